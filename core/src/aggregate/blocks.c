@@ -1,0 +1,87 @@
+/* Media, and blocks that only their provider understands, which are kept as their JSON text. */
+#include "aggregate/internal.h"
+#include "json/write.h"
+
+llmw_part *llmw_begin_media(llmw_candidate *candidate, llmw_string mime_type, llmw_json *base64) {
+  if (!candidate || !base64 || !llmw_afford(candidate->response, base64->text.len)) return NULL;
+  llmw_part *part = llmw_begin(candidate, LLMW_PART_MEDIA, 0);
+  if (!part) return NULL;
+  llmw_utf8_add(&part->own, base64->text);
+  llmw_check(part->response, &part->own);
+  part->now.len = part->own.len;
+  part->keeps_place = true;
+  llmw_set_detail(part, LLMW_DETAIL_NAME, mime_type);
+  return part;
+}
+
+llmw_part *llmw_begin_block(llmw_candidate *candidate, llmw_string type, llmw_json *block) {
+  llmw_part *part = block ? llmw_begin(candidate, LLMW_PART_BLOCK, 0) : NULL;
+  if (!part) return NULL;
+  part->keeps_place = true;
+  llmw_set_detail(part, LLMW_DETAIL_NAME, type);
+  llmw_replace_block(part, block);
+  return part;
+}
+
+void llmw_replace_block(llmw_part *part, llmw_json *block) {
+  if (!part || !block || part->kind != LLMW_PART_BLOCK) return;
+  llmw_buffer *json = llmw_scratch(part->response);
+  llmw_write_value(json, NULL, block);
+  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(json));
+}
+
+void llmw_grow_block(llmw_part *part, const char *key, llmw_growth growth, llmw_json *piece) {
+  if (!part || !piece || part->kind != LLMW_PART_BLOCK || part->is_closed) return;
+  llmw_forbid_replay(part->response);
+  if (part->growing_key && part->growth != growth) return;
+  if (!llmw_afford(part->response, piece->source.len)) return;
+  part->growing_key = key;
+  part->growth = growth;
+  if (growth == LLMW_GROWS_ITEMS) {
+    LLMW_EACH_ITEM (item, piece) llmw_write_value(&part->own, NULL, item);
+  } else {
+    llmw_buffer_add(&part->own, piece->text);
+  }
+  llmw_check(part->response, &part->own);
+}
+
+/* Returns false if what has grown should be JSON and is not; it is then kept as a string. */
+static bool write_grown_member(llmw_buffer *out, llmw_part *part) {
+  llmw_string grown = llmw_buffer_text(&part->own);
+  if (part->growth == LLMW_GROWS_ITEMS) {
+    llmw_write_open(out, part->growing_key, '[');
+    llmw_buffer_add(out, grown);
+    llmw_write_close(out, ']');
+    return true;
+  }
+  llmw_document document = {0};
+  bool is_json = part->growth == LLMW_GROWS_JSON && llmw_parse_content(part->response, &document, grown);
+  llmw_document_free(&document);
+  (is_json ? llmw_write_source : llmw_write_string)(out, part->growing_key, grown);
+  return is_json || part->growth == LLMW_GROWS_STRING;
+}
+
+static bool merge_grown_member(llmw_part *part) {
+  llmw_document document = {0};
+  llmw_string known = llmw_part_detail(part, part->now, LLMW_DETAIL_JSON);
+  llmw_buffer *json = llmw_scratch(part->response);
+  llmw_write_open(json, NULL, '{');
+  llmw_write_members(json, llmw_parse_content(part->response, &document, known), part->growing_key);
+  llmw_document_free(&document);
+  bool is_sound = write_grown_member(json, part);
+  llmw_write_close(json, '}');
+  part->response->content_bytes -= part->own.len; /* It moves, and is counted again. */
+  llmw_buffer_free(&part->own);
+  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(json));
+  return is_sound;
+}
+
+void llmw_end_block(llmw_part *part, bool is_cut) {
+  bool is_sound = !part->own.len || merge_grown_member(part);
+  bool is_new = !part->now.state;
+  if (is_new) llmw_give_place(part);
+  if (is_sound && !is_cut) part->now.state = LLMW_STATE_COMPLETE;
+  if (is_new || part->now.state == LLMW_STATE_COMPLETE) {
+    llmw_tell(part, is_new ? LLMW_CHUNK_PART : LLMW_CHUNK_PART_UPDATE);
+  }
+}

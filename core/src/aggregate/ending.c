@@ -1,0 +1,170 @@
+/* How a turn ends: finish reasons, what becomes of open parts, and the last chunk's members. */
+#include "aggregate/internal.h"
+#include "aggregate/turn.h"
+#include "json/write.h"
+
+enum { NEEDS_CONTINUATION = 1, VOIDS_CALLS = 2, IS_FAILURE = 4 };
+
+typedef struct finish_rule {
+  const char *words; /* In any case. */
+  const char *reason;
+  llmw_finish_kind kind;
+  unsigned flags;
+} finish_rule;
+
+/* No two providers use one word differently, and compatible servers pass each other's through. */
+static const finish_rule finish_rules[] = {
+    {"|stop|end_turn|stop_sequence|complete|completed|eos|eos_token|end|tool_call|tool_calls|"
+     "tool_use|function_call",
+     "STOP", LLMW_FINISH_STOP, 0},
+    {"length|max_tokens|max_output_tokens|model_length|model_context_window_exceeded", "MAX_TOKENS",
+     LLMW_FINISH_LENGTH, 0},
+    {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, 0},
+    {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
+     "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|generated_*",
+     "SAFETY", LLMW_FINISH_CONTENT_FILTER, 0},
+    {"pause_turn|continuation|compaction|server_timeout|queued|in_progress", "OTHER",
+     LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
+    {"schema_enforcement_failed", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
+    {"error|failed|timeout|network_error", "OTHER", LLMW_FINISH_OTHER, IS_FAILURE},
+    {"*", "OTHER", LLMW_FINISH_OTHER, 0},
+};
+
+static const finish_rule *rule_for(const llmw_candidate *candidate) {
+  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+  if (candidate->is_prompt_blocked) word = LLMW_LITERAL("safety");
+  const finish_rule *rule = finish_rules;
+  while (!llmw_text_is_like(word, rule->words)) rule++;
+  return rule;
+}
+
+void llmw_finish(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
+  if (!candidate || !llmw_json_text(reason).len) return;
+  llmw_response *response = candidate->response;
+  llmw_forbid_replay(response);
+  response->has_started = true;
+  llmw_buffer_set(&candidate->finish_word, reason->text);
+  if (message) llmw_buffer_set(&candidate->finish_message, message->text);
+  llmw_check(response, &candidate->finish_word);
+  llmw_check(response, &candidate->finish_message);
+  if (rule_for(candidate)->kind == LLMW_FINISH_STOP) llmw_settle_whole_calls(candidate);
+}
+
+void llmw_block_prompt(llmw_response *response, llmw_json *reason, llmw_json *message) {
+  if (!llmw_json_text(reason).len) return;
+  response->first.is_prompt_blocked = true;
+  llmw_finish(&response->first, reason, message);
+}
+
+void llmw_terminate(llmw_response *response) {
+  llmw_forbid_replay(response);
+  response->saw_terminal = true;
+}
+
+void llmw_interrupt(llmw_response *response) {
+  llmw_forbid_replay(response);
+  response->is_interrupted = response->has_started = true;
+}
+
+void llmw_report_error(llmw_response *response, llmw_json *error) {
+  if (error) llmw_failure_read(&response->failure, error, LLMW_NO_TEXT);
+}
+
+bool llmw_has_finished(const llmw_response *response) {
+  bool has_any = false;
+  for (const llmw_candidate *candidate = &response->first; candidate; candidate = candidate->next) {
+    if (!candidate->finish_word.len && candidate->parts.len) return false;
+    has_any |= candidate->finish_word.len > 0;
+  }
+  return has_any;
+}
+
+static void fail_by_finish_reason(llmw_candidate *candidate) {
+  llmw_failure *failure = &candidate->response->failure;
+  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+  llmw_error_kind kind = llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
+  if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason ")) return;
+  llmw_write_string(&failure->message, NULL, word);
+  llmw_buffer_add_char(&failure->message, '.');
+  llmw_buffer_set(&failure->provider_code, word);
+}
+
+static void close_parts(llmw_candidate *candidate) {
+  const llmw_response *response = candidate->response;
+  const finish_rule *rule = rule_for(candidate);
+  bool has_stopped = !candidate->finish_word.len && (response->failure.kind || response->is_interrupted);
+  bool is_cut = has_stopped || (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
+  llmw_flush_think_tag(candidate);
+  for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
+    if (rule->flags & VOIDS_CALLS) llmw_settle_call(part, false);
+    llmw_end_part(part, is_cut);
+  }
+  llmw_settle_citations(candidate, &candidate->waiting_citations);
+  llmw_cite_remaining_sources(candidate);
+}
+
+static void write_capitals(llmw_buffer *out, const char *key, const char *word) {
+  llmw_write_open(out, key, '"');
+  for (; *word; word++) llmw_buffer_add_char(out, (char)(*word >= 'a' ? *word - 'a' + 'A' : *word));
+  llmw_write_close(out, '"');
+}
+
+static void write_failure(llmw_buffer *out, const llmw_failure *failure) {
+  const char *name = llmw_error_kind_name(failure->kind);
+  write_capitals(out, "errorCode", failure->kind == LLMW_ERROR_UNKNOWN ? "unknown_error" : name);
+  llmw_write_buffer(out, "errorMessage", &failure->message);
+}
+
+/* A finish that left no content is repeated as `errorCode`, in Gemini's words. */
+static void write_empty_finish(llmw_buffer *out, const llmw_candidate *candidate,
+                               const finish_rule *rule) {
+  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+  bool is_in_capitals = word.data[0] >= 'A' && word.data[0] <= 'Z';
+  llmw_write_string(out, "errorCode", is_in_capitals ? word : llmw_text_of(rule->reason));
+  llmw_string message = llmw_buffer_text(&candidate->finish_message);
+  if (!message.len) message = LLMW_LITERAL("The model gave no content; see the finish reason.");
+  llmw_write_string(out, "errorMessage", message);
+}
+
+static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
+  const finish_rule *rule = rule_for(candidate);
+  bool has_calls = rule->kind == LLMW_FINISH_STOP && candidate->call_count;
+  candidate->finish = has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
+  llmw_write_word(out, "finishReason", rule->reason);
+  llmw_write_word(out, "finishKind", llmw_finish_kind_name(candidate->finish));
+  llmw_write_flag(out, "needsContinuation", rule->flags & NEEDS_CONTINUATION);
+  bool is_normal = rule->kind == LLMW_FINISH_STOP || (rule->flags & NEEDS_CONTINUATION) ||
+                   candidate->response->is_interrupted;
+  if (!is_normal && !candidate->parts.len) write_empty_finish(out, candidate, rule);
+}
+
+static void write_ending(llmw_candidate *candidate) {
+  llmw_response *response = candidate->response;
+  llmw_buffer *out = &candidate->ending;
+  llmw_write_bool(out, "turnComplete", true);
+  llmw_write_buffer(out, "providerFinishReason", &candidate->finish_word);
+  if (response->failure.kind) {
+    if (!candidate->index) write_failure(out, &response->failure);
+  } else if (candidate->finish_word.len || !response->is_interrupted) {
+    write_finish(out, candidate);
+  }
+  llmw_write_grounding(out, candidate);
+  llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM);
+}
+
+void llmw_end_turn(llmw_response *response) {
+  llmw_candidate *first = &response->first;
+  if (rule_for(first)->flags & IS_FAILURE) fail_by_finish_reason(first);
+  for (llmw_candidate *candidate = first; candidate; candidate = candidate->next) {
+    close_parts(candidate);
+  }
+  response->journal.has_new_usage = false; /* The last chunk has it. */
+  llmw_end_event(response);
+  for (llmw_candidate *candidate = first; candidate; candidate = candidate->next) {
+    if (!candidate->ending.len) write_ending(candidate); /* A relay brings its own. */
+    llmw_check(response, &candidate->ending);
+  }
+  llmw_record(first, LLMW_CHUNK_LAST, &response->end_shown, 0);
+  llmw_end_event(response);
+  response->has_ended = true;
+}

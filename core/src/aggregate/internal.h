@@ -1,0 +1,82 @@
+/* What the aggregator's files share, and dialects have no use for. */
+#ifndef LLMW_AGGREGATE_INTERNAL_H
+#define LLMW_AGGREGATE_INTERNAL_H
+
+#include "aggregate/events.h"
+
+#define LLMW_PARTS(buffer) LLMW_ITEMS(llmw_part *, buffer)
+#define LLMW_PART_COUNT(buffer) LLMW_ITEM_COUNT(llmw_part *, buffer)
+
+/* Dialects use the scopes below this one. */
+enum {
+  LLMW_SCOPE_CALL_INDEX = 100,
+  LLMW_SCOPE_CALL_ID,
+  LLMW_SCOPE_CALL_INDEX_AND_ID,
+  LLMW_SCOPE_GIVEN_ID,
+  LLMW_SCOPE_SOURCE,
+  LLMW_SCOPE_CITATION
+};
+
+/* Marks the event as one that did more than append (see llmw_effects). */
+static inline void llmw_forbid_replay(llmw_response *response) { response->effects.count += 2; }
+
+/* Returns whether `buffer` is whole, and else notes that memory ran out. */
+static inline bool llmw_check(llmw_response *response, const llmw_buffer *buffer) {
+  if (buffer->failed) response->lacks_memory = true;
+  return !buffer->failed;
+}
+
+/* response.c */
+bool llmw_push(llmw_response *response, llmw_buffer *array, const void *item, size_t size);
+bool llmw_afford(llmw_response *response, size_t bytes); /* Counts them against the limit. */
+llmw_note llmw_take_note(llmw_response *response, llmw_string text); /* Not a note's own text. */
+
+/* The caller frees `document`. Returns NULL for a text that is not JSON or is past a limit. */
+llmw_json *llmw_parse_content(llmw_response *response, llmw_document *document, llmw_string text);
+
+/* labels.c */
+size_t *llmw_number_at(llmw_candidate *candidate, llmw_label label); /* Lasts until the next. */
+
+/* journal.c */
+void llmw_record(llmw_candidate *candidate, llmw_chunk_type type, llmw_view *shown, size_t len);
+void llmw_tell(llmw_part *part, llmw_chunk_type type);
+
+/* parts.c */
+void llmw_give_place(llmw_part *part);
+void llmw_end_part(llmw_part *part, bool is_cut);
+void llmw_free_part(llmw_part *part);
+
+/* deltas.c */
+void llmw_add_text(llmw_part *part, llmw_string text);
+void llmw_flush_text(llmw_part *part);
+
+static inline llmw_part *llmw_last_piece(llmw_part *part) {
+  return part->sequel ? part->sequel : part;
+}
+
+/* think_tags.c */
+void llmw_split_think_tags(llmw_part *part, llmw_string text);
+void llmw_flush_think_tag(llmw_candidate *candidate);
+
+/* calls.c */
+void llmw_add_arguments(llmw_part *part, llmw_string fragment);
+bool llmw_repeats_arguments(const llmw_part *part, llmw_string fragment);
+void llmw_end_call(llmw_part *part, bool is_cut);
+void llmw_settle_whole_calls(llmw_candidate *candidate);
+void llmw_settle_deferred_call(llmw_candidate *candidate);
+
+/* blocks.c */
+void llmw_end_block(llmw_part *part, bool is_cut);
+
+/* citations.c */
+void llmw_settle_citations(llmw_candidate *candidate, llmw_buffer *waiting);
+void llmw_cite_remaining_sources(llmw_candidate *candidate);
+
+/* extras.c. Returns whether the group had any. */
+bool llmw_write_extras(llmw_buffer *out, const char *key, const llmw_candidate *candidate,
+                       llmw_extra_group group);
+
+/* grounding.c */
+void llmw_write_grounding(llmw_buffer *out, llmw_candidate *candidate);
+
+#endif

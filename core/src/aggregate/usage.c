@@ -1,0 +1,46 @@
+/* Token counts, brought to one meaning: input includes the cache, and output includes reasoning. */
+#include <string.h>
+
+#include "aggregate/internal.h"
+
+/* Absent and absent is absent. */
+static int64_t sum(int64_t a, int64_t b) {
+  if (a < 0 || b < 0) return a < 0 ? b : a;
+  return a + b;
+}
+
+/* Servers of one dialect differ in this, so the total decides where it can. */
+static bool is_reasoning_extra(const int64_t *counts, const llmw_usage_layout *layout) {
+  int64_t visible = sum(counts[LLMW_COUNT_INPUT], counts[LLMW_COUNT_OUTPUT]);
+  if (counts[LLMW_COUNT_TOTAL] == sum(visible, counts[LLMW_COUNT_REASONING])) return true;
+  if (counts[LLMW_COUNT_TOTAL] == visible) return false;
+  return layout->reasoning_is_extra || counts[LLMW_COUNT_REASONING] > counts[LLMW_COUNT_OUTPUT];
+}
+
+static void normalise(int64_t *counts, const llmw_usage_layout *layout) {
+  int64_t *input = &counts[LLMW_COUNT_INPUT];
+  int64_t *output = &counts[LLMW_COUNT_OUTPUT];
+  *input = sum(*input, counts[LLMW_COUNT_TOOL_PROMPT]);
+  if (layout->cache_is_extra) {
+    *input = sum(*input, sum(counts[LLMW_COUNT_CACHED], counts[LLMW_COUNT_CACHE_WRITE]));
+  }
+  if (is_reasoning_extra(counts, layout)) *output = sum(*output, counts[LLMW_COUNT_REASONING]);
+  if (counts[LLMW_COUNT_TOTAL] < 0) counts[LLMW_COUNT_TOTAL] = sum(*input, *output);
+}
+
+void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout) {
+  if (!usage) return;
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+    int64_t count = layout->paths[i] ? llmw_json_count(usage, layout->paths[i]) : -1;
+    /* The cap keeps sums exact in JavaScript. */
+    if (count >= 0 && count < INT64_C(1) << (layout->is_normal ? 53 : 50)) {
+      response->reported_usage.counts[i] = count;
+    }
+  }
+  llmw_usage normal = response->reported_usage;
+  if (!layout->is_normal) normalise(normal.counts, layout);
+  if (memcmp(&normal, &response->facts.usage, sizeof normal) == 0) return;
+  response->facts.usage = normal;
+  response->journal.has_new_facts = response->journal.has_new_usage = true;
+  llmw_forbid_replay(response);
+}

@@ -1,0 +1,12 @@
+/* Between the public enums and their names in JSON. A name from a later release is UNKNOWN or OTHER. */
+#ifndef LLMW_BASE_NAMES_H
+#define LLMW_BASE_NAMES_H
+
+#include "llmweave.h"
+
+const char *llmw_finish_kind_name(llmw_finish_kind kind);
+llmw_finish_kind llmw_finish_kind_named(llmw_string name); /* NONE for an empty name. */
+llmw_dialect llmw_dialect_named(llmw_string name);
+llmw_error_kind llmw_error_kind_named(llmw_string name);
+
+#endif

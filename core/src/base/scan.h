@@ -1,0 +1,98 @@
+/* The byte searches that reading spends its time in, 16 bytes a step with wasm SIMD or SSE2.
+ * Elsewhere the loop that finishes each search does all of it. None reads past `end`. */
+#ifndef LLMW_BASE_SCAN_H
+#define LLMW_BASE_SCAN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define LLMW_BLOCK 16
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define LLMW_SIMD 1
+typedef v128_t llmw_block;
+#define llmw_block_load(at) wasm_v128_load(at)
+#define llmw_block_of(byte) wasm_i8x16_splat(byte)
+#define llmw_block_equal(a, b) wasm_i8x16_eq(a, b)
+#define llmw_block_min(a, b) wasm_u8x16_min(a, b)
+#define llmw_block_or(a, b) wasm_v128_or(a, b)
+#define llmw_block_top_bits(a) ((unsigned)wasm_i8x16_bitmask(a))
+#elif defined(__SSE2__) && defined(__GNUC__)
+#include <emmintrin.h>
+#define LLMW_SIMD 1
+typedef __m128i llmw_block;
+#define llmw_block_load(at) _mm_loadu_si128((const __m128i *)(const void *)(at))
+#define llmw_block_of(byte) _mm_set1_epi8(byte)
+#define llmw_block_equal(a, b) _mm_cmpeq_epi8(a, b)
+#define llmw_block_min(a, b) _mm_min_epu8(a, b)
+#define llmw_block_or(a, b) _mm_or_si128(a, b)
+#define llmw_block_top_bits(a) ((unsigned)_mm_movemask_epi8(a))
+#endif
+
+/* The first `a` or `b`, else `end`. */
+static inline const char *llmw_scan_for(const char *at, const char *end, char a, char b) {
+#ifdef LLMW_SIMD
+  for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {
+    llmw_block bytes = llmw_block_load(at);
+    unsigned found = llmw_block_top_bits(llmw_block_or(llmw_block_equal(bytes, llmw_block_of(a)),
+                                                       llmw_block_equal(bytes, llmw_block_of(b))));
+    if (found) return at + __builtin_ctz(found);
+  }
+#endif
+  while (at < end && *at != a && *at != b) at++;
+  return at;
+}
+
+/* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`. */
+static inline const char *llmw_scan_unescaped(const char *at, const char *end) {
+#ifdef LLMW_SIMD
+  for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {
+    llmw_block bytes = llmw_block_load(at);
+    llmw_block controls = llmw_block_equal(llmw_block_min(bytes, llmw_block_of(0x1F)), bytes);
+    llmw_block marks = llmw_block_or(llmw_block_equal(bytes, llmw_block_of('"')),
+                                     llmw_block_equal(bytes, llmw_block_of('\\')));
+    unsigned found = llmw_block_top_bits(llmw_block_or(controls, marks));
+    if (found) return at + __builtin_ctz(found);
+  }
+#endif
+  while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ') at++;
+  return at;
+}
+
+/* The first byte that is not ASCII, else `end`. */
+static inline const char *llmw_scan_ascii(const char *at, const char *end) {
+#ifdef LLMW_SIMD
+  for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {
+    unsigned found = llmw_block_top_bits(llmw_block_load(at));
+    if (found) return at + __builtin_ctz(found);
+  }
+#endif
+  while (at < end && (unsigned char)*at < 0x80) at++;
+  return at;
+}
+
+/* How many of the first `len` bytes of `a` and `b` are the same before one differs. */
+static inline size_t llmw_scan_same(const char *a, const char *b, size_t len) {
+  size_t same = 0;
+#ifdef LLMW_SIMD
+  for (; len - same >= LLMW_BLOCK; same += LLMW_BLOCK) {
+    llmw_block equal = llmw_block_equal(llmw_block_load(a + same), llmw_block_load(b + same));
+    unsigned found = llmw_block_top_bits(equal) ^ 0xFFFFU;
+    if (found) return same + (size_t)__builtin_ctz(found);
+  }
+#endif
+  while (same < len && a[same] == b[same]) same++;
+  return same;
+}
+
+static inline bool llmw_is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+static inline bool llmw_is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/* The first byte that is not JSON white space, else `end`. */
+static inline const char *llmw_scan_space(const char *at, const char *end) {
+  while (at < end && llmw_is_space(*at)) at++;
+  return at;
+}
+
+#endif

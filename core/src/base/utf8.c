@@ -1,0 +1,88 @@
+#include "base/utf8.h"
+
+enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, REPLACEMENT = 0xFFFD };
+
+typedef struct character {
+  uint32_t code_point; /* REPLACEMENT if invalid. */
+  size_t len;
+  bool is_cut; /* The text ended inside it. */
+} character;
+
+static bool is_surrogate(uint32_t code_point, uint32_t half) { return code_point - half < 0x400; }
+
+/* Reads the non-ASCII character that `text` starts with, letting surrogates through. */
+static character decode(llmw_string text) {
+  unsigned lead = (unsigned char)text.data[0];
+  if (lead < 0xC2 || lead > 0xF4) return (character){REPLACEMENT, 1, false};
+  size_t len = 2 + (size_t)(lead >= 0xE0) + (size_t)(lead >= 0xF0);
+  uint32_t code_point = lead & (0x7FU >> len);
+  for (size_t i = 1; i < len; i++) {
+    if (i == text.len) return (character){REPLACEMENT, i, true};
+    unsigned byte = (unsigned char)text.data[i];
+    bool is_out_of_range = i == 1 && ((lead == 0xE0 && byte < 0xA0) ||
+                                      (lead == 0xF0 && byte < 0x90) || (lead == 0xF4 && byte > 0x8F));
+    if (!llmw_utf8_continues(text.data[i]) || is_out_of_range) {
+      return (character){REPLACEMENT, i, false};
+    }
+    code_point = code_point << 6 | (byte & 0x3F);
+  }
+  return (character){code_point, len, false};
+}
+
+/* As decode, but a surrogate is joined with its other half or replaced. */
+static character decode_scalar(llmw_string text) {
+  character first = decode(text);
+  if (is_surrogate(first.code_point, HIGH_SURROGATE)) {
+    character second = text.len > first.len ? decode(llmw_text_from(text, first.len)) : first;
+    if (!is_surrogate(second.code_point, LOW_SURROGATE)) return (character){REPLACEMENT, 3, false};
+    uint32_t bits = (first.code_point - HIGH_SURROGATE) << 10 | (second.code_point - LOW_SURROGATE);
+    return (character){0x10000 + bits, first.len + second.len, false};
+  }
+  if (is_surrogate(first.code_point, LOW_SURROGATE)) first.code_point = REPLACEMENT;
+  return first;
+}
+
+size_t llmw_utf8_encode(char *to, uint32_t code_point) {
+  size_t len = 1 + (size_t)(code_point >= 0x80) + (size_t)(code_point >= 0x800) +
+               (size_t)(code_point >= 0x10000);
+  for (size_t i = len - 1; i > 0; i--, code_point >>= 6) to[i] = (char)(0x80 | (code_point & 0x3F));
+  to[0] = (char)(len == 1 ? code_point : (0xFF00U >> len) | code_point);
+  return len;
+}
+
+void llmw_utf8_add(llmw_buffer *buffer, llmw_string text) {
+  if (!text.len) return;
+  const char *end = text.data + text.len;
+  const char *copied = text.data;
+  for (const char *at = copied; (at = llmw_scan_ascii(at, end)) < end;) {
+    character next = decode_scalar(llmw_text_between(at, end));
+    if (next.code_point == REPLACEMENT || next.len > 4) {
+      char bytes[4];
+      llmw_buffer_add(buffer, llmw_text_between(copied, at));
+      llmw_buffer_add_bytes(buffer, bytes, llmw_utf8_encode(bytes, next.code_point));
+      copied = at + next.len;
+    }
+    at += next.len;
+  }
+  llmw_buffer_add(buffer, llmw_text_between(copied, end));
+}
+
+size_t llmw_utf8_unfinished(llmw_string text) {
+  for (size_t len = 1; len <= LLMW_UTF8_MAX_UNFINISHED && len <= text.len; len++) {
+    if (llmw_utf8_continues(text.data[text.len - len])) continue;
+    character last = decode(llmw_text_from(text, text.len - len));
+    return last.is_cut || is_surrogate(last.code_point, HIGH_SURROGATE) ? len : 0;
+  }
+  return 0;
+}
+
+size_t llmw_utf8_measure(llmw_string text, llmw_text_unit unit) {
+  size_t length = text.len;
+  if (unit == LLMW_UNIT_BYTES) return length;
+  const char *end = text.data + text.len;
+  for (const char *at = text.data; (at = llmw_scan_ascii(at, end)) < end; at++) {
+    if (llmw_utf8_continues(*at)) length--;
+    if (unit == LLMW_UNIT_UTF16 && (unsigned char)*at >= 0xF0) length++;
+  }
+  return length;
+}

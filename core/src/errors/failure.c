@@ -1,0 +1,59 @@
+#include "errors/failure.h"
+
+bool llmw_failure_set(llmw_failure *failure, llmw_error_kind kind, const char *message) {
+  if (failure->kind) return false;
+  failure->kind = kind;
+  llmw_buffer_add_literal(&failure->message, message);
+  return true;
+}
+
+void llmw_failure_exceed(llmw_failure *failure, const char *subject, size_t limit,
+                         const char *unit) {
+  if (!llmw_failure_set(failure, LLMW_ERROR_LIMIT, subject)) return;
+  llmw_buffer_add_literal(&failure->message, " exceeds the limit of ");
+  llmw_buffer_add_number(&failure->message, limit);
+  llmw_buffer_add_char(&failure->message, ' ');
+  llmw_buffer_add_literal(&failure->message, unit);
+  llmw_buffer_add_char(&failure->message, '.');
+}
+
+void llmw_failure_exceed_json(llmw_failure *failure, llmw_json_result result, size_t max_depth) {
+  if (max_depth > LLMW_JSON_DEEPEST) max_depth = LLMW_JSON_DEEPEST;
+  if (result == LLMW_JSON_TOO_DEEP) llmw_failure_exceed(failure, "JSON depth", max_depth, "levels");
+  if (result == LLMW_JSON_TOO_WIDE) {
+    llmw_failure_exceed(failure, "A JSON text", LLMW_JSON_WIDEST, "keys and values");
+  }
+}
+
+bool llmw_failure_is_retryable(const llmw_failure *failure) {
+  if (!failure->kind) return false;
+  if (failure->advice) return failure->advice == LLMW_RETRY_YES;
+  switch (failure->kind) {
+  case LLMW_ERROR_RATE_LIMIT:
+  case LLMW_ERROR_OVERLOADED:
+  case LLMW_ERROR_TIMEOUT:
+  case LLMW_ERROR_SERVER:
+  case LLMW_ERROR_NETWORK:
+  case LLMW_ERROR_TRUNCATED: return true;
+  default: return false;
+  }
+}
+
+int64_t llmw_failure_retry_after_ms(const llmw_failure *failure) {
+  if (failure->delay_ms >= 0 || failure->retry_at_ms < 0 || failure->now_ms < 0) {
+    return failure->delay_ms;
+  }
+  return failure->retry_at_ms > failure->now_ms ? failure->retry_at_ms - failure->now_ms : 0;
+}
+
+bool llmw_failure_lacked_memory(const llmw_failure *failure) {
+  return failure->message.failed || failure->provider_code.failed || failure->request_id.failed ||
+         failure->issues.failed;
+}
+
+void llmw_failure_free(llmw_failure *failure) {
+  llmw_buffer_free(&failure->message);
+  llmw_buffer_free(&failure->provider_code);
+  llmw_buffer_free(&failure->request_id);
+  llmw_buffer_free(&failure->issues);
+}

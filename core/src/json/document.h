@@ -1,0 +1,39 @@
+/* A parsed JSON text. Zero-initialise it; parsing again reuses its memory. */
+#ifndef LLMW_JSON_DOCUMENT_H
+#define LLMW_JSON_DOCUMENT_H
+
+#include "base/buffer.h"
+#include "json/value.h"
+
+enum {
+  LLMW_JSON_DEEPEST = 1000,  /* cJSON's own limit. */
+  LLMW_JSON_WIDEST = 1 << 22 /* Keys and values, each of which takes 100 bytes to parse. */
+};
+
+typedef enum llmw_json_result {
+  LLMW_JSON_OK,
+  LLMW_JSON_INVALID,
+  LLMW_JSON_TOO_DEEP,
+  LLMW_JSON_TOO_WIDE,
+  LLMW_JSON_NO_MEMORY
+} llmw_json_result;
+
+typedef struct llmw_document {
+  llmw_buffer values;    /* Of llmw_json; empty unless the last parse succeeded. */
+  llmw_buffer unescaped; /* The text of strings that have escapes. */
+} llmw_document;
+
+/* The values point into `source`, which must outlive them. */
+llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source, size_t max_depth);
+
+/* Sets every value's `text` from its `source`, and marks it unread. */
+llmw_json_result llmw_document_decode(llmw_document *document);
+
+void llmw_document_free(llmw_document *document);
+
+/* NULL unless the last parse succeeded. */
+static inline llmw_json *llmw_document_root(const llmw_document *document) {
+  return document->values.len ? LLMW_ITEMS(llmw_json, document->values) : NULL;
+}
+
+#endif

@@ -1,0 +1,113 @@
+#include "json/scalar.h"
+
+#include "base/utf8.h"
+
+enum { UNICODE_ESCAPE_LEN = 6 };
+
+static int32_t hex_digit(char c) {
+  if (llmw_is_digit(c)) return c - '0';
+  int32_t letter = (c | 0x20) - 'a';
+  return letter >= 0 && letter < 6 ? letter + 10 : -1;
+}
+
+/* The code unit of the escape at `at`; -1 if it is invalid. */
+static int32_t escape_value(const char *at, const char *end) {
+  if (end - at < 2) return -1;
+  switch (at[1]) {
+  case '"':
+  case '\\':
+  case '/': return at[1];
+  case 'b': return '\b';
+  case 'f': return '\f';
+  case 'n': return '\n';
+  case 'r': return '\r';
+  case 't': return '\t';
+  default: break;
+  }
+  if (at[1] != 'u' || end - at < UNICODE_ESCAPE_LEN) return -1;
+  int32_t unit = 0;
+  for (int i = 2; i < UNICODE_ESCAPE_LEN; i++) {
+    int32_t digit = hex_digit(at[i]);
+    if (digit < 0) return -1;
+    unit = unit * 16 + digit;
+  }
+  return unit;
+}
+
+static const char *skip_escape(const char *at) {
+  return at + (at[1] == 'u' ? UNICODE_ESCAPE_LEN : 2);
+}
+
+/* Each skip function returns the end of what it names, or NULL if that is not there. */
+
+static const char *skip_string(llmw_json *value, const char *at, const char *end) {
+  for (at++; (at = llmw_scan_unescaped(at, end)) < end; at = skip_escape(at)) {
+    if (*at == '"') return at + 1;
+    if (*at != '\\' || escape_value(at, end) < 0) return NULL;
+    value->has_escapes = true;
+  }
+  return NULL;
+}
+
+static const char *skip_digits(const char *at, const char *end) {
+  const char *start = at;
+  while (at < end && llmw_is_digit(*at)) at++;
+  return at > start ? at : NULL;
+}
+
+static const char *skip_number(const char *at, const char *end) {
+  if (*at == '-') at++;
+  at = at < end && *at == '0' ? at + 1 : skip_digits(at, end);
+  if (at && at < end && *at == '.') at = skip_digits(at + 1, end);
+  if (!at || at == end || (*at != 'e' && *at != 'E')) return at;
+  at++;
+  if (at < end && (*at == '+' || *at == '-')) at++;
+  return skip_digits(at, end);
+}
+
+static const char *skip_literal(const char *at, const char *end, const char *literal) {
+  while (*literal) {
+    if (at == end || *at++ != *literal++) return NULL;
+  }
+  return at;
+}
+
+bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
+  const char *after = NULL;
+  value->has_escapes = false;
+  if (*at == '"') {
+    value->type = LLMW_JSON_STRING;
+    after = skip_string(value, at, end);
+  } else if (*at == 'n') {
+    value->type = LLMW_JSON_NULL;
+    after = skip_literal(at, end, "null");
+  } else if (*at == 't' || *at == 'f') {
+    value->type = *at == 't' ? LLMW_JSON_TRUE : LLMW_JSON_FALSE;
+    after = skip_literal(at, end, *at == 't' ? "true" : "false");
+  } else {
+    value->type = LLMW_JSON_NUMBER;
+    after = skip_number(at, end);
+  }
+  if (after) value->source = llmw_text_between(at, after);
+  return after != NULL;
+}
+
+size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
+  value->text = LLMW_NO_TEXT;
+  if (value->type != LLMW_JSON_STRING) return 0;
+  const char *at = value->source.data + 1;
+  const char *end = value->source.data + value->source.len - 1;
+  value->text = llmw_text_between(at, end);
+  if (!value->has_escapes) return 0;
+  size_t len = 0;
+  while (at < end) {
+    if (*at != '\\') {
+      room[len++] = *at++;
+      continue;
+    }
+    len += llmw_utf8_encode(room + len, (uint32_t)escape_value(at, end));
+    at = skip_escape(at);
+  }
+  value->text = (llmw_string){room, len};
+  return len;
+}

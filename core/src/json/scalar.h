@@ -1,0 +1,16 @@
+/* Strings, numbers and literals, exactly as strict as JSON.parse. cJSON is not: it ends a string at
+ * \u0000, refuses half a surrogate pair, rounds large integers and lets 01 and \uZZZZ pass. */
+#ifndef LLMW_JSON_SCALAR_H
+#define LLMW_JSON_SCALAR_H
+
+#include "json/value.h"
+
+/* Reads the scalar that starts at `at`, which is before `end`, into the `source`, `type` and
+ * `has_escapes` of `value`. Returns false if there is none. */
+bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end);
+
+/* Sets the `text` of a scanned scalar. A string with escapes is decoded into `room`, which needs
+ * `source.len` bytes; surrogates stay apart (see base/utf8.h). Returns the bytes used. */
+size_t llmw_json_decode_scalar(llmw_json *value, char *room);
+
+#endif

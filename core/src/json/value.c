@@ -1,0 +1,74 @@
+#include "json/value.h"
+
+static llmw_json *mark_read(llmw_json *value) {
+  if (value) value->was_read = true;
+  return value;
+}
+
+static llmw_json *first_child(llmw_json *container, llmw_json_type type) {
+  if (!llmw_json_is(container, type) || container->size == 1) return NULL;
+  return container + 1 + (type == LLMW_JSON_OBJECT);
+}
+
+static llmw_json *next_child(llmw_json *child) {
+  return child->is_last ? NULL : child + child->size + child->is_member;
+}
+
+llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type) {
+  return mark_read(first_child(container, type));
+}
+
+llmw_json *llmw_json_next(llmw_json *child) { return child ? mark_read(next_child(child)) : NULL; }
+
+llmw_json *llmw_json_member(llmw_json *object, llmw_string key) {
+  for (llmw_json *value = first_child(object, LLMW_JSON_OBJECT); value; value = next_child(value)) {
+    if (llmw_text_equal(llmw_json_key(value)->text, key)) return mark_read(value);
+  }
+  return NULL;
+}
+
+bool llmw_json_has(llmw_json *object, const char *key) {
+  return llmw_json_member(object, llmw_text_of(key)) != NULL;
+}
+
+static bool has_value(const llmw_json *value) {
+  if (!value || value->type == LLMW_JSON_NULL) return false;
+  return value->type != LLMW_JSON_STRING || value->text.len > 0;
+}
+
+llmw_json *llmw_json_get(llmw_json *object, const char *path) {
+  if (!object) return NULL;
+  for (llmw_json *value = object;; path++) {
+    const char *key = path;
+    while (*path && *path != '.' && *path != '|') path++;
+    value = llmw_json_member(value, llmw_text_between(key, path));
+    if (*path == '.') continue;
+    if (has_value(value)) return value;
+    if (!*path) return NULL;
+    value = object;
+  }
+}
+
+bool llmw_json_is_word(const llmw_json *string, const char *words) {
+  return string && llmw_text_is(string->text, words);
+}
+
+bool llmw_json_says(llmw_json *object, const char *path, const char *words) {
+  return llmw_json_is_word(llmw_json_get(object, path), words);
+}
+
+bool llmw_json_flag(llmw_json *object, const char *path) {
+  return llmw_json_is(llmw_json_get(object, path), LLMW_JSON_TRUE);
+}
+
+int64_t llmw_json_count(llmw_json *object, const char *path) {
+  const llmw_json *value = llmw_json_get(object, path);
+  if (!value) return -1;
+  return llmw_text_number(value->type == LLMW_JSON_NUMBER ? value->source : value->text, 1);
+}
+
+llmw_string llmw_json_source(llmw_json *value) {
+  if (!value) return LLMW_NO_TEXT;
+  for (uint32_t i = 0; i < value->size; i++) value[i].was_read = true;
+  return value->source;
+}

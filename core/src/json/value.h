@@ -1,0 +1,76 @@
+/* A value in a parsed JSON document. Every function accepts NULL as "absent", so lookups chain.
+ *
+ * A `path` is a key, keys joined by '.', or several such paths joined by '|', of which the first
+ * with a value counts. Null and "" are no value, since servers send them for "nothing new". */
+#ifndef LLMW_JSON_VALUE_H
+#define LLMW_JSON_VALUE_H
+
+#include "base/text.h"
+
+typedef enum llmw_json_type {
+  LLMW_JSON_NULL,
+  LLMW_JSON_FALSE,
+  LLMW_JSON_TRUE,
+  LLMW_JSON_NUMBER,
+  LLMW_JSON_STRING,
+  LLMW_JSON_ARRAY,
+  LLMW_JSON_OBJECT
+} llmw_json_type;
+
+/* Values lie in one array in source order, with a member's key just before its value. */
+typedef struct llmw_json {
+  llmw_string source; /* Its bytes in the document, so numbers and subtrees stay exact. */
+  llmw_string text;   /* A string without its quotes and escapes; else empty. */
+  uint32_t size;      /* Entries in its subtree, with itself. */
+  uint8_t type;       /* An llmw_json_type. */
+  bool is_key : 1;
+  bool is_member : 1;
+  bool is_last : 1;
+  bool has_escapes : 1;
+  bool was_read; /* Set by the functions here: a value never read cannot have changed a result. */
+} llmw_json;
+
+#define LLMW_EACH_ITEM(item, array)                                                                \
+  for (llmw_json *item = llmw_json_first(array, LLMW_JSON_ARRAY); item; item = llmw_json_next(item))
+#define LLMW_EACH_MEMBER(value, object)                                                            \
+  for (llmw_json *value = llmw_json_first(object, LLMW_JSON_OBJECT); value;                        \
+       value = llmw_json_next(value))
+
+/* The first child of a container, if it is of `type`. */
+llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type);
+llmw_json *llmw_json_next(llmw_json *child);
+
+llmw_json *llmw_json_get(llmw_json *object, const char *path);
+
+/* One key, taken literally. It finds null and "" too. */
+llmw_json *llmw_json_member(llmw_json *object, llmw_string key);
+bool llmw_json_has(llmw_json *object, const char *key);
+
+/* Whether the string at `path` is one of `words` (see base/text.h). */
+bool llmw_json_says(llmw_json *object, const char *path, const char *words);
+bool llmw_json_is_word(const llmw_json *string, const char *words);
+bool llmw_json_flag(llmw_json *object, const char *path);
+
+/* The number at `path`, also if it is quoted, rounded down; -1 if absent or negative. */
+int64_t llmw_json_count(llmw_json *object, const char *path);
+
+/* The source bytes, for a caller that depends on all of them. */
+llmw_string llmw_json_source(llmw_json *value);
+
+/* The key of an object's member, as a string value. */
+static inline llmw_json *llmw_json_key(llmw_json *member) { return member - 1; }
+
+static inline bool llmw_json_is(const llmw_json *value, llmw_json_type type) {
+  return value && value->type == type;
+}
+
+static inline llmw_string llmw_json_text(const llmw_json *string) {
+  return string ? string->text : LLMW_NO_TEXT;
+}
+
+/* Wraps text that did not come from JSON, for functions that take a string value. */
+static inline llmw_json llmw_json_string(llmw_string text) {
+  return (llmw_json){.text = text, .size = 1, .type = LLMW_JSON_STRING};
+}
+
+#endif

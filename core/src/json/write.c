@@ -1,0 +1,99 @@
+#include "json/write.h"
+
+#include "base/utf8.h"
+
+void llmw_write_key(llmw_buffer *out, const char *key) {
+  char last = out->len ? out->data[out->len - 1] : ' ';
+  if (last != '{' && last != '[' && last != ':' && !llmw_is_space(last)) {
+    llmw_buffer_add_char(out, ',');
+  }
+  if (!key) return;
+  llmw_buffer_add_char(out, '"');
+  llmw_buffer_add_literal(out, key);
+  llmw_buffer_add_literal(out, "\":");
+}
+
+void llmw_write_open(llmw_buffer *out, const char *key, char bracket) {
+  llmw_write_key(out, key);
+  llmw_buffer_add_char(out, bracket);
+}
+
+static void add_escape(llmw_buffer *out, char c) {
+  static const char hex[] = "0123456789abcdef";
+  if (c == '"' || c == '\\' || c == '\n') {
+    llmw_buffer_add_bytes(out, (char[]){'\\', (char)(c == '\n' ? 'n' : c)}, 2);
+  } else {
+    llmw_buffer_add_bytes(out, (char[]){'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]}, 6);
+  }
+}
+
+void llmw_write_string(llmw_buffer *out, const char *key, llmw_string text) {
+  llmw_write_open(out, key, '"');
+  while (text.len) {
+    const char *special = llmw_scan_unescaped(text.data, text.data + text.len);
+    llmw_string run = llmw_text_between(text.data, special);
+    llmw_utf8_add(out, run);
+    if (run.len == text.len) break;
+    add_escape(out, *special);
+    text = llmw_text_from(text, run.len + 1);
+  }
+  llmw_write_close(out, '"');
+}
+
+void llmw_write_bool(llmw_buffer *out, const char *key, bool value) {
+  llmw_write_key(out, key);
+  llmw_buffer_add_literal(out, value ? "true" : "false");
+}
+
+void llmw_write_word(llmw_buffer *out, const char *key, const char *terminated) {
+  if (terminated) llmw_write_string(out, key, llmw_text_of(terminated));
+}
+
+void llmw_write_text(llmw_buffer *out, const char *key, llmw_string text) {
+  if (text.len) llmw_write_string(out, key, text);
+}
+
+void llmw_write_buffer(llmw_buffer *out, const char *key, const llmw_buffer *text) {
+  llmw_write_text(out, key, llmw_buffer_text(text));
+}
+
+void llmw_write_count(llmw_buffer *out, const char *key, int64_t count) {
+  if (count < 0) return;
+  llmw_write_key(out, key);
+  llmw_buffer_add_number(out, (uint64_t)count);
+}
+
+void llmw_write_flag(llmw_buffer *out, const char *key, bool flag) {
+  if (flag) llmw_write_bool(out, key, true);
+}
+
+void llmw_write_value(llmw_buffer *out, const char *key, llmw_json *value) {
+  llmw_write_source(out, key, llmw_json_source(value));
+}
+
+/* The end of the token at `at`; outside strings every byte counts as one. */
+static const char *skip_token(const char *at, const char *end) {
+  if (*at++ != '"') return at;
+  while ((at = llmw_scan_for(at, end, '"', '\\')) < end - 1 && *at == '\\') at += 2;
+  return at < end ? at + 1 : end;
+}
+
+void llmw_write_source(llmw_buffer *out, const char *key, llmw_string valid_json) {
+  if (!valid_json.len) return;
+  llmw_write_key(out, key);
+  const char *end = valid_json.data + valid_json.len;
+  for (const char *at = valid_json.data; (at = llmw_scan_space(at, end)) < end;) {
+    const char *run = at;
+    while (at < end && !llmw_is_space(*at)) at = skip_token(at, end);
+    llmw_utf8_add(out, llmw_text_between(run, at));
+  }
+}
+
+void llmw_write_members(llmw_buffer *out, llmw_json *object, const char *except) {
+  LLMW_EACH_MEMBER (value, object) {
+    if (except && llmw_json_is_word(llmw_json_key(value), except)) continue;
+    llmw_write_value(out, NULL, llmw_json_key(value));
+    llmw_buffer_add_char(out, ':');
+    llmw_write_value(out, NULL, value);
+  }
+}

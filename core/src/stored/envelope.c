@@ -1,0 +1,85 @@
+/* The members around the content: version, identity, usage and ending. */
+#include <string.h>
+
+#include "json/write.h"
+#include "stored/stored.h"
+
+/* The part of `count` that is not `share`. */
+static int64_t without(int64_t count, int64_t share) {
+  if (count < 0 || share < 0) return count;
+  return count > share ? count - share : 0;
+}
+
+static void write_usage(llmw_buffer *out, const int64_t *counts) {
+  static const char *const keys[] = {"inputTokenCount",      "outputTokenCount",
+                                     "totalTokenCount",      "cachedInputTokenCount",
+                                     "cacheWriteTokenCount", "reasoningTokenCount"};
+  bool has_any = false;
+  for (size_t i = 0; i < LLMW_COUNT(keys); i++) has_any |= counts[i] >= 0;
+  if (!has_any) return;
+  llmw_write_open(out, "tokenUsage", '{');
+  for (size_t i = 0; i < LLMW_COUNT(keys); i++) llmw_write_count(out, keys[i], counts[i]);
+  llmw_write_close(out, '}');
+
+  int64_t tool_prompt = counts[LLMW_COUNT_TOOL_PROMPT];
+  int64_t reasoning = counts[LLMW_COUNT_REASONING];
+  llmw_write_open(out, "usageMetadata", '{');
+  llmw_write_count(out, "promptTokenCount", without(counts[LLMW_COUNT_INPUT], tool_prompt));
+  llmw_write_count(out, "candidatesTokenCount", without(counts[LLMW_COUNT_OUTPUT], reasoning));
+  llmw_write_count(out, "totalTokenCount", counts[LLMW_COUNT_TOTAL]);
+  llmw_write_count(out, "cachedContentTokenCount", counts[LLMW_COUNT_CACHED]);
+  llmw_write_count(out, "thoughtsTokenCount", reasoning);
+  llmw_write_count(out, "toolUsePromptTokenCount", tool_prompt);
+  llmw_write_close(out, '}');
+}
+
+void llmw_write_head(llmw_buffer *out, const llmw_response *response, const llmw_facts *before) {
+  const llmw_facts *facts = &response->journal.shown_facts;
+  llmw_write_open(out, NULL, '{');
+  llmw_write_count(out, "llmweave", LLMW_STORED_VERSION);
+  if (!before || !before->id.len) llmw_write_text(out, "id", llmw_note_text(response, facts->id));
+  if (!before || !before->model.len) {
+    llmw_write_text(out, "model", llmw_note_text(response, facts->model));
+  }
+  if (!before || !before->dialect.len) {
+    llmw_write_text(out, "dialect", llmw_note_text(response, facts->dialect));
+  }
+  if (!before || memcmp(&before->usage, &facts->usage, sizeof facts->usage) != 0) {
+    write_usage(out, facts->usage.counts);
+  }
+}
+
+void llmw_write_candidate_state(llmw_buffer *out, const llmw_candidate *candidate) {
+  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_UNTOLD;
+  llmw_write_bool(out, "partial", !has_ended);
+  if (!has_ended) return;
+  llmw_write_key(out, NULL);
+  llmw_buffer_add(out, llmw_buffer_text(&candidate->ending));
+}
+
+void llmw_write_turn_state(llmw_buffer *out, const llmw_response *response) {
+  const llmw_failure *failure = &response->failure;
+  llmw_write_candidate_state(out, &response->first);
+  if (!response->end_shown.state) return;
+  llmw_write_flag(out, "interrupted", response->is_interrupted);
+  if (!failure->kind) return;
+  llmw_write_open(out, "error", '{');
+  llmw_write_word(out, "kind", llmw_error_kind_name(failure->kind));
+  llmw_write_string(out, "message", llmw_buffer_text(&failure->message));
+  llmw_write_bool(out, "retryable", llmw_failure_is_retryable(failure));
+  llmw_write_count(out, "retryAfterMs", llmw_failure_retry_after_ms(failure));
+  llmw_write_count(out, "status", failure->status);
+  llmw_write_buffer(out, "providerCode", &failure->provider_code);
+  llmw_write_buffer(out, "requestId", &failure->request_id);
+  llmw_write_source(out, "issues", llmw_buffer_text(&failure->issues));
+  llmw_write_close(out, '}');
+}
+
+void llmw_write_cancelled_calls(llmw_buffer *out, const llmw_response *response, size_t from) {
+  size_t end = response->cancelled_calls_shown.len;
+  if (!end) return;
+  const char *list = response->cancelled_calls.data;
+  llmw_write_open(out, "cancelledToolCallIds", '[');
+  llmw_buffer_add(out, llmw_text_between(list + from + (list[from] == ','), list + end));
+  llmw_write_close(out, ']');
+}

@@ -1,0 +1,102 @@
+#include "json/write.h"
+#include "stored/stored.h"
+
+static const llmw_part *part_at(const llmw_candidate *candidate, size_t index) {
+  if (index >= LLMW_ITEM_COUNT(llmw_part *, candidate->parts)) return NULL;
+  const llmw_part *part = LLMW_ITEMS(llmw_part *, candidate->parts)[index];
+  return part->shown.state ? part : NULL;
+}
+
+static void write_prose(llmw_buffer *out, const llmw_candidate *candidate) {
+  size_t lengths[LLMW_PROSE_KINDS] = {0};
+  const llmw_part *part;
+  for (size_t i = 0; (part = part_at(candidate, i)); i++) {
+    if (part->kind < LLMW_PART_CALL) lengths[part->kind] += part->shown.len;
+  }
+  for (int kind = 0; kind < LLMW_PROSE_KINDS; kind++) {
+    llmw_string text = {candidate->prose[kind].data, lengths[kind]};
+    llmw_write_text(out, llmw_prose_keys[kind], text);
+  }
+}
+
+static void write_part(llmw_buffer *out, const llmw_part *part) {
+  const llmw_candidate *candidate = part->candidate;
+  size_t shown = candidate->citations_shown.len;
+  llmw_write_open(out, NULL, '{');
+  llmw_write_part_content(out, part, 0);
+  llmw_write_part_details(out, part);
+  if (part->first_citation && part->first_citation <= shown) {
+    llmw_write_open(out, "citations", '[');
+    for (size_t number = part->first_citation; number && number <= shown;) {
+      llmw_write_citation(out, candidate, number - 1);
+      number = LLMW_ITEMS(llmw_citation, candidate->citations)[number - 1].next_in_part;
+    }
+    llmw_write_close(out, ']');
+  }
+  llmw_write_close(out, '}');
+}
+
+static void write_parts(llmw_buffer *out, const llmw_candidate *candidate) {
+  if (!part_at(candidate, 0)) return;
+  llmw_write_open(out, "content", '{');
+  llmw_write_word(out, "role", "model");
+  llmw_write_open(out, "parts", '[');
+  const llmw_part *part;
+  for (size_t i = 0; (part = part_at(candidate, i)); i++) write_part(out, part);
+  llmw_buffer_add_literal(out, "]}");
+}
+
+static void write_tool_calls(llmw_buffer *out, const llmw_candidate *candidate) {
+  bool has_any = false;
+  const llmw_part *part;
+  for (size_t i = 0; (part = part_at(candidate, i)); i++) {
+    if (part->kind != LLMW_PART_CALL || part->shown.state == LLMW_STATE_OPEN) continue;
+    if (!has_any) llmw_write_open(out, "toolCalls", '[');
+    has_any = true;
+    llmw_write_tool_call(out, part);
+  }
+  if (has_any) llmw_write_close(out, ']');
+}
+
+static void write_candidate(llmw_buffer *out, const llmw_candidate *candidate) {
+  write_prose(out, candidate);
+  write_parts(out, candidate);
+  write_tool_calls(out, candidate);
+  if (!candidate->citations_shown.len) return;
+  llmw_write_open(out, "citations", '[');
+  for (size_t i = 0; i < candidate->citations_shown.len; i++) llmw_write_citation(out, candidate, i);
+  llmw_write_close(out, ']');
+}
+
+/* The next candidate that a chunk has mentioned. */
+static const llmw_candidate *next_shown(const llmw_candidate *candidate) {
+  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_UNTOLD;
+  do {
+    candidate = candidate->next;
+  } while (candidate && !has_ended && !part_at(candidate, 0) && !candidate->citations_shown.len);
+  return candidate;
+}
+
+static void write_candidates(llmw_buffer *out, const llmw_candidate *candidate) {
+  llmw_write_count(out, "candidateIndex", 0);
+  llmw_write_open(out, "candidates", '[');
+  for (; candidate; candidate = next_shown(candidate)) {
+    llmw_write_open(out, NULL, '{');
+    llmw_write_count(out, "candidateIndex", candidate->index);
+    write_candidate(out, candidate);
+    llmw_write_candidate_state(out, candidate);
+    llmw_write_close(out, '}');
+  }
+  llmw_write_close(out, ']');
+}
+
+void llmw_write_snapshot(llmw_buffer *out, const llmw_response *response) {
+  llmw_write_head(out, response, NULL);
+  write_candidate(out, &response->first);
+  llmw_string heard = {response->input_transcript.data, response->input_transcript_shown.len};
+  llmw_write_text(out, "inputTranscript", heard);
+  llmw_write_cancelled_calls(out, response, 0);
+  llmw_write_turn_state(out, response);
+  if (next_shown(&response->first)) write_candidates(out, &response->first);
+  llmw_write_close(out, '}');
+}
