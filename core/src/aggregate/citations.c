@@ -33,10 +33,11 @@ size_t llmw_list_source(llmw_candidate *candidate, llmw_json *url, llmw_json *ti
 size_t llmw_source_for(llmw_candidate *candidate, llmw_json *url, llmw_json *title) {
   uint64_t hash = llmw_text_hash(LLMW_SCOPE_SOURCE, llmw_json_text(url));
   hash = llmw_text_hash(hash, llmw_json_text(title));
-  size_t *number = llmw_number_at(candidate, llmw_label_number(hash, 0));
-  if (!number) return 0;
-  if (!*number) *number = llmw_list_source(candidate, url, title, NULL);
-  return *number;
+  llmw_label label = llmw_label_number(hash, 0);
+  size_t number = llmw_recall(candidate, label);
+  if (!number) number = llmw_list_source(candidate, url, title, NULL);
+  llmw_remember(candidate, label, number);
+  return number;
 }
 
 static llmw_position find(llmw_candidate *candidate, llmw_text_unit unit, uint64_t offset) {

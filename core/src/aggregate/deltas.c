@@ -109,3 +109,13 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   if (whole.len <= known.len || llmw_scan_same(whole.data, known.data, known.len) < known.len) return;
   route(part, llmw_text_from(whole, known.len));
 }
+
+void llmw_fill_prose(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text) {
+  if (!candidate || !text) return;
+  llmw_part *part = candidate->first_begun;
+  while (part && (part->kind != kind || !part->has_input)) part = part->next_begun;
+  llmw_forbid_replay(candidate->response);
+  if (!part || part->now.len == candidate->prose[kind].len) {
+    llmw_fill(part ? part : llmw_flowing(candidate, kind), text);
+  }
+}

@@ -93,7 +93,7 @@ static void close_parts(llmw_candidate *candidate) {
   const llmw_response *response = candidate->response;
   const finish_rule *rule = rule_for(candidate);
   bool has_stopped = !candidate->finish_word.len && (response->failure.kind || response->is_interrupted);
-  bool is_cut = has_stopped || (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
+  bool is_cut = has_stopped || response->is_verbatim || (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   llmw_flush_think_tag(candidate);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
     if (rule->flags & VOIDS_CALLS) llmw_settle_call(part, false);

@@ -22,6 +22,19 @@ void llmw_cancel_calls(llmw_response *response, llmw_json *ids);
 /* An empty buffer to compose JSON in, which lasts until another event is given. */
 llmw_buffer *llmw_scratch(llmw_response *response);
 
+/* The caller frees `document`. Returns NULL for a text that is not JSON or is past a limit. */
+llmw_json *llmw_parse_content(llmw_response *response, llmw_document *document, llmw_string text);
+
+/* Marks the event as one that did more than append (see llmw_effects). The functions here do so
+ * themselves; a dialect does when it changes state of its own. */
+static inline void llmw_forbid_replay(llmw_response *response) { response->effects.count += 2; }
+
+/* Returns whether `buffer` is whole, and else notes that memory ran out. */
+static inline bool llmw_check(llmw_response *response, const llmw_buffer *buffer) {
+  if (buffer->failed) response->lacks_memory = true;
+  return !buffer->failed;
+}
+
 /* ---- Labels (labels.c): how a dialect finds a part again ------------------------------------- */
 
 typedef uint64_t llmw_label; /* 0 labels nothing. */
@@ -35,6 +48,10 @@ void llmw_tag(llmw_part *part, llmw_label label);
 
 /* How often this was called with `label` before. */
 size_t llmw_tally(llmw_candidate *candidate, llmw_label label);
+
+/* A number kept under a label; 0 until there is one. */
+void llmw_remember(llmw_candidate *candidate, llmw_label label, size_t number);
+size_t llmw_recall(const llmw_candidate *candidate, llmw_label label);
 
 /* ---- Parts (parts.c) ------------------------------------------------------------------------- */
 
@@ -58,6 +75,9 @@ void llmw_extend_signature(llmw_part *part, llmw_json *fragment);
 void llmw_redact(llmw_part *part, llmw_json *data);
 void llmw_close(llmw_part *part);
 
+/* Gives a part its place now, even if it is empty. */
+void llmw_announce(llmw_part *part);
+
 /* ---- Prose and arguments (deltas.c) ---------------------------------------------------------- */
 
 /* The next piece. A dialect must not act on the words of a value that it passes here. */
@@ -68,6 +88,9 @@ void llmw_say(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
 
 /* All of it so far, which adds what the pieces have left out and never takes back. */
 void llmw_fill(llmw_part *part, llmw_json *text);
+
+/* The same for wires without blocks: all of the candidate's prose of that kind. */
+void llmw_fill_prose(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
 
 /* ---- Tool calls (calls.c, call_matching.c) --------------------------------------------------- */
 
@@ -134,8 +157,10 @@ typedef struct llmw_usage_layout {
   bool cache_is_extra;     /* The input count leaves the cache out. */
   bool reasoning_is_extra; /* The output count leaves reasoning out, unless the total disagrees. */
   bool is_normal;          /* The counts are already this library's. */
+  bool is_event;           /* The counts are members of the event, with no object of their own. */
 } llmw_usage_layout;
 
+/* A usage object is also kept whole, as the extra `providerUsage`. */
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout);
 
 /* ---- Extras (extras.c), which the last chunk delivers. Each `key` is a static string. -------- */
@@ -146,6 +171,9 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
 /* Adds the items of an array, or any other value as one item. */
 void llmw_add_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *items);
+
+/* The JSON of a custom extra; empty if there is none. */
+llmw_string llmw_extra_json(const llmw_candidate *candidate, const char *key);
 
 /* Sets a custom extra for each of `keys`, which ends with NULL, that `object` has. */
 void llmw_copy_extras(llmw_candidate *candidate, llmw_json *object, const char *const *keys);

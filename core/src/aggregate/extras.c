@@ -2,12 +2,23 @@
 #include "aggregate/internal.h"
 #include "json/write.h"
 
-static llmw_buffer *extra_at(llmw_candidate *candidate, llmw_extra_group group, const char *key) {
-  size_t count = LLMW_ITEM_COUNT(llmw_extra, candidate->extras);
-  for (size_t i = 0; i < count; i++) {
+static llmw_buffer *find(const llmw_candidate *candidate, llmw_extra_group group, const char *key) {
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_extra, candidate->extras); i++) {
     llmw_extra *extra = &LLMW_ITEMS(llmw_extra, candidate->extras)[i];
     if (extra->group == group && llmw_text_is(llmw_text_of(key), extra->key)) return &extra->json;
   }
+  return NULL;
+}
+
+llmw_string llmw_extra_json(const llmw_candidate *candidate, const char *key) {
+  const llmw_buffer *json = find(candidate, LLMW_EXTRA_CUSTOM, key);
+  return json ? llmw_buffer_text(json) : LLMW_NO_TEXT;
+}
+
+static llmw_buffer *extra_at(llmw_candidate *candidate, llmw_extra_group group, const char *key) {
+  llmw_buffer *known = find(candidate, group, key);
+  if (known) return known;
+  size_t count = LLMW_ITEM_COUNT(llmw_extra, candidate->extras);
   llmw_extra extra = {.group = group, .key = key};
   if (!llmw_push(candidate->response, &candidate->extras, &extra, sizeof extra)) return NULL;
   return &LLMW_ITEMS(llmw_extra, candidate->extras)[count].json;

@@ -4,9 +4,6 @@
 
 #include "aggregate/events.h"
 
-#define LLMW_PARTS(buffer) LLMW_ITEMS(llmw_part *, buffer)
-#define LLMW_PART_COUNT(buffer) LLMW_ITEM_COUNT(llmw_part *, buffer)
-
 /* Dialects use the scopes below this one. */
 enum {
   LLMW_SCOPE_CALL_INDEX = 100,
@@ -17,25 +14,10 @@ enum {
   LLMW_SCOPE_CITATION
 };
 
-/* Marks the event as one that did more than append (see llmw_effects). */
-static inline void llmw_forbid_replay(llmw_response *response) { response->effects.count += 2; }
-
-/* Returns whether `buffer` is whole, and else notes that memory ran out. */
-static inline bool llmw_check(llmw_response *response, const llmw_buffer *buffer) {
-  if (buffer->failed) response->lacks_memory = true;
-  return !buffer->failed;
-}
-
 /* response.c */
 bool llmw_push(llmw_response *response, llmw_buffer *array, const void *item, size_t size);
 bool llmw_afford(llmw_response *response, size_t bytes); /* Counts them against the limit. */
 llmw_note llmw_take_note(llmw_response *response, llmw_string text); /* Not a note's own text. */
-
-/* The caller frees `document`. Returns NULL for a text that is not JSON or is past a limit. */
-llmw_json *llmw_parse_content(llmw_response *response, llmw_document *document, llmw_string text);
-
-/* labels.c */
-size_t *llmw_number_at(llmw_candidate *candidate, llmw_label label); /* Lasts until the next. */
 
 /* journal.c */
 void llmw_record(llmw_candidate *candidate, llmw_chunk_type type, llmw_view *shown, size_t len);

@@ -40,12 +40,18 @@ void llmw_tag(llmw_part *part, llmw_label label) {
   if (value) value->pointer = part;
 }
 
-size_t *llmw_number_at(llmw_candidate *candidate, llmw_label label) {
+size_t llmw_recall(const llmw_candidate *candidate, llmw_label label) {
+  if (!candidate || !label) return 0;
+  return llmw_map_get(&candidate->response->labels, key_of(candidate, label)).number;
+}
+
+void llmw_remember(llmw_candidate *candidate, llmw_label label, size_t number) {
   llmw_map_value *value = candidate && label ? value_at(candidate, label) : NULL;
-  return value ? &value->number : NULL;
+  if (value) value->number = number;
 }
 
 size_t llmw_tally(llmw_candidate *candidate, llmw_label label) {
-  size_t *count = llmw_number_at(candidate, label);
-  return count ? (*count)++ : 0;
+  size_t count = llmw_recall(candidate, label);
+  llmw_remember(candidate, label, count + 1);
+  return count;
 }

@@ -18,6 +18,9 @@ typedef struct llmw_response llmw_response;
 typedef struct llmw_candidate llmw_candidate;
 typedef struct llmw_part llmw_part;
 
+#define LLMW_PARTS(buffer) LLMW_ITEMS(llmw_part *, buffer)
+#define LLMW_PART_COUNT(buffer) LLMW_ITEM_COUNT(llmw_part *, buffer)
+
 /* A string in the response's `notes`. */
 typedef struct llmw_note {
   size_t at;

@@ -45,9 +45,14 @@ llmw_part *llmw_flowing(llmw_candidate *candidate, llmw_part_kind kind) {
   return part && part->kind == kind && !part->is_closed ? part : llmw_begin(candidate, kind, 0);
 }
 
-static void tell_if_waiting(llmw_part *part) {
-  if (!part->keeps_place || part->now.state) return;
+void llmw_announce(llmw_part *part) {
+  if (!part || part->now.state) return;
+  llmw_forbid_replay(part->response);
   llmw_tell(part, LLMW_CHUNK_PART);
+}
+
+static void tell_if_waiting(llmw_part *part) {
+  if (part->keeps_place) llmw_announce(part);
 }
 
 void llmw_give_place(llmw_part *part) {

@@ -39,6 +39,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   }
   llmw_usage normal = response->reported_usage;
   if (!layout->is_normal) normalise(normal.counts, layout);
+  if (!layout->is_event) llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
   if (memcmp(&normal, &response->facts.usage, sizeof normal) == 0) return;
   response->facts.usage = normal;
   response->journal.has_new_facts = response->journal.has_new_usage = true;

@@ -125,7 +125,7 @@ static bool read_details(llmw_failure *failure, evidence *found, llmw_json *deta
 }
 
 static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *error) {
-  llmw_json *message = llmw_json_get(error, "message|Message|detail|msg|error_description");
+  llmw_json *message = llmw_json_get(error, "message|Message|detail|msg|status_msg|error_description");
   if (!message) message = llmw_json_get(body, "message|detail");
   if (!message) message = error;
   if (llmw_json_is(message, LLMW_JSON_STRING)) {

@@ -1,0 +1,89 @@
+/* Gemini's parts. A stream has no block boundaries, so text flows on from event to event; but a
+ * signature must go back on exactly the part that it came on, which therefore stands alone. */
+#include "dialects/google/google.h"
+
+#define SIGNATURE "thoughtSignature|thought_signature"
+
+static void keep_details(llmw_part *part, llmw_json *holder, const char *except) {
+  llmw_sign(part, llmw_json_get(holder, SIGNATURE));
+  llmw_keep_fields(part, holder, except);
+}
+
+static void end_call(llmw_part *call) {
+  llmw_end_partial_args(call);
+  llmw_close(call);
+}
+
+llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llmw_json *holder) {
+  llmw_json *name = llmw_json_get(call, "name");
+  llmw_part *part = candidate->latest_call;
+  llmw_forbid_replay(candidate->response);
+  if (name) {
+    end_call(part);
+    part = llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"), .name = name});
+  }
+  if (!part || part->is_closed) return NULL;
+  keep_details(part, holder, "functionCall|function_call|" SIGNATURE);
+  llmw_append(part, llmw_json_get(call, "args"));
+  LLMW_EACH_ITEM (entry, llmw_json_get(call, "partialArgs")) llmw_add_partial_arg(part, entry);
+  if (!llmw_json_flag(call, "willContinue")) end_call(part);
+  return part;
+}
+
+static void read_text(llmw_candidate *candidate, llmw_json *holder, bool follows_text) {
+  llmw_json *text = llmw_json_get(holder, "text");
+  bool is_signed = llmw_json_get(holder, SIGNATURE) != NULL;
+  if (!text && !is_signed) return;
+  llmw_part_kind kind = llmw_json_flag(holder, "thought") ? LLMW_PART_THINKING : LLMW_PART_TEXT;
+  llmw_part *part = is_signed || follows_text ? llmw_begin(candidate, kind, 0) : llmw_flowing(candidate, kind);
+  keep_details(part, holder, "text|thought|" SIGNATURE);
+  llmw_append(part, text);
+  if (is_signed) llmw_close(part);
+}
+
+/* The member of a part that holds a block of any other kind. */
+static llmw_json *block_in(llmw_json *holder) {
+  LLMW_EACH_MEMBER (value, holder) {
+    bool is_detail = llmw_json_is_word(llmw_json_key(value), "partMetadata|videoMetadata|mediaResolution");
+    if (value->type == LLMW_JSON_OBJECT && !is_detail) return value;
+  }
+  return NULL;
+}
+
+static void read_block(llmw_candidate *candidate, llmw_json *holder, llmw_json *block) {
+  llmw_json *key = llmw_json_key(block);
+  llmw_json *data = llmw_json_is_word(key, "inlineData|inline_data") ? llmw_json_get(block, "data") : NULL;
+  llmw_string mime_type = llmw_json_text(llmw_json_get(block, "mimeType|mime_type"));
+  llmw_part *part = data ? llmw_begin_media(candidate, mime_type, data) : llmw_begin_block(candidate, key->text, block);
+  llmw_buffer except = {0};
+  llmw_buffer_add_literal(&except, SIGNATURE "|");
+  llmw_buffer_add(&except, key->text);
+  llmw_buffer_add_char(&except, '\0');
+  if (llmw_check(candidate->response, &except)) keep_details(part, holder, except.data);
+  llmw_buffer_free(&except);
+  llmw_close(part);
+}
+
+void llmw_read_gemini_parts(llmw_candidate *candidate, llmw_json *parts) {
+  bool follows_text = false;
+  LLMW_EACH_ITEM (holder, parts) {
+    llmw_json *call = llmw_json_get(holder, "functionCall|function_call");
+    llmw_json *block = call || llmw_json_get(holder, "text") ? NULL : block_in(holder);
+    if (call) {
+      llmw_read_gemini_call(candidate, call, holder);
+    } else if (block) {
+      read_block(candidate, holder, block);
+    } else {
+      read_text(candidate, holder, follows_text);
+      follows_text = true;
+    }
+  }
+}
+
+void llmw_count_gemini_usage(llmw_response *response, llmw_json *usage) {
+  static const llmw_usage_layout layout = {
+      .paths = {"promptTokenCount", "candidatesTokenCount|responseTokenCount", "totalTokenCount",
+                "cachedContentTokenCount", NULL, "thoughtsTokenCount", "toolUsePromptTokenCount"},
+      .reasoning_is_extra = true};
+  llmw_count_usage(response, usage, &layout);
+}

@@ -1,0 +1,219 @@
+/* OpenAI Chat Completions, and the servers that imitate it.
+ * https://platform.openai.com/docs/api-reference/chat */
+#include "dialects/media.h"
+#include "dialects/openai/openai.h"
+
+enum { SCOPE_TRANSCRIPT = 2, SCOPE_NTH_CALL, SCOPE_EXECUTED_TOOL };
+
+static const llmw_usage_layout usage_layout = {
+    .paths = {"prompt_tokens|input_tokens", "completion_tokens|output_tokens", "total_tokens",
+              "prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|num_cached_tokens|cache_read_input_tokens",
+              "prompt_tokens_details.cache_write_tokens|cache_creation_input_tokens",
+              "completion_tokens_details.reasoning_tokens|reasoning_tokens"}};
+
+static llmw_match recognise(const llmw_event *event) {
+  return llmw_match_of(llmw_json_has(event->json, "choices") ||
+                           llmw_json_says(event->json, "object", "chat.completion*"),
+                       llmw_json_get(event->json, "usage.prompt_tokens|prompt_filter_results"));
+}
+
+static void read_listed_thinking(llmw_candidate *candidate, llmw_json *text) {
+  llmw_part *part = text ? llmw_flowing(candidate, LLMW_PART_THINKING) : NULL;
+  llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("content"));
+  llmw_append(part, text);
+}
+
+static void read_content_part(llmw_candidate *candidate, llmw_json *part) {
+  llmw_json *type = llmw_json_get(part, "type");
+  if (part->type == LLMW_JSON_STRING) {
+    llmw_say(candidate, LLMW_PART_TEXT, part);
+  } else if (llmw_json_is_word(type, "thinking|reasoning")) {
+    llmw_json *thinking = llmw_json_get(part, "thinking|text");
+    if (llmw_json_is(thinking, LLMW_JSON_STRING)) read_listed_thinking(candidate, thinking);
+    LLMW_EACH_ITEM (piece, thinking) read_listed_thinking(candidate, llmw_json_get(piece, "text"));
+  } else if (llmw_json_is_word(type, "refusal")) {
+    llmw_say(candidate, LLMW_PART_REFUSAL, llmw_json_get(part, "refusal"));
+  } else if (!type || llmw_json_is_word(type, "text|output_text")) {
+    llmw_say(candidate, LLMW_PART_TEXT, llmw_json_get(part, "text"));
+  } else {
+    llmw_part *image = llmw_begin_data_url(candidate, llmw_json_get(part, "image_url.url|image_url"));
+    llmw_close(image ? image : llmw_begin_block(candidate, type->text, part));
+  }
+}
+
+static void read_content(llmw_candidate *candidate, llmw_json *content) {
+  if (llmw_json_is(content, LLMW_JSON_OBJECT)) {
+    read_content_part(candidate, content);
+  } else if (llmw_json_is(content, LLMW_JSON_ARRAY)) {
+    LLMW_EACH_ITEM (part, content) read_content_part(candidate, part);
+  } else {
+    llmw_say(candidate, LLMW_PART_TEXT, content);
+  }
+}
+
+static void read_audio(llmw_candidate *candidate, llmw_json *audio, bool is_whole) {
+  if (!audio) return;
+  llmw_part *spoken = llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0));
+  if (llmw_json_get(audio, "id")) llmw_keep_fields(spoken, audio, "transcript|data");
+  llmw_append(spoken, llmw_json_get(audio, "transcript"));
+  llmw_json *data = llmw_json_get(audio, "data");
+  /* Streams are always PCM, whose samples could pass for any file's first bytes. */
+  llmw_close(is_whole ? llmw_begin_audio(candidate, data)
+                      : llmw_begin_media(candidate, LLMW_LITERAL("audio/pcm"), data));
+}
+
+/* Groq reports a tool that it runs itself twice: when it starts, and with its output. */
+static void read_executed_tool(llmw_candidate *candidate, llmw_json *tool) {
+  int64_t index = llmw_json_count(tool, "index");
+  llmw_label label = index < 0 ? 0 : llmw_label_number(SCOPE_EXECUTED_TOOL, index);
+  llmw_part *part = llmw_find(candidate, label);
+  if (!part || part->is_closed) part = llmw_begin_block(candidate, LLMW_LITERAL("executed_tool"), tool);
+  llmw_tag(part, label);
+  llmw_replace_block(part, tool);
+  if (llmw_json_get(tool, "output")) llmw_close(part);
+}
+
+static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
+  llmw_json *custom = llmw_json_get(call, "custom");
+  llmw_json *function = custom ? custom : llmw_json_get(call, "function");
+  if (!function) function = call;
+  llmw_json *name = llmw_json_get(function, "name");
+  return (llmw_call_fragment){.index = llmw_json_count(call, "index"),
+                              .id = llmw_json_get(call, "id"),
+                              .name = name,
+                              .arguments = llmw_json_get(function, "arguments|input"),
+                              .salt = name ? llmw_json_get(event, "created") : NULL,
+                              .is_custom = custom != NULL};
+}
+
+static void sign_call(llmw_part *part, llmw_json *call) {
+  llmw_sign(part, llmw_json_get(call, "extra_content.google.thought_signature|thought_signature"));
+}
+
+static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
+  llmw_call_fragment fragment = fragment_of(call, event);
+  llmw_part *before = candidate->latest_call;
+  llmw_part *part = llmw_match_call(candidate, &fragment);
+  if (candidate->latest_call != before) {
+    size_t nth = llmw_tally(candidate, llmw_label_number(SCOPE_NTH_CALL, -1));
+    llmw_tag(part, llmw_label_number(SCOPE_NTH_CALL, (int64_t)nth));
+  }
+  sign_call(part, call);
+  llmw_append(part, fragment.arguments);
+}
+
+/* `first_new` is the serial from which parts come from this very message. */
+static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_json *event, int64_t nth,
+                            uint32_t first_new) {
+  llmw_call_fragment fragment = fragment_of(call, event);
+  llmw_label place = llmw_label_number(SCOPE_NTH_CALL, nth);
+  llmw_part *part = llmw_find_call(candidate, fragment.id);
+  llmw_part *at_place = llmw_find(candidate, place);
+  if (!part && at_place && (!fragment.id || at_place->has_made_up_id)) part = at_place;
+  if (!part || part->serial >= first_new) {
+    part = llmw_begin_call(candidate, &fragment);
+    llmw_tag(part, place);
+  }
+  llmw_name_call(part, &fragment);
+  sign_call(part, call);
+  llmw_fill(part, fragment.arguments);
+}
+
+static void read_whole_calls(llmw_candidate *candidate, llmw_json *message, llmw_json *event) {
+  uint32_t first_new = candidate->response->part_count;
+  int64_t nth = 0;
+  LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls")) {
+    read_whole_call(candidate, call, event, nth++, first_new);
+  }
+  llmw_json *legacy = llmw_json_get(message, "function_call");
+  if (!nth && llmw_json_get(legacy, "name")) read_whole_call(candidate, legacy, event, 0, first_new);
+}
+
+static void read_annotations(llmw_candidate *candidate, llmw_json *message) {
+  LLMW_EACH_ITEM (annotation, llmw_json_get(message, "annotations")) {
+    llmw_read_annotation(candidate, NULL, annotation);
+  }
+}
+
+/* All but tool calls. */
+static void read_body(llmw_candidate *candidate, llmw_json *message, bool is_whole) {
+  llmw_read_chat_reasoning(candidate, message);
+  LLMW_EACH_ITEM (tool, llmw_json_get(message, "executed_tools")) read_executed_tool(candidate, tool);
+  read_content(candidate, llmw_json_get(message, "content"));
+  llmw_json *signature = llmw_json_get(message, "extra_content.google.thought_signature");
+  if (signature) llmw_sign(llmw_flowing(candidate, LLMW_PART_TEXT), signature);
+  llmw_say(candidate, LLMW_PART_REFUSAL, llmw_json_get(message, "refusal"));
+  read_audio(candidate, llmw_json_get(message, "audio"), is_whole);
+  LLMW_EACH_ITEM (image, llmw_json_get(message, "images")) read_content_part(candidate, image);
+  read_annotations(candidate, message);
+}
+
+static void read_delta(llmw_candidate *candidate, llmw_json *delta, llmw_json *event) {
+  read_body(candidate, delta, false);
+  llmw_json *calls = llmw_json_get(delta, "tool_calls");
+  LLMW_EACH_ITEM (call, calls) read_call_delta(candidate, call, event);
+  llmw_json *legacy = calls && calls->size > 1 ? NULL : llmw_json_get(delta, "function_call");
+  if (legacy) read_call_delta(candidate, legacy, event);
+}
+
+static void read_snapshot(llmw_candidate *candidate, llmw_json *message) {
+  static const char *const paths[] = {[LLMW_PART_TEXT] = "content",
+                                      [LLMW_PART_THINKING] = "reasoning_content|reasoning",
+                                      [LLMW_PART_REFUSAL] = "refusal"};
+  for (size_t kind = 0; kind < LLMW_COUNT(paths); kind++) {
+    llmw_json *text = llmw_json_get(message, paths[kind]);
+    if (llmw_json_is(text, LLMW_JSON_STRING)) llmw_fill_prose(candidate, (llmw_part_kind)kind, text);
+  }
+  read_annotations(candidate, message);
+}
+
+/* Returns whether the choice is a whole message, with no delta before or beside it. */
+static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json *event) {
+  static const char *const extras[] = {"content_filter_results", "native_finish_reason", "stop_reason", NULL};
+  llmw_json *delta = llmw_json_get(choice, "delta");
+  llmw_json *message = llmw_json_get(choice, "message");
+  llmw_json *finish = llmw_json_get(choice, "finish_reason");
+  bool is_whole = message && !(delta && delta->size > 1) && !candidate->first_begun;
+  if (is_whole) {
+    read_body(candidate, message, true);
+  } else if (delta) {
+    read_delta(candidate, delta, event);
+  } else if (!message) {
+    llmw_say(candidate, LLMW_PART_TEXT, llmw_json_get(choice, "text"));
+  }
+  /* Beside a delta, a message may run ahead of it until the last event. */
+  if (message && (is_whole || finish || !delta)) {
+    if (!is_whole) read_snapshot(candidate, message);
+    read_whole_calls(candidate, message, event);
+  }
+  llmw_json *logprobs = llmw_json_get(choice, "logprobs.content|logprobs.refusal");
+  if (!logprobs && llmw_json_get(choice, "logprobs.tokens")) logprobs = llmw_json_get(choice, "logprobs");
+  llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", logprobs);
+  llmw_copy_extras(candidate, choice, extras);
+  llmw_count_usage(candidate->response, llmw_json_get(choice, "usage"), &usage_layout);
+  llmw_finish(candidate, finish, NULL);
+  llmw_report_error(candidate->response, llmw_json_get(choice, "error"));
+  return is_whole && !delta;
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  static const char *const extras[] = {"system_fingerprint", "service_tier", "provider", "prompt_filter_results",
+                                       "citations", "search_results", NULL};
+  llmw_json *event = wire->json;
+  llmw_identify(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
+  bool is_whole = false;
+  LLMW_EACH_ITEM (choice, llmw_json_get(event, "choices")) {
+    llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(choice, "index"));
+    if (candidate) is_whole |= read_choice(candidate, choice, event);
+  }
+  llmw_copy_extras(&response->first, event, extras);
+  llmw_count_usage(response, llmw_json_get(event, "usage|x_groq.usage"), &usage_layout);
+  llmw_report_error(response, llmw_json_get(event, "x_groq.error"));
+  if (llmw_json_count(event, "base_resp.status_code") > 0) { /* MiniMax. */
+    llmw_report_error(response, llmw_json_get(event, "base_resp"));
+  }
+  if (is_whole && !llmw_json_says(event, "object", "chat.completion.chunk")) llmw_terminate(response);
+}
+
+const llmw_dialect_module llmw_openai_chat = {
+    .recognise = recognise, .read = read, .conclude = llmw_cite_numbered_sources, .ends_with_done = true};

@@ -1,0 +1,42 @@
+/* Chat Completions has no field for reasoning, so compatible servers have made up several. A part
+ * notes the key it came under, to be sent back the same way. */
+#include "dialects/openai/openai.h"
+
+enum { SCOPE_DETAIL = 1 };
+
+/* OpenRouter's typed blocks. Returns whether the detail had text. */
+static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
+  llmw_json *text = llmw_json_get(detail, "text|summary");
+  llmw_json *data = llmw_json_get(detail, "data");
+  llmw_json *signature = llmw_json_get(detail, "signature");
+  if (!text && !data && !signature) return false;
+  llmw_label label = llmw_label_text(llmw_label_number(SCOPE_DETAIL, llmw_json_count(detail, "index")),
+                                     llmw_json_text(llmw_json_get(detail, "type")));
+  llmw_part *part = llmw_find(candidate, label);
+  /* Indexes repeat: text that follows a signature is the next block. */
+  bool is_signed = part && llmw_part_detail(part, part->now, LLMW_DETAIL_SIGNATURE).len;
+  if (!part || data || (text && is_signed)) part = llmw_begin(candidate, LLMW_PART_THINKING, label);
+  llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("reasoning_details"));
+  llmw_keep_fields(part, detail, "text|summary|data|signature");
+  llmw_redact(part, data);
+  llmw_append(part, text);
+  llmw_sign(part, signature);
+  return text != NULL;
+}
+
+void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta) {
+  static const char *const keys[] = {"reasoning_content", "reasoning", "reasoning_text"};
+  bool has_text = false;
+  LLMW_EACH_ITEM (detail, llmw_json_get(delta, "reasoning_details")) {
+    has_text |= read_detail(candidate, detail);
+  }
+  /* Servers mirror one text under several keys. */
+  for (size_t i = 0; i < LLMW_COUNT(keys) && !has_text; i++) {
+    llmw_json *text = llmw_json_get(delta, keys[i]);
+    has_text = llmw_json_is(text, LLMW_JSON_STRING);
+    if (!has_text) continue;
+    llmw_part *part = llmw_flowing(candidate, LLMW_PART_THINKING);
+    if (i && part && !part->has_input) llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
+    llmw_append(part, text);
+  }
+}

@@ -1,0 +1,31 @@
+/* What OpenAI's three APIs share. */
+#ifndef LLMW_DIALECTS_OPENAI_OPENAI_H
+#define LLMW_DIALECTS_OPENAI_OPENAI_H
+
+#include "dialects/dialect.h"
+
+/* sources.c. Offsets count from the start of `part`, or of the answer if that is NULL. */
+void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation);
+void llmw_cite_numbered_sources(llmw_response *response);
+
+/* chat_reasoning.c */
+void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta);
+
+/* items.c: the output items of Responses and Realtime. */
+
+/* Reads `event` if its `type` is about an item, and returns whether it is. */
+bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *type);
+
+/* The `output`, identity and usage of a response that is over. */
+void llmw_read_finished_response(llmw_response *response, llmw_json *body);
+void llmw_count_item_usage(llmw_response *response, llmw_json *usage);
+
+/* item_content.c. An item's first part, its head, stands for it. */
+llmw_part_kind llmw_item_kind(llmw_json *item);
+llmw_part *llmw_begin_item(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *item);
+void llmw_finish_item(llmw_part *head, llmw_json *item);
+
+/* The part for one entry of an item's `summary` or `content`; begun if there is none. */
+llmw_part *llmw_item_slot(llmw_part *head, llmw_part_kind kind, bool is_summary, int64_t index);
+
+#endif

@@ -1,0 +1,47 @@
+/* OpenAI Responses. https://platform.openai.com/docs/api-reference/responses-streaming */
+#include "dialects/openai/openai.h"
+
+static bool is_whole_body(llmw_json *event) {
+  return llmw_json_says(event, "object", "response|response.compaction") ||
+         llmw_json_is(llmw_json_get(event, "output"), LLMW_JSON_ARRAY);
+}
+
+static llmw_match recognise(const llmw_event *event) {
+  bool is_event = llmw_json_says(event->json, "type", "response.*");
+  bool may_be_realtime = llmw_json_has(event->json, "event_id") || llmw_json_has(event->json, "response_id") ||
+                         llmw_json_says(event->json, "response.object", "realtime.*");
+  return llmw_match_of((is_event && !may_be_realtime) || is_whole_body(event->json),
+                       is_event || llmw_json_says(event->json, "type", "keepalive"));
+}
+
+static void read_ending(llmw_response *response, llmw_json *body) {
+  static const char *const extras[] = {"service_tier", "content_filters", "conversation", NULL};
+  llmw_read_finished_response(response, body);
+  llmw_copy_extras(&response->first, body, extras);
+  llmw_finish(&response->first, llmw_json_get(body, "incomplete_details.reason|status"), NULL);
+  if (llmw_json_get(body, "error.message|error.code")) llmw_report_error(response, body);
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  llmw_json *event = wire->json;
+  llmw_json named = llmw_json_string(wire->name);
+  llmw_json *type = llmw_json_get(event, "type");
+  if (!type) type = &named;
+  if (llmw_read_item_event(&response->first, event, type)) return;
+  llmw_json *body = llmw_json_get(event, "response");
+  if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response.done|response.cancelled")) {
+    read_ending(response, body);
+    if (!response->first.finish_word.len) {
+      llmw_json status = llmw_json_string(llmw_text_from(type->text, LLMW_LITERAL("response.").len));
+      if (!llmw_json_is_word(&status, "done")) llmw_finish(&response->first, &status, NULL);
+    }
+  } else if (llmw_json_is_word(type, "response.audio.delta")) {
+    llmw_close(llmw_begin_media(&response->first, LLMW_LITERAL("audio/pcm"), llmw_json_get(event, "delta")));
+  } else if (body) {
+    llmw_identify(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
+  } else if (is_whole_body(event)) {
+    read_ending(response, event);
+  }
+}
+
+const llmw_dialect_module llmw_openai_responses = {.recognise = recognise, .read = read};
