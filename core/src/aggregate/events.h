@@ -172,6 +172,8 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
 void llmw_add_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *items);
 
+void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text);
+
 /* The JSON of a custom extra; empty if there is none. */
 llmw_string llmw_extra_json(const llmw_candidate *candidate, const char *key);
 

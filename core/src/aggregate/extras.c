@@ -34,6 +34,14 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
   llmw_check(candidate->response, json);
 }
 
+void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text) {
+  llmw_buffer *json = extra_at(candidate, LLMW_EXTRA_CUSTOM, key);
+  if (!json) return;
+  json->len = 0;
+  llmw_write_string(json, NULL, text);
+  llmw_check(candidate->response, json);
+}
+
 void llmw_add_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *items) {
   if (!candidate || !items || (items->type >= LLMW_JSON_ARRAY && items->size == 1)) return;

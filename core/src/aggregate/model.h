@@ -259,6 +259,7 @@ struct llmw_response {
   bool has_started;
   bool saw_terminal;
   bool is_interrupted;
+  bool is_concluded;
   bool has_ended;
   bool lacks_memory;
 };

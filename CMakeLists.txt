@@ -1,0 +1,29 @@
+# Builds the native libraries or, under emcmake, the two wasm modules, from the same core.
+cmake_minimum_required(VERSION 3.18)
+project(llmweave VERSION 0.1.0 LANGUAGES C
+  DESCRIPTION "Parses, error-maps and aggregates the responses of LLM APIs")
+
+option(LLMW_BUILD_TESTS "Build the C tests" OFF)
+set(LLMW_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE AND NOT EMSCRIPTEN)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+if(LLMW_SANITIZE)
+  add_compile_options(-fsanitize=${LLMW_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${LLMW_SANITIZE})
+endif()
+
+add_subdirectory(core)
+if(EMSCRIPTEN)
+  add_subdirectory(bindings)
+elseif(LLMW_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests/c)
+endif()

@@ -1,0 +1,10 @@
+include(cmake/cjson.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
+add_library(llmweave_objects OBJECT ${sources})
+target_include_directories(llmweave_objects PUBLIC include src)
+target_include_directories(llmweave_objects SYSTEM PRIVATE "${cjson_dir}")
+
+if(NOT EMSCRIPTEN)
+  set_target_properties(llmweave_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+endif()

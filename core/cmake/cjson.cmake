@@ -1,0 +1,24 @@
+# Provides cJSON's source, for json/tree.c to include, in ${cjson_dir}.
+set(LLMW_CJSON_DIR "${PROJECT_SOURCE_DIR}/build/cjson" CACHE PATH
+  "A folder with cJSON.c, cJSON.h and LICENSE; cJSON is downloaded if they are not there")
+
+set(cjson_source "${LLMW_CJSON_DIR}")
+if(NOT EXISTS "${cjson_source}/cJSON.c")
+  include(FetchContent)
+  FetchContent_Declare(cjson
+    GIT_REPOSITORY https://github.com/DaveGamble/cJSON.git
+    GIT_TAG c859b25da02955fef659d658b8f324b5cde87be3 # v1.7.19
+    SOURCE_SUBDIR none)
+  FetchContent_MakeAvailable(cjson)
+  set(cjson_source "${cjson_SOURCE_DIR}")
+endif()
+
+# Its functions become static, so that no cJSON name is exported or can clash with a program's own.
+set(cjson_dir "${PROJECT_BINARY_DIR}/cjson")
+file(READ "${cjson_source}/cJSON.h" header)
+string(REPLACE "#define CJSON_PUBLIC(type) type" "#define CJSON_PUBLIC(type) static type"
+  header "${header}")
+file(WRITE "${cjson_dir}/cJSON.h.new" "${header}")
+configure_file("${cjson_dir}/cJSON.h.new" "${cjson_dir}/cJSON.h" COPYONLY)
+configure_file("${cjson_source}/cJSON.c" "${cjson_dir}/cJSON.c" COPYONLY)
+configure_file("${cjson_source}/LICENSE" "${cjson_dir}/LICENSE" COPYONLY)

@@ -1,0 +1,119 @@
+/* What it means that a body has ended where it has. */
+#include "errors/describe.h"
+#include "reader/reader.h"
+
+bool llmw_has_many_turns(const llmw_reader *reader) {
+  if (reader->module != &llmw_relay) return reader->module && reader->module->is_socket;
+  const llmw_response *response = reader->response;
+  llmw_dialect origin = llmw_dialect_named(llmw_note_text(response, response->facts.dialect));
+  return origin && llmw_module_of(origin)->is_socket;
+}
+
+static void conclude(llmw_reader *reader) {
+  if (reader->response->is_concluded || !reader->module || !reader->module->conclude) return;
+  reader->response->is_concluded = true;
+  reader->module->conclude(reader->response);
+}
+
+void llmw_end_reader_turn(llmw_reader *reader) {
+  llmw_response *response = reader->response;
+  conclude(reader);
+  if (!reader->module && reader->named_dialect && reader->named_dialect != LLMW_DIALECT_LLMWEAVE) {
+    llmw_name_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
+  }
+  llmw_end_turn(response);
+  /* A provider's error ends a socket's turn; one in the reading ends the socket. */
+  llmw_error_kind error = response->failure.kind;
+  if (!llmw_has_many_turns(reader) || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT) {
+    reader->is_over = true;
+  }
+  reader->shapes.replay_part = NULL;
+}
+
+/* An HTTP error whose body is not JSON. */
+static void fail_by_status(llmw_reader *reader) {
+  llmw_failure *failure = &reader->response->failure;
+  llmw_string head = llmw_text_trim(llmw_buffer_text(&reader->head));
+  if (failure->kind) return;
+  if (llmw_is_plain_text(head)) {
+    llmw_json message = llmw_json_string(head);
+    llmw_failure_read(failure, &message, LLMW_NO_TEXT);
+    return;
+  }
+  llmw_failure_read(failure, NULL, LLMW_NO_TEXT);
+  llmw_buffer_set(&failure->message, LLMW_LITERAL("HTTP "));
+  llmw_buffer_add_number(&failure->message, (uint64_t)failure->status);
+  llmw_buffer_add_literal(&failure->message, head.len ? ", with what looks like " : ", with an empty body");
+  if (head.len) llmw_describe_body(&failure->message, head);
+  llmw_buffer_add_char(&failure->message, '.');
+}
+
+static void fail_as_foreign(llmw_reader *reader) {
+  llmw_failure *failure = &reader->response->failure;
+  if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The body is no LLM response; it looks like ")) return;
+  llmw_describe_body(&failure->message, llmw_buffer_text(&reader->head));
+  llmw_buffer_add_char(&failure->message, '.');
+}
+
+static bool is_foreign(const llmw_reader *reader) {
+  return !reader->module && (reader->saw_foreign_event || reader->framer.saw_prose ||
+                             reader->framer.framing == LLMW_FRAMING_FOREIGN);
+}
+
+static bool is_complete(const llmw_reader *reader) {
+  if (!reader->module) return false;
+  bool has_rest = llmw_framer_unread(&reader->framer).len > 0;
+  if (reader->module->is_socket) return !reader->response->has_started && !has_rest;
+  return llmw_has_finished(reader->response) ||
+         (reader->module->has_unmarked_bodies && reader->is_lone_value && !has_rest);
+}
+
+static void judge_end(llmw_reader *reader) {
+  llmw_failure *failure = &reader->response->failure;
+  if (is_foreign(reader)) {
+    fail_as_foreign(reader);
+  } else if (!is_complete(reader)) {
+    conclude(reader); /* A dialect may know of a better reason. */
+    llmw_failure_set(failure, LLMW_ERROR_TRUNCATED,
+                     reader->bytes_fed ? "The body ended before the answer did." : "The body is empty.");
+  }
+}
+
+static bool is_between_turns(const llmw_reader *reader) {
+  bool is_cut = reader->input == LLMW_INPUT_ENDED && llmw_framer_unread(&reader->framer).len;
+  return reader->previous && !reader->response->has_started && !is_cut;
+}
+
+void llmw_read_end_of_input(llmw_reader *reader) {
+  llmw_response *response = reader->response;
+  bool has_stopped = reader->input == LLMW_INPUT_CANCELLED;
+  bool has_failed = reader->input == LLMW_INPUT_FAILED && !reader->saw_done;
+  reader->is_over = true;
+  if (!has_failed && is_between_turns(reader)) return;
+  if (reader->is_error_body && !has_stopped) {
+    fail_by_status(reader);
+  } else if (has_failed) {
+    if (llmw_failure_set(&response->failure, reader->transport_error, "")) {
+      llmw_buffer_add(&response->failure.message, llmw_buffer_text(&reader->transport_message));
+    }
+    if (reader->transport_error == LLMW_ERROR_TIMEOUT) llmw_interrupt(response);
+  } else if (has_stopped) {
+    llmw_interrupt(response);
+  } else {
+    judge_end(reader);
+  }
+  llmw_end_reader_turn(reader);
+}
+
+void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result) {
+  llmw_failure *failure = &reader->response->failure;
+  if (reader->is_error_body) {
+    fail_by_status(reader);
+  } else if (reader->framer.framing == LLMW_FRAMING_FOREIGN) {
+    fail_as_foreign(reader);
+  } else if (result == LLMW_FRAME_TOO_LARGE) {
+    llmw_failure_exceed(failure, "An event", reader->settings.max_event_bytes, "bytes");
+  } else {
+    llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "An AWS event stream frame is corrupt: its CRC or a length is wrong.");
+  }
+}

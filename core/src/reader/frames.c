@@ -1,0 +1,191 @@
+/* From a frame to its dialect: unwrapping, detection, and the errors that look alike everywhere. */
+#include "base/base64.h"
+#include "errors/describe.h"
+#include "reader/reader.h"
+
+static bool has_substance(llmw_json *error) {
+  LLMW_EACH_MEMBER (value, error) {
+    if (value->text.len || value->size > 1 || llmw_text_number(value->source, 1) > 0) return true;
+  }
+  return llmw_json_text(error).len > 0;
+}
+
+static bool is_error_event(llmw_json *event) {
+  return has_substance(llmw_json_get(event, "error")) || llmw_json_says(event, "type|object", "error");
+}
+
+/* What gateways and web frameworks answer, at times with status 200. */
+static bool is_foreign_error(llmw_json *event) {
+  return llmw_json_get(event, "detail|Message") ||
+         (llmw_json_text(llmw_json_get(event, "message|msg")).len &&
+          (event->size == 3 || llmw_json_get(event, "code|status|statusCode|__type")));
+}
+
+static void refuse_dialect(llmw_reader *reader, llmw_dialect found) {
+  llmw_failure *failure = &reader->response->failure;
+  if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The body looks like the ")) return;
+  llmw_buffer_add_literal(&failure->message, llmw_dialect_name(found));
+  llmw_buffer_add_literal(&failure->message, " dialect, not ");
+  llmw_buffer_add_literal(&failure->message, llmw_dialect_name(reader->named_dialect));
+  llmw_buffer_add_literal(&failure->message, "; name that one, or none to have it detected.");
+}
+
+static void adopt(llmw_reader *reader, llmw_dialect dialect) {
+  llmw_response *response = reader->response;
+  reader->module = llmw_module_of(dialect);
+  llmw_buffer_free(&reader->head);
+  if (dialect == LLMW_DIALECT_LLMWEAVE) return; /* Its events name their first dialect. */
+  llmw_string name = llmw_text_of(llmw_dialect_name(dialect));
+  if (reader->is_wrapped) {
+    llmw_set_extra_text(&response->first, "wrappedDialect", name);
+    name = llmw_text_of(llmw_dialect_name(LLMW_DIALECT_BEDROCK));
+  }
+  llmw_name_dialect(response, name);
+}
+
+static void recognise(llmw_reader *reader, const llmw_event *event) {
+  llmw_dialect named = reader->named_dialect;
+  if (named && !reader->is_wrapped && llmw_module_of(named)->recognise(event)) {
+    adopt(reader, named);
+    return;
+  }
+  llmw_dialect found;
+  llmw_match match = llmw_detect(event, &found);
+  /* InvokeModel answers in the model's own dialect. */
+  if (match == LLMW_MATCH_CERTAIN && named == LLMW_DIALECT_BEDROCK && found == LLMW_DIALECT_ANTHROPIC) {
+    reader->is_wrapped = true;
+  }
+  if (match == LLMW_MATCH_NO) reader->saw_foreign_event = true;
+  if (match != LLMW_MATCH_CERTAIN) return;
+  if (!named || reader->is_wrapped) {
+    adopt(reader, found);
+  } else if (!is_error_event(event->json)) {
+    refuse_dialect(reader, found);
+  }
+}
+
+static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
+  llmw_response *response = reader->response;
+  llmw_event event = {.json = json, .name = frame->name, .session = &reader->session};
+  if (!reader->module && !reader->is_error_body) recognise(reader, &event);
+  const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
+  if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
+  if (module && module->owns_errors) return;
+  if (frame->is_error || reader->is_error_body || is_error_event(json) || (!module && is_foreign_error(json))) {
+    llmw_failure_read(&response->failure, json, frame->name);
+  }
+}
+
+static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_json *root) {
+  if (root->type == LLMW_JSON_OBJECT) read_event(reader, frame, root);
+  LLMW_EACH_ITEM (item, root) {
+    if (item->type != LLMW_JSON_OBJECT || reader->response->saw_terminal) break;
+    read_event(reader, frame, item);
+    llmw_forbid_replay(reader->response);
+  }
+}
+
+static void read_prose(llmw_reader *reader, const llmw_frame *frame, llmw_string text) {
+  if (frame->is_error) {
+    llmw_json message = llmw_json_string(text);
+    llmw_failure_read(&reader->response->failure, text.len ? &message : NULL, frame->name);
+  } else if (!frame->is_open && text.len) {
+    reader->saw_foreign_event = true;
+  }
+}
+
+static void read_done(llmw_reader *reader) {
+  reader->saw_done = true;
+  if (reader->module && reader->module->ends_with_done) llmw_terminate(reader->response);
+}
+
+static void read_broken_json(llmw_reader *reader, const llmw_frame *frame, llmw_json_result result) {
+  llmw_failure *failure = &reader->response->failure;
+  llmw_failure_exceed_json(failure, result, reader->settings.max_depth);
+  if (result == LLMW_JSON_NO_MEMORY) reader->lacks_memory = true;
+  if (result != LLMW_JSON_INVALID || frame->is_open || reader->is_error_body) return;
+  if (frame->is_error) {
+    read_prose(reader, frame, frame->data);
+  } else if (llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "An event is not valid JSON: ")) {
+    llmw_quote_start(&failure->message, frame->data);
+  }
+}
+
+/* InvokeModelWithResponseStream sends each of the model's events in base64. */
+static void unwrap(llmw_reader *reader, llmw_frame *frame) {
+  llmw_document document = {0};
+  llmw_json *bytes = llmw_json_get(llmw_parse_content(reader->response, &document, frame->data), "bytes");
+  if (bytes) {
+    llmw_buffer_recycle(&reader->unwrapped);
+    llmw_base64_decode(&reader->unwrapped, bytes->text);
+    llmw_check(reader->response, &reader->unwrapped);
+    frame->data = llmw_buffer_text(&reader->unwrapped);
+    frame->name = LLMW_NO_TEXT;
+    reader->is_wrapped = true;
+  }
+  llmw_document_free(&document);
+}
+
+/* A relay numbers its frames, so that after a new connection none is lost or read twice. */
+static bool is_in_sequence(llmw_reader *reader, const llmw_frame *frame) {
+  int64_t id = llmw_text_number(frame->id, 1);
+  if (id < 0) return true;
+  if (id <= reader->last_frame_id) return false;
+  if (reader->last_frame_id >= 0 && id > reader->last_frame_id + 1) {
+    llmw_failure *failure = &reader->response->failure;
+    if (llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The relay left out the frames after id ")) {
+      llmw_buffer_add_number(&failure->message, (uint64_t)reader->last_frame_id);
+      llmw_buffer_add_char(&failure->message, '.');
+    }
+    return false;
+  }
+  return true;
+}
+
+static void note_frame_id(llmw_reader *reader, const llmw_frame *frame) {
+  int64_t id = llmw_text_number(frame->id, 1);
+  if (id < 0) return;
+  reader->last_frame_id = id;
+  llmw_buffer_set(&reader->last_frame_id_text, frame->id);
+  llmw_check(reader->response, &reader->last_frame_id_text);
+}
+
+static void read_json(llmw_reader *reader, const llmw_frame *frame) {
+  llmw_response *response = reader->response;
+  /* The stored form nests a value a few levels below where its provider had it. */
+  const size_t stored_form_depth = 8;
+  bool is_stored = reader->module == &llmw_relay || (!reader->module && llmw_text_is(frame->data, "{\"llmweave\"*"));
+  size_t max_depth = reader->settings.max_depth + (is_stored ? stored_form_depth : 0);
+  bool may_reuse = !reader->parses_fully && reader->module;
+  llmw_json *root;
+  llmw_json_result result = llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, &root);
+  if (result) {
+    read_broken_json(reader, frame, result);
+    return;
+  }
+  if (root) {
+    response->effects.count = 0;
+    read_document(reader, frame, root);
+    llmw_shapes_note_effects(&reader->shapes, frame, response);
+  }
+  if (reader->module == &llmw_relay) note_frame_id(reader, frame);
+}
+
+void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
+  reader->is_lone_value = frame->is_bare && !reader->saw_frame;
+  reader->saw_frame = true;
+  if (reader->module == &llmw_relay && !is_in_sequence(reader, frame)) return;
+  if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk")) unwrap(reader, frame);
+  if (!frame->data.len || frame->data.data[0] != '{') {
+    frame->data = llmw_text_trim(frame->data);
+    if (llmw_text_is(frame->data, "[DONE]")) {
+      read_done(reader);
+      return;
+    }
+    if (!llmw_text_is(frame->data, "{*|[{*|[ *|[\n*")) {
+      read_prose(reader, frame, frame->data);
+      return;
+    }
+  }
+  read_json(reader, frame);
+}

@@ -1,0 +1,246 @@
+/* The public calls of llmw_reader. */
+#include "reader/reader.h"
+
+#include <stdlib.h>
+
+#include "stored/stored.h"
+
+enum { MEBIBYTE = 1 << 20, HEAD_BYTES = 2048, LONGEST_ERROR_BODY = MEBIBYTE };
+
+llmw_reader *llmw_reader_new(void) {
+  llmw_reader *reader = calloc(1, sizeof *reader);
+  if (!reader) return NULL;
+  reader->settings = (llmw_settings){.max_event_bytes = (size_t)64 * MEBIBYTE,
+                                     .max_content_bytes = (size_t)256 * MEBIBYTE,
+                                     .max_depth = 256,
+                                     .max_parts = 100000,
+                                     .max_candidates = 128};
+  reader->last_frame_id = -1;
+  reader->response = llmw_response_new(&reader->settings);
+  if (reader->response) return reader;
+  free(reader);
+  return NULL;
+}
+
+static void free_input(llmw_reader *reader) {
+  llmw_framer_free(&reader->framer);
+  llmw_shapes_free(&reader->shapes);
+  llmw_buffer_free(&reader->head);
+  llmw_buffer_free(&reader->unwrapped);
+}
+
+void llmw_reader_free(llmw_reader *reader) {
+  if (!reader) return;
+  free_input(reader);
+  llmw_response_free(reader->response);
+  llmw_response_free(reader->previous);
+  llmw_buffer_free(&reader->transport_message);
+  llmw_buffer_free(&reader->last_frame_id_text);
+  llmw_buffer_free(&reader->json);
+  free(reader);
+}
+
+static void set_status(llmw_reader *reader, int64_t status) {
+  reader->is_error_body = status >= LLMW_FIRST_ERROR_STATUS;
+  reader->response->failure.status = reader->is_error_body ? status : -1;
+}
+
+llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t value) {
+  if (reader->bytes_fed || value < 0) return LLMW_ERR_INVALID;
+  size_t size = (uint64_t)value > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)value;
+  switch (option) {
+  case LLMW_OPTION_DIALECT:
+    if (value > LLMW_DIALECT_LLMWEAVE) return LLMW_ERR_INVALID;
+    reader->named_dialect = (llmw_dialect)value;
+    break;
+  case LLMW_OPTION_HTTP_STATUS: set_status(reader, value); break;
+  case LLMW_OPTION_NOW_MS:
+    if (reader->response->failure.now_ms < 0) reader->response->failure.now_ms = value;
+    break;
+  case LLMW_OPTION_THINK_TAGS: reader->settings.think_tags = value != 0; break;
+  case LLMW_OPTION_FULL_PARSE: reader->parses_fully = value != 0; break;
+  case LLMW_OPTION_MAX_EVENT_BYTES: reader->settings.max_event_bytes = size; break;
+  case LLMW_OPTION_MAX_CONTENT_BYTES: reader->settings.max_content_bytes = size; break;
+  case LLMW_OPTION_MAX_DEPTH: reader->settings.max_depth = size; break;
+  case LLMW_OPTION_MAX_PARTS: reader->settings.max_parts = size; break;
+  case LLMW_OPTION_MAX_CANDIDATES: reader->settings.max_candidates = size; break;
+  default: return LLMW_ERR_INVALID;
+  }
+  return LLMW_OK;
+}
+
+static llmw_status check_memory(llmw_reader *reader) {
+  const llmw_response *response = reader->response;
+  if (response->lacks_memory || llmw_failure_lacked_memory(&response->failure) ||
+      llmw_framer_failed(&reader->framer) || reader->head.failed || reader->transport_message.failed) {
+    reader->lacks_memory = true;
+  }
+  return reader->lacks_memory ? LLMW_ERR_NOMEM : LLMW_OK;
+}
+
+llmw_status llmw_reader_add_headers(llmw_reader *reader, const char *lines, size_t len) {
+  if (!reader->response->has_ended) llmw_failure_add_headers(&reader->response->failure, (llmw_string){lines, len});
+  return check_memory(reader);
+}
+
+static bool shows_a_turn(const llmw_response *response) {
+  const llmw_buffer *parts = &response->first.parts;
+  return response->end_shown.state || (parts->len && LLMW_PARTS(*parts)[0]->shown.state);
+}
+
+static const llmw_response *shown_turn(const llmw_reader *reader) {
+  return reader->previous && !shows_a_turn(reader->response) ? reader->previous : reader->response;
+}
+
+llmw_status llmw_reader_feed(llmw_reader *reader, const void *bytes, size_t len) {
+  if (reader->lacks_memory) return LLMW_ERR_NOMEM;
+  if (reader->input) return LLMW_ERR_INVALID;
+  reader->has_chunk = false;
+  llmw_forget_pulled(reader->response);
+  llmw_buffer_recycle(&reader->json);
+  if (reader->previous && shows_a_turn(reader->response)) {
+    llmw_response_free(reader->previous);
+    reader->previous = NULL;
+  }
+  if (reader->is_over || !len) return LLMW_OK;
+  reader->bytes_fed += len < SIZE_MAX - reader->bytes_fed ? len : 0;
+  if (!reader->module || reader->is_error_body) {
+    size_t room = HEAD_BYTES - reader->head.len;
+    llmw_buffer_add_bytes(&reader->head, bytes, len < room ? len : room);
+  }
+  llmw_framer_feed(&reader->framer, bytes, len);
+  return check_memory(reader);
+}
+
+static bool close_input(llmw_reader *reader, llmw_input input) {
+  if (reader->input) return false;
+  reader->input = input;
+  reader->framer.has_ended = true;
+  return true;
+}
+
+void llmw_reader_end(llmw_reader *reader) { close_input(reader, LLMW_INPUT_ENDED); }
+void llmw_reader_cancel(llmw_reader *reader) { close_input(reader, LLMW_INPUT_CANCELLED); }
+
+void llmw_reader_fail(llmw_reader *reader, llmw_error_kind kind, llmw_string message) {
+  if (!close_input(reader, LLMW_INPUT_FAILED)) return;
+  reader->transport_error = llmw_error_kind_name(kind) ? kind : LLMW_ERROR_UNKNOWN;
+  llmw_buffer_add(&reader->transport_message, message);
+}
+
+static void begin_next_turn(llmw_reader *reader) {
+  llmw_response *next = llmw_response_new(&reader->settings);
+  llmw_response *last = reader->response;
+  if (!next) {
+    reader->lacks_memory = true;
+    return;
+  }
+  llmw_json model = llmw_json_string(llmw_note_text(last, last->facts.model));
+  llmw_identify(next, NULL, &model);
+  llmw_name_dialect(next, llmw_note_text(last, last->facts.dialect));
+  llmw_response_free(reader->previous);
+  reader->previous = last;
+  reader->response = next;
+}
+
+/* Enough of a body that will never be an answer has come to say what it is. */
+static bool is_hopeless(const llmw_reader *reader) {
+  if (reader->framer.framing == LLMW_FRAMING_FOREIGN) return reader->head.len == HEAD_BYTES;
+  return reader->is_error_body && reader->bytes_fed > LONGEST_ERROR_BODY;
+}
+
+/* Reads one frame, or what the lack of one means. Returns false if it needs input. */
+static bool step(llmw_reader *reader) {
+  llmw_response *response = reader->response;
+  llmw_frame frame;
+  llmw_frame_result result = LLMW_FRAME_NONE;
+  if (!reader->saw_done) result = llmw_framer_next(&reader->framer, reader->settings.max_event_bytes, &frame);
+  if (result == LLMW_FRAME_READY) {
+    llmw_read_frame(reader, &frame);
+  } else if (result != LLMW_FRAME_NONE || is_hopeless(reader)) {
+    llmw_read_bad_framing(reader, result);
+  } else if (reader->input || reader->saw_done) {
+    if (check_memory(reader) == LLMW_OK) llmw_read_end_of_input(reader);
+    return true;
+  } else {
+    return false;
+  }
+  if (!response->failure.kind) llmw_end_event(response);
+  if (response->failure.kind || response->saw_terminal) llmw_end_reader_turn(reader);
+  return true;
+}
+
+llmw_status llmw_reader_next(llmw_reader *reader, llmw_chunk *chunk) {
+  reader->has_chunk = false;
+  if (reader->lacks_memory) return LLMW_ERR_NOMEM;
+  while (!llmw_has_chunk(reader->response)) {
+    if (reader->is_over) {
+      free_input(reader);
+      return LLMW_DONE;
+    }
+    bool has_read = true;
+    if (reader->response->has_ended) {
+      begin_next_turn(reader);
+    } else {
+      has_read = step(reader);
+    }
+    if (check_memory(reader)) return LLMW_ERR_NOMEM;
+    if (!has_read) return LLMW_NEED_INPUT;
+  }
+  llmw_pull(reader->response, chunk);
+  reader->has_chunk = true;
+  return LLMW_OK;
+}
+
+static llmw_status hand_over_json(llmw_reader *reader, llmw_string *json) {
+  bool has_failed = reader->json.failed;
+  if (has_failed) llmw_buffer_free(&reader->json);
+  *json = llmw_buffer_text(&reader->json);
+  return has_failed ? LLMW_ERR_NOMEM : LLMW_OK;
+}
+
+llmw_status llmw_reader_chunk_json(llmw_reader *reader, llmw_string *json) {
+  if (!reader->has_chunk) return LLMW_ERR_INVALID;
+  reader->json.len = 0;
+  llmw_write_chunk(&reader->json, reader->response);
+  return hand_over_json(reader, json);
+}
+
+llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string *json) {
+  llmw_response *response = reader->response;
+  size_t pulled = response->journal.pulled;
+  if (unread > pulled) return LLMW_ERR_INVALID;
+  llmw_seek(response, pulled - unread);
+  reader->json.len = 0;
+  llmw_write_snapshot(&reader->json, shown_turn(reader));
+  llmw_seek(response, pulled);
+  return hand_over_json(reader, json);
+}
+
+llmw_outcome llmw_reader_outcome(const llmw_reader *reader) {
+  const llmw_response *response = shown_turn(reader);
+  const int64_t *counts = response->journal.shown_facts.usage.counts;
+  llmw_outcome outcome = {.retry_after_ms = -1,
+                          .input_tokens = counts[LLMW_COUNT_INPUT],
+                          .output_tokens = counts[LLMW_COUNT_OUTPUT]};
+  if (!response->end_shown.state) return outcome;
+  outcome.finish = response->first.finish;
+  outcome.interrupted = response->is_interrupted;
+  outcome.error = response->failure.kind;
+  outcome.error_message = llmw_buffer_text(&response->failure.message);
+  outcome.retryable = llmw_failure_is_retryable(&response->failure);
+  if (outcome.error) outcome.retry_after_ms = llmw_failure_retry_after_ms(&response->failure);
+  return outcome;
+}
+
+llmw_string llmw_reader_last_event_id(const llmw_reader *reader) {
+  return reader->is_over || reader->saw_done ? LLMW_NO_TEXT : llmw_buffer_text(&reader->last_frame_id_text);
+}
+
+void llmw_reader_resume(llmw_reader *reader, int http_status) {
+  if (reader->input || reader->response->has_ended || check_memory(reader)) return;
+  llmw_framer_free(&reader->framer);
+  llmw_buffer_free(&reader->head);
+  reader->bytes_fed = 1;
+  set_status(reader, http_status);
+}

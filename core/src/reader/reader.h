@@ -1,0 +1,59 @@
+/* The state behind llmw_reader, which drives framing, a dialect and the aggregator. Nothing is
+ * parsed until a chunk is asked for. */
+#ifndef LLMW_READER_READER_H
+#define LLMW_READER_READER_H
+
+#include "aggregate/turn.h"
+#include "dialects/dialect.h"
+#include "reader/shapes.h"
+
+typedef enum llmw_input {
+  LLMW_INPUT_OPEN,
+  LLMW_INPUT_ENDED,
+  LLMW_INPUT_CANCELLED,
+  LLMW_INPUT_FAILED
+} llmw_input;
+
+struct llmw_reader {
+  llmw_settings settings;
+  llmw_dialect named_dialect;
+  bool parses_fully;
+  bool is_error_body;
+
+  llmw_input input;
+  llmw_error_kind transport_error;
+  llmw_buffer transport_message;
+  llmw_framer framer;
+  size_t bytes_fed;
+  llmw_buffer head; /* The body's start, to describe it by until a dialect is recognised. */
+
+  llmw_shapes shapes;
+  llmw_buffer unwrapped;
+  const llmw_dialect_module *module; /* NULL until recognised. */
+  llmw_session session;
+  bool is_wrapped;        /* Bedrock carries another dialect's events. */
+  bool saw_foreign_event; /* One that no dialect would take. */
+  bool is_lone_value;     /* The body so far is one bare JSON value. */
+  bool saw_frame;
+  bool saw_done;
+  int64_t last_frame_id; /* Of a relay; -1 for none. */
+  llmw_buffer last_frame_id_text;
+
+  llmw_response *response;
+  llmw_response *previous; /* A socket's last turn, until the next has something to show. */
+  llmw_buffer json;
+  bool has_chunk;
+  bool is_over; /* No turn follows this one. */
+  bool lacks_memory;
+};
+
+/* frames.c */
+void llmw_read_frame(llmw_reader *reader, llmw_frame *frame);
+
+/* endings.c */
+bool llmw_has_many_turns(const llmw_reader *reader);
+void llmw_end_reader_turn(llmw_reader *reader);
+void llmw_read_end_of_input(llmw_reader *reader);
+void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result);
+
+#endif
