@@ -15,6 +15,8 @@ if(NOT CMAKE_BUILD_TYPE AND NOT EMSCRIPTEN)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+# GCC cannot see that a SIMD loop never runs on a short literal.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-array-bounds>)
 if(LLMW_SANITIZE)
   add_compile_options(-fsanitize=${LLMW_SANITIZE} -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=${LLMW_SANITIZE})

@@ -185,6 +185,10 @@ LLMW_API llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, ll
 /* How the latest turn ended. Its message lasts until the next pull. */
 LLMW_API llmw_outcome llmw_reader_outcome(const llmw_reader *reader);
 
+/* Whether no turn follows the one being pulled. After LLMW_CHUNK_LAST this tells the end of a
+ * response from the end of one turn on a socket, without starting on the next. */
+LLMW_API bool llmw_reader_is_over(const llmw_reader *reader);
+
 /* The id of the last relay frame read, to reconnect with; empty unless the body is an unfinished
  * relay stream. It lasts until the next pull. */
 LLMW_API llmw_string llmw_reader_last_event_id(const llmw_reader *reader);

@@ -10,8 +10,7 @@ static int32_t hex_digit(char c) {
   return letter >= 0 && letter < 6 ? letter + 10 : -1;
 }
 
-/* The code unit of the escape at `at`; -1 if it is invalid. */
-static int32_t escape_value(const char *at, const char *end) {
+int32_t llmw_json_escape_value(const char *at, const char *end) {
   if (end - at < 2) return -1;
   switch (at[1]) {
   case '"':
@@ -43,7 +42,7 @@ static const char *skip_escape(const char *at) {
 static const char *skip_string(llmw_json *value, const char *at, const char *end) {
   for (at++; (at = llmw_scan_unescaped(at, end)) < end; at = skip_escape(at)) {
     if (*at == '"') return at + 1;
-    if (*at != '\\' || escape_value(at, end) < 0) return NULL;
+    if (*at != '\\' || llmw_json_escape_value(at, end) < 0) return NULL;
     value->has_escapes = true;
   }
   return NULL;
@@ -105,7 +104,7 @@ size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
       room[len++] = *at++;
       continue;
     }
-    len += llmw_utf8_encode(room + len, (uint32_t)escape_value(at, end));
+    len += llmw_utf8_encode(room + len, (uint32_t)llmw_json_escape_value(at, end));
     at = skip_escape(at);
   }
   value->text = (llmw_string){room, len};

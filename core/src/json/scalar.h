@@ -13,4 +13,7 @@ bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end);
  * `source.len` bytes; surrogates stay apart (see base/utf8.h). Returns the bytes used. */
 size_t llmw_json_decode_scalar(llmw_json *value, char *room);
 
+/* The code unit of the escape at `at`; -1 if it is invalid or does not end by `end`. */
+int32_t llmw_json_escape_value(const char *at, const char *end);
+
 #endif

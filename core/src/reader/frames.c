@@ -126,30 +126,6 @@ static void unwrap(llmw_reader *reader, llmw_frame *frame) {
   llmw_document_free(&document);
 }
 
-/* A relay numbers its frames, so that after a new connection none is lost or read twice. */
-static bool is_in_sequence(llmw_reader *reader, const llmw_frame *frame) {
-  int64_t id = llmw_text_number(frame->id, 1);
-  if (id < 0) return true;
-  if (id <= reader->last_frame_id) return false;
-  if (reader->last_frame_id >= 0 && id > reader->last_frame_id + 1) {
-    llmw_failure *failure = &reader->response->failure;
-    if (llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The relay left out the frames after id ")) {
-      llmw_buffer_add_number(&failure->message, (uint64_t)reader->last_frame_id);
-      llmw_buffer_add_char(&failure->message, '.');
-    }
-    return false;
-  }
-  return true;
-}
-
-static void note_frame_id(llmw_reader *reader, const llmw_frame *frame) {
-  int64_t id = llmw_text_number(frame->id, 1);
-  if (id < 0) return;
-  reader->last_frame_id = id;
-  llmw_buffer_set(&reader->last_frame_id_text, frame->id);
-  llmw_check(reader->response, &reader->last_frame_id_text);
-}
-
 static void read_json(llmw_reader *reader, const llmw_frame *frame) {
   llmw_response *response = reader->response;
   /* The stored form nests a value a few levels below where its provider had it. */
@@ -168,13 +144,13 @@ static void read_json(llmw_reader *reader, const llmw_frame *frame) {
     read_document(reader, frame, root);
     llmw_shapes_note_effects(&reader->shapes, frame, response);
   }
-  if (reader->module == &llmw_relay) note_frame_id(reader, frame);
+  if (reader->module == &llmw_relay) llmw_sequence_note(&reader->sequence, frame);
 }
 
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   reader->is_lone_value = frame->is_bare && !reader->saw_frame;
   reader->saw_frame = true;
-  if (reader->module == &llmw_relay && !is_in_sequence(reader, frame)) return;
+  if (reader->module == &llmw_relay && !llmw_sequence_admits(&reader->sequence, frame, &reader->response->failure)) return;
   if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk")) unwrap(reader, frame);
   if (!frame->data.len || frame->data.data[0] != '{') {
     frame->data = llmw_text_trim(frame->data);

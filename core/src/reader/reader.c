@@ -15,7 +15,6 @@ llmw_reader *llmw_reader_new(void) {
                                      .max_depth = 256,
                                      .max_parts = 100000,
                                      .max_candidates = 128};
-  reader->last_frame_id = -1;
   reader->response = llmw_response_new(&reader->settings);
   if (reader->response) return reader;
   free(reader);
@@ -35,7 +34,6 @@ void llmw_reader_free(llmw_reader *reader) {
   llmw_response_free(reader->response);
   llmw_response_free(reader->previous);
   llmw_buffer_free(&reader->transport_message);
-  llmw_buffer_free(&reader->last_frame_id_text);
   llmw_buffer_free(&reader->json);
   free(reader);
 }
@@ -233,8 +231,10 @@ llmw_outcome llmw_reader_outcome(const llmw_reader *reader) {
   return outcome;
 }
 
+bool llmw_reader_is_over(const llmw_reader *reader) { return reader->is_over; }
+
 llmw_string llmw_reader_last_event_id(const llmw_reader *reader) {
-  return reader->is_over || reader->saw_done ? LLMW_NO_TEXT : llmw_buffer_text(&reader->last_frame_id_text);
+  return reader->is_over || reader->saw_done ? LLMW_NO_TEXT : llmw_sequence_last_id(&reader->sequence);
 }
 
 void llmw_reader_resume(llmw_reader *reader, int http_status) {

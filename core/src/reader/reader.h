@@ -5,6 +5,7 @@
 
 #include "aggregate/turn.h"
 #include "dialects/dialect.h"
+#include "reader/sequence.h"
 #include "reader/shapes.h"
 
 typedef enum llmw_input {
@@ -36,8 +37,7 @@ struct llmw_reader {
   bool is_lone_value;     /* The body so far is one bare JSON value. */
   bool saw_frame;
   bool saw_done;
-  int64_t last_frame_id; /* Of a relay; -1 for none. */
-  llmw_buffer last_frame_id_text;
+  llmw_sequence sequence;
 
   llmw_response *response;
   llmw_response *previous; /* A socket's last turn, until the next has something to show. */

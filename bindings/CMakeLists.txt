@@ -1,0 +1,15 @@
+# Each module links the whole core and keeps what its exports reach, so that a page which only reads
+# carries no encoder.
+set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
+target_compile_options(llmweave_objects PUBLIC ${wasm_options})
+
+function(add_wasm_module name)
+  add_executable(${name} exchange.c ${ARGN})
+  set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  target_link_libraries(${name} PRIVATE llmweave_objects)
+  # The stack holds cJSON's recursion to depth 1000.
+  target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc)
+endfunction()
+
+add_wasm_module(reader reader.c live_values.c)

@@ -1,0 +1,27 @@
+/* A relay numbers its frames, so that after a new connection none is lost or read twice.
+ * Zero-initialise it. */
+#ifndef LLMW_READER_SEQUENCE_H
+#define LLMW_READER_SEQUENCE_H
+
+#include "errors/failure.h"
+#include "framing/framer.h"
+
+typedef struct llmw_sequence {
+  int64_t first;
+  uint64_t first_hash; /* Tells a stream that is sent again from a new answer. */
+  int64_t last;
+  char last_id[32];
+  size_t last_id_len; /* 0 until a frame has had a number. */
+} llmw_sequence;
+
+/* Whether the frame is the next one. One that cannot follow is a failure; a repeat is not. */
+bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
+
+/* Follows the reading of a whole frame. */
+void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame);
+
+static inline llmw_string llmw_sequence_last_id(const llmw_sequence *sequence) {
+  return (llmw_string){sequence->last_id, sequence->last_id_len};
+}
+
+#endif
