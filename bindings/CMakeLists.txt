@@ -2,6 +2,8 @@
 # carries no encoder.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 target_compile_options(llmweave_objects PUBLIC ${wasm_options})
+# An instance has one thread, and wasm-ld refuses thread-local storage without atomics.
+target_compile_definitions(llmweave_objects PRIVATE _Thread_local=)
 
 function(add_wasm_module name)
   add_executable(${name} exchange.c ${ARGN})

@@ -10,7 +10,7 @@ typedef struct live_value {
 
 static live_value *value_at(llmw_live_values *live, int32_t candidate, int32_t part) {
   uint64_t key = ((uint64_t)candidate + 1) << 32 | (uint32_t)part;
-  llmw_map_value *place = llmw_map_at(&live->places, key * UINT64_C(0x9E3779B97F4A7C15));
+  llmw_map_value *place = llmw_map_at(&live->places, key);
   if (!place) return NULL;
   if (!place->number) {
     live_value *added = llmw_buffer_extend(&live->values, sizeof *added);

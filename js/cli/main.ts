@@ -1,0 +1,110 @@
+#!/usr/bin/env node
+import { once } from "node:events";
+import { open } from "node:fs/promises";
+import { parseArgs } from "node:util";
+import { type Dialect, type LlmStream, readStream } from "../index.js";
+import { DIALECTS } from "../response/types.js";
+import { openCapture } from "./capture.js";
+import { describeError, summarise } from "./report.js";
+import { defuse, defuseLine } from "./terminal.js";
+
+const HELP = `Usage: llmweave [options] [FILE]
+       curl -N ... | llmweave [options]
+
+Prints an LLM API's answer as it arrives, then its tool calls, finish and usage.
+It reads standard input if FILE is absent or "-", and understands curl -i.
+
+  --json           print the final response as JSON
+  --chunks         print each chunk as a line of JSON
+  --dialect NAME   instead of detecting it: ${DIALECTS.slice(0, 3).join(", ")},
+                   ${DIALECTS.slice(3).join(", ")}
+  --status CODE    the HTTP status that came with the body
+  --think-tags     treat text between <think> and </think> as thinking
+  -h, --help       print this
+
+Exit status: 0 for an answer, 1 for an error in the response, 2 for wrong use.
+`;
+
+const enum Exit {
+  failedResponse = 1,
+  wrongUse = 2,
+}
+
+async function print(text: string): Promise<void> {
+  if (text && !process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+function complain(message: string, status: Exit): void {
+  process.stderr.write(`llmweave: ${defuseLine(message)}\n`);
+  process.exitCode = status;
+}
+
+async function printAnswer(stream: LlmStream): Promise<void> {
+  let isLineOpen = false;
+  let heldReturn = "";
+  for await (const chunk of stream) {
+    const delta = chunk.candidateIndex ? undefined : (chunk.text ?? chunk.refusal ?? chunk.transcript);
+    if (delta) {
+      // A carriage return is harmless before a line feed, which may be in the next chunk.
+      const text = heldReturn + delta;
+      heldReturn = text.endsWith("\r") ? "\r" : "";
+      isLineOpen = !text.endsWith("\n");
+      await print(defuse(text.replace(/\r(?=\n|$)/g, "")));
+    }
+    if (chunk.partial) continue;
+    await print(`${isLineOpen ? "\n" : ""}${summarise(stream.snapshot())}`);
+    isLineOpen = false;
+  }
+}
+
+async function main(): Promise<void> {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: {
+      json: { type: "boolean" },
+      chunks: { type: "boolean" },
+      dialect: { type: "string" },
+      status: { type: "string" },
+      "think-tags": { type: "boolean" },
+      help: { type: "boolean", short: "h" },
+    },
+  });
+  const [file, ...extra] = positionals;
+  if (values.help) return print(HELP);
+  if (!file && process.stdin.isTTY) throw new Error("Name a file, or pipe a response in. See --help.");
+  if (extra.length) throw new Error("Name one file at a time.");
+  if (values.json && values.chunks) throw new Error("Choose one of --json and --chunks.");
+  if (values.status !== undefined && !/^[1-5]\d\d$/.test(values.status)) {
+    throw new Error(`--status takes an HTTP status such as 429; got "${values.status}".`);
+  }
+  if (values.dialect !== undefined && !DIALECTS.includes(values.dialect as Dialect)) {
+    throw new Error(`Unknown dialect "${values.dialect}"; use one of ${DIALECTS.join(", ")}.`);
+  }
+
+  const input = file && file !== "-" ? (await open(file)).createReadStream() : process.stdin;
+  const { body, status, headers } = await openCapture(input);
+  const stream = readStream(body, {
+    dialect: values.dialect as Dialect | undefined,
+    status: values.status ? Number(values.status) : status,
+    headers,
+    thinkTags: values["think-tags"],
+    throwOnError: false,
+  });
+  if (values.chunks) {
+    for await (const chunk of stream) await print(`${defuse(JSON.stringify(chunk))}\n`);
+  } else if (!values.json) {
+    await printAnswer(stream);
+  }
+  const response = await stream.final();
+  input.destroy();
+  if (values.json) await print(`${defuse(JSON.stringify(response, null, 2))}\n`);
+  if (response.error) complain(describeError(response), Exit.failedResponse);
+}
+
+// Whoever closed the pipe, as `head` does, has all that they wanted.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") complain(error.message, Exit.wrongUse);
+  process.exit();
+});
+
+main().catch((error: Error) => complain(error.message, Exit.wrongUse));

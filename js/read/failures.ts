@@ -1,0 +1,49 @@
+import { encoder } from "../wasm/instance.js";
+import type { Decoder } from "./decoder.js";
+import type { HeadersLike } from "./options.js";
+
+/** What a source may throw. The official SDKs put the provider's error body in `error`. */
+export interface Thrown {
+  name?: unknown;
+  message?: unknown;
+  cause?: Thrown;
+  status?: unknown;
+  headers?: HeadersLike;
+  error?: unknown;
+}
+
+const LONGEST_CAUSE_CHAIN = 4;
+
+function causeChain(thrown: unknown): Thrown[] {
+  const chain: Thrown[] = [];
+  for (let next = thrown; next !== undefined && next !== null && chain.length < LONGEST_CAUSE_CHAIN; next = (next as Thrown).cause) {
+    chain.push(typeof next === "object" ? next : { message: String(next) });
+  }
+  return chain;
+}
+
+export function isTimeout(thrown: unknown): boolean {
+  return causeChain(thrown).some(({ name }) => /TimeoutError$/.test(String(name)));
+}
+
+export function isAbort(thrown: unknown): boolean {
+  return (thrown as Thrown | undefined)?.name === "AbortError" && !isTimeout(thrown);
+}
+
+/** The HTTP status of a provider's refusal that an SDK has thrown. */
+export function statusOf(thrown: unknown): number | undefined {
+  const status = (thrown as Thrown | undefined)?.status;
+  return typeof status === "number" && status >= 400 ? status : undefined;
+}
+
+/** Ends a body with what its source threw. */
+export function failWith(decoder: Decoder, thrown: unknown): void {
+  const { error, message } = Object(thrown) as Thrown;
+  if (statusOf(thrown) || (typeof error === "object" && error && !(error instanceof Error))) {
+    const body = error ? JSON.stringify({ error }) : String(message).replace(/[\r\n]+/g, " ");
+    decoder.write(encoder.encode(`\n\nevent: error\ndata: ${body}\n\n`));
+  }
+  // "fetch failed" and "terminated" say nothing without their causes.
+  const messages = causeChain(thrown).map((link) => link.message).filter(Boolean);
+  decoder.fail(isTimeout(thrown) ? "timeout" : "network", messages.join(": ") || "The connection failed.", thrown);
+}

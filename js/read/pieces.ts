@@ -1,0 +1,37 @@
+import { encoder } from "../wasm/instance.js";
+
+export type Bytes = ArrayBuffer | ArrayBufferView;
+
+/** A view of `value` if it is bytes, from any realm. */
+export function asBytes(value: unknown): Uint8Array | undefined {
+  if (value instanceof Uint8Array) return value;
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  return /ArrayBuffer/.test(tagOf(value)) ? new Uint8Array(value as ArrayBuffer) : undefined;
+}
+
+export function tagOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+const HIGH_SURROGATE_AT_END = /[\ud800-\udbff]$/;
+
+/** Turns the pieces of one body into bytes. */
+export class PieceEncoder {
+  #highSurrogate = "";
+
+  encode(piece: unknown): Uint8Array {
+    if (piece instanceof Uint8Array) return piece;
+    if (typeof piece === "string") return this.#encodeText(this.#highSurrogate + piece);
+    if (typeof piece !== "object" || !piece) {
+      throw new TypeError(`A body's pieces are bytes, strings or parsed events; got ${tagOf(piece)}.`);
+    }
+    // As an event, so that one object is not taken for a whole body.
+    return asBytes(piece) ?? encoder.encode(`data: ${JSON.stringify(piece)}\n\n`);
+  }
+
+  #encodeText(text: string): Uint8Array {
+    const isCut = HIGH_SURROGATE_AT_END.test(text.slice(-1));
+    this.#highSurrogate = isCut ? text.slice(-1) : "";
+    return encoder.encode(isCut ? text.slice(0, -1) : text);
+  }
+}

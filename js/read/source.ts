@@ -1,0 +1,80 @@
+import { asBytes, type Bytes, tagOf } from "./pieces.js";
+import type { HeadersLike } from "./options.js";
+
+/** Bytes, text, or one parsed event. */
+export type Piece = Bytes | Blob | string | object;
+
+export type Body = Response | ReadableStream<Piece> | AsyncIterable<Piece> | Iterable<Piece> | Bytes | Blob | string;
+
+export interface SourceContext {
+  /** 0 for the first call. */
+  attempt: number;
+  /** Set when a relay is resumed; send it as the header `Last-Event-ID`. */
+  lastEventId: string | undefined;
+  /** Aborts when this attempt is no longer wanted. */
+  signal: AbortSignal;
+}
+
+export type SourceFunction = (context: SourceContext) => Body | PromiseLike<Body>;
+export type Source = Body | SourceFunction | PromiseLike<Body | SourceFunction>;
+
+export type Step = { done?: boolean | undefined; value?: unknown };
+
+/** Every kind of body, behind one face. */
+export interface OpenBody {
+  status?: number | undefined;
+  headers?: HeadersLike | undefined;
+  next(): Step | PromiseLike<Step>;
+  cancel(): unknown;
+  /** Reading it to its end lets the connection be used again. */
+  isHttp?: boolean;
+}
+
+interface NodeStream {
+  statusCode?: number;
+  headers?: HeadersLike;
+  destroy?(): void;
+}
+
+export function isPromise<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
+  return typeof (value as PromiseLike<T> | undefined)?.then === "function";
+}
+
+function openStream(stream: ReadableStream): OpenBody {
+  if (stream.locked) throw new TypeError("The stream is being read elsewhere; pass it unread, or use tee().");
+  const reader = stream.getReader();
+  return { next: () => reader.read(), cancel: () => reader.cancel() };
+}
+
+function openIterable(iterable: (Partial<AsyncIterable<unknown>> & Partial<Iterable<unknown>>) & NodeStream): OpenBody {
+  const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
+  if (!iterator) {
+    throw new TypeError(
+      `readStream takes a Response, a stream, an iterable, bytes or a string; got ${tagOf(iterable)}. ` +
+        "For a parsed body, use parseResponse.",
+    );
+  }
+  return {
+    status: iterable.statusCode,
+    headers: iterable.headers,
+    next: () => iterator.next(),
+    cancel() {
+      // A generator that waits for its next piece does not see `return` until that comes.
+      iterable.destroy?.();
+      (iterable as { controller?: AbortController }).controller?.abort?.();
+      return iterator.return?.();
+    },
+  };
+}
+
+export function open(body: Body): OpenBody {
+  // The copy lets the caller reuse the buffer.
+  const bytes = asBytes(body);
+  if (bytes || typeof body === "string") return openIterable([bytes ? new Uint8Array(bytes) : body]);
+  if (typeof body !== "object" || !body) return openIterable(Object(body));
+  if ("getReader" in body) return openStream(body);
+  if (tagOf(body) === "Blob" || tagOf(body) === "File") return openStream((body as Blob).stream());
+  if (!("bodyUsed" in body)) return openIterable(body as Iterable<unknown>);
+  if (body.bodyUsed) throw new TypeError("The Response's body has been read; pass it unread, or a clone().");
+  return { ...open(body.body ?? ""), status: body.status, headers: body.headers, isHttp: true };
+}

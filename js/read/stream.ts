@@ -1,0 +1,86 @@
+import type { LlmResponse } from "../response/llm-response.js";
+import { type Consumer, Flow, type Result } from "./flow.js";
+import { checkOptions, type StreamOptions } from "./options.js";
+import type { Source } from "./source.js";
+import type { StreamTiming } from "./timing.js";
+
+const flows = /* @__PURE__ */ new WeakMap<object, Flow>();
+
+class Chunks implements AsyncIterableIterator<LlmResponse> {
+  readonly #flow: Flow;
+
+  constructor(flow: Flow, consumer: Consumer) {
+    flow.claim(consumer);
+    this.#flow = flow;
+  }
+
+  next(): Promise<Result> {
+    return this.#flow.next();
+  }
+
+  async return(): Promise<Result> {
+    this.#flow.leave();
+    return { done: true, value: undefined };
+  }
+
+  [Symbol.asyncIterator](): this {
+    return this;
+  }
+}
+
+/** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
+export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
+  readonly #flow: Flow;
+
+  /** The same as `readStream`. */
+  constructor(source: Source, options: StreamOptions<T> = {}) {
+    checkOptions(options);
+    this.#flow = new Flow(source, options);
+    flows.set(this, this.#flow);
+  }
+
+  /** Iterating past a last chunk that has an error throws it. `break` cancels the source. */
+  [Symbol.asyncIterator](): AsyncIterableIterator<LlmResponse<T>> {
+    return new Chunks(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<T>>;
+  }
+
+  /** Each turn's aggregate, as it ends. An HTTP response has one turn. */
+  turns(): AsyncIterableIterator<LlmResponse<T>> {
+    const flow = this.#flow;
+    const chunks = new Chunks(flow, "iterator");
+    return (async function* () {
+      for await (const chunk of chunks) if (!chunk.partial) yield flow.turnOf(chunk) as LlmResponse<T>;
+    })();
+  }
+
+  /** Reads to the end, and gives the latest turn's aggregate. */
+  final(): Promise<LlmResponse<T>> {
+    return this.#flow.final() as Promise<LlmResponse<T>>;
+  }
+
+  /** The aggregate of the latest turn's chunks so far. */
+  snapshot(): LlmResponse<T> {
+    return this.#flow.snapshot() as LlmResponse<T>;
+  }
+
+  /** Stops the source. This is no failure: the last chunk and `final()` are `interrupted`. */
+  cancel(): void {
+    this.#flow.stop();
+  }
+
+  get timing(): StreamTiming {
+    return { ...this.#flow.stopwatch.timing };
+  }
+}
+
+/** Reads an LLM API's response, streamed or whole. */
+export function readStream<T = unknown>(source: Source, options?: StreamOptions<T>): LlmStream<T> {
+  return new LlmStream(source, options);
+}
+
+/** The chunks, for a consumer that sets the pace: beside it, `final()` only waits. */
+export function pacedChunks(stream: LlmStream): AsyncIterableIterator<LlmResponse> {
+  const flow = flows.get(stream);
+  if (!flow) throw new TypeError("Expected an LlmStream; pass what readStream returns.");
+  return new Chunks(flow, "paced");
+}

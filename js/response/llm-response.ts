@@ -1,0 +1,166 @@
+import { parseResponse } from "../read/parser.js";
+import { CacheMetadata } from "./cache-metadata.js";
+import { LlmError, type LlmErrorOptions } from "./error.js";
+import { copyMembers } from "./members.js";
+import { TokenUsage } from "./token-usage.js";
+import type {
+  Citation,
+  Content,
+  Dialect,
+  FinishReason,
+  GroundingMetadata,
+  PartialToolCall,
+  PartUpdate,
+  ToolCall,
+  UsageMetadata,
+} from "./types.js";
+
+export const STORED_VERSION = 1;
+
+/** The stored form: plain JSON, described in docs/formats.md. */
+export interface StoredResponse {
+  llmweave: number;
+  [member: string]: unknown;
+}
+
+export type LlmResponseData<T = unknown> = Omit<LlmResponse<T>, "toJSON" | "toChatResponse">;
+
+/** A whole response, or one chunk of it. On a chunk, content is a delta. `T` is the type of `object`. */
+export class LlmResponse<T = unknown> {
+  declare id?: string;
+  declare model?: string;
+  declare dialect?: Dialect;
+
+  /** The answer, without thinking. */
+  declare text?: string;
+  declare thinking?: string;
+  declare refusal?: string;
+  /** Of a spoken answer. */
+  declare transcript?: string;
+  /** Every block, in order. */
+  declare content?: Content;
+  declare toolCalls?: ToolCall[];
+  declare citations?: Citation[];
+  declare groundingMetadata?: GroundingMetadata;
+  /** With `partialJson` or `schema`: the answer as a JSON value, so far. */
+  declare object?: T;
+  /** On a socket: what the user said. */
+  declare inputTranscript?: string;
+  /** On a socket: calls that the server withdrew. */
+  declare cancelledToolCallIds?: string[];
+
+  /** More chunks follow. */
+  declare partial?: boolean;
+  /** On a chunk: the part that it concerns. */
+  declare partIndex?: number;
+  declare partUpdate?: PartUpdate;
+  declare partialToolCall?: PartialToolCall;
+  declare candidateIndex?: number;
+  /** All of them, if there are several. The response itself is candidate 0. */
+  declare candidates?: LlmResponse<T>[];
+
+  /** The turn is over. On a socket, others may follow. */
+  declare turnComplete?: boolean;
+  /** Cut short by the user or a timeout. */
+  declare interrupted?: boolean;
+  /** `STOP` (tool calls too), `MAX_TOKENS`, `SAFETY`, `RECITATION` or `OTHER`. */
+  declare finishReason?: string;
+  declare finishKind?: FinishReason;
+  declare providerFinishReason?: string;
+  /** The provider paused the turn, and wants it sent back. */
+  declare needsContinuation?: boolean;
+  /** An error's kind in capitals, or a finish reason that left no content. */
+  declare errorCode?: string;
+  declare errorMessage?: string;
+  /** An `LlmError`, if it arose in reading. */
+  declare error?: Error & Partial<LlmError>;
+
+  declare tokenUsage?: TokenUsage;
+  declare usageMetadata?: UsageMetadata;
+  /** The provider's extras, such as logprobs and safety ratings. */
+  declare customMetadata?: Record<string, unknown>;
+  declare cacheMetadata?: CacheMetadata;
+
+  /** Copies `data` and derives nothing. */
+  constructor(data?: LlmResponseData<T>) {
+    if (data) copyMembers(this, data);
+  }
+
+  /** From a parsed Gemini response, or one chunk of one. */
+  static create(generateContentResponse: object): LlmResponse {
+    const { candidates, usageMetadata } = (generateContentResponse ?? {}) as GeminiEnvelope;
+    let response = parseResponse({ ...generateContentResponse }, { dialect: "gemini" });
+    const hasFinished = response.providerFinishReason !== undefined;
+    if (!response.content && !hasFinished) {
+      response = new LlmResponse({ errorCode: "UNKNOWN_ERROR", errorMessage: "Unknown error." });
+    } else if (!hasFinished) {
+      for (const member of ["finishReason", "finishKind", "turnComplete", "partial"] as const) delete response[member];
+    }
+    if (!response.errorCode && !response.content && candidates?.[0]?.content) response.content = candidates[0].content;
+    if (usageMetadata) response.usageMetadata = usageMetadata;
+    return response;
+  }
+
+  /** For a call that failed before it had a body. Its text is not the model's: never send it back. */
+  static fromError(error: unknown, options: { errorCode?: string; model?: string } = {}): LlmResponse {
+    const message = error instanceof Error ? error.message : String(error);
+    return new LlmResponse({
+      errorCode: options.errorCode ?? "UNKNOWN_ERROR",
+      errorMessage: `LLM call failed for model ${options.model ?? "unknown"}: ${message}`,
+      content: { role: "model", parts: [{ text: `Error: ${message}` }] },
+      finishReason: "STOP",
+      error: error instanceof Error ? error : new Error(message),
+    });
+  }
+
+  /** Reopens the stored form, given as text or parsed. */
+  static fromJSON<T = unknown>(json: unknown): LlmResponse<T> {
+    const stored = (typeof json === "string" ? JSON.parse(json) : json) as StoredResponse | undefined;
+    if (!Number.isInteger(stored?.llmweave)) {
+      throw new TypeError('This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.');
+    }
+    const { llmweave: version, ...members } = stored as StoredResponse;
+    if (version > STORED_VERSION) {
+      throw new TypeError(`This response was stored in format ${version}; upgrade llmweave to open it.`);
+    }
+    return revive(members);
+  }
+
+  /** The lossless stored form. It leaves out an error's `response`, stack and cause. */
+  toJSON(): StoredResponse {
+    return { llmweave: STORED_VERSION, ...store(this) };
+  }
+}
+
+interface GeminiEnvelope {
+  candidates?: { content?: Content }[];
+  usageMetadata?: UsageMetadata;
+}
+
+function store(response: LlmResponse): object {
+  const { error, candidates, object } = response;
+  return {
+    ...response,
+    ...(object !== undefined && { object }),
+    ...(error && { error: error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message } }),
+    ...(candidates && { candidates: candidates.map(store) }),
+  };
+}
+
+function reviveError({ message, ...details }: LlmErrorOptions & { message: string }): Error {
+  if (details.kind) return new LlmError(message, details);
+  const error = new Error(message);
+  copyMembers(error, details);
+  return error;
+}
+
+function revive<T>(members: object): LlmResponse<T> {
+  const response = new LlmResponse<T>(members);
+  const { tokenUsage, cacheMetadata, candidates, error } = response;
+  if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);
+  if (cacheMetadata) response.cacheMetadata = new CacheMetadata(cacheMetadata);
+  if (Array.isArray(candidates)) response.candidates = candidates.map(revive<T>);
+  if (error) response.error = reviveError(error);
+  if (response.error instanceof LlmError) response.error.response = response;
+  return response;
+}

@@ -1,0 +1,146 @@
+/** In the order of `llmw_dialect`, from 1. */
+export const DIALECTS = [
+  "openai-chat",
+  "openai-responses",
+  "openai-realtime",
+  "anthropic",
+  "gemini",
+  "gemini-live",
+  "bedrock",
+  "ollama",
+  "cohere",
+  "llmweave",
+] as const;
+
+export type Dialect = (typeof DIALECTS)[number];
+
+export const FinishReason = /* @__PURE__ */ Object.freeze({
+  STOP: "STOP",
+  LENGTH: "LENGTH",
+  TOOL_EXECUTION: "TOOL_EXECUTION",
+  CONTENT_FILTER: "CONTENT_FILTER",
+  OTHER: "OTHER",
+} as const);
+
+export type FinishReason = keyof typeof FinishReason;
+
+/** One block of an answer. The members that Gemini's `Part` has mean the same here. */
+export interface Part {
+  text?: string;
+  /** `text` is thinking. */
+  thought?: boolean;
+  refusal?: string;
+  transcript?: string;
+  functionCall?: { id?: string; name?: string; args?: Record<string, unknown> };
+  /** The exact text of `functionCall.args`. */
+  argsText?: string;
+  callKind?: "custom";
+  /** A call that was cut short or is not JSON. Do not run it. */
+  invalidFunctionCall?: UnparsedCall;
+  /** In a snapshot: a call whose arguments are still arriving. */
+  partialFunctionCall?: UnparsedCall;
+  /** `data` is base64. */
+  inlineData?: { mimeType?: string; data?: string };
+  fileData?: { mimeType?: string; fileUri?: string };
+  executableCode?: { code?: string };
+  codeExecutionResult?: { output?: string };
+  /** A server tool's block, or any other that only its provider understands. */
+  providerBlock?: ProviderBlock;
+  citations?: Citation[];
+  /** A signature or encrypted reasoning, which goes back on this part. */
+  thoughtSignature?: string;
+  /** The thinking is hidden in `thoughtSignature`. */
+  redacted?: boolean;
+  /** The wire key that the thinking came under, where a dialect has several. */
+  providerKey?: string;
+  /** JSON text: the provider's other members, which go back with this part. */
+  providerFields?: string;
+}
+
+export interface UnparsedCall {
+  id: string;
+  name: string;
+  argsText: string;
+}
+
+export interface ProviderBlock {
+  type: string;
+  /** JSON text, so that large integers keep their digits. */
+  json: string;
+  incomplete?: boolean;
+}
+
+export interface Content {
+  role?: string;
+  parts?: Part[];
+}
+
+/** What reaches a part after its first chunk. Citations add; the other members replace. */
+export interface PartUpdate
+  extends Pick<Part, "thoughtSignature" | "redacted" | "providerKey" | "providerFields" | "providerBlock" | "citations"> {
+  /** The provider has withdrawn a call that it had completed. */
+  invalid?: boolean;
+}
+
+/** A call that the client must run. */
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** `custom` for free text, and for a provider's built-in tool that runs on the client. */
+  kind: "function" | "custom";
+  /** Absent if the call is invalid, or is free text. */
+  args?: Record<string, unknown>;
+  /** Exactly as the model wrote it. */
+  argsText: string;
+  invalid?: boolean;
+}
+
+export interface PartialToolCall {
+  /** Counts the candidate's tool calls from 0. */
+  index: number;
+  id: string;
+  name: string;
+  /** The next fragment. */
+  partialArguments: string;
+  kind?: "custom";
+  /** With `partialJson`: the value so far. */
+  readonly args?: unknown;
+}
+
+export interface Citation {
+  url?: string;
+  title?: string;
+  /** The passage in the source. */
+  citedText?: string;
+  /** With `end`, the stretch of the response's `text` that it supports. */
+  start?: number;
+  end?: number;
+  partIndex?: number;
+  /** JSON text: the provider's own citation. */
+  json?: string;
+}
+
+export interface GroundingMetadata {
+  groundingChunks?: {
+    web?: { uri?: string; title?: string; domain?: string };
+    retrievedContext?: { uri?: string; title?: string; text?: string };
+  }[];
+  groundingSupports?: {
+    /** Its offsets are UTF-8 bytes; those of `citations` are easier to use. */
+    segment?: { startIndex?: number; endIndex?: number; partIndex?: number; text?: string };
+    groundingChunkIndices?: number[];
+    confidenceScores?: number[];
+  }[];
+  searchEntryPoint?: { renderedContent?: string };
+  webSearchQueries?: string[];
+}
+
+/** Token counts with Gemini's meanings: thoughts and tool-use prompts are counted apart. */
+export interface UsageMetadata {
+  promptTokenCount?: number;
+  candidatesTokenCount?: number;
+  totalTokenCount?: number;
+  cachedContentTokenCount?: number;
+  thoughtsTokenCount?: number;
+  toolUsePromptTokenCount?: number;
+}

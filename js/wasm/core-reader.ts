@@ -1,0 +1,148 @@
+import compile from "wasm:reader";
+import { type CommonExports, encoder, type Instance, InstancePool, type RecordReader } from "./instance.js";
+
+/** See bindings/reader.c. */
+interface ReaderExports extends CommonExports {
+  stream_new(skipsPartialChunks: boolean, liveJsonDepth: number): number;
+  stream_free(stream: number): void;
+  stream_set(stream: number, option: number, value: number): void;
+  stream_add_headers(stream: number, length: number): void;
+  stream_feed(stream: number, length: number): void;
+  stream_end(stream: number): void;
+  stream_cancel(stream: number): void;
+  stream_fail(stream: number, kind: number, length: number): void;
+  stream_resume(stream: number, status: number): void;
+  stream_read(stream: number, length: number): number;
+  stream_snapshot(stream: number, unread: number): number;
+  stream_is_over(stream: number): number;
+  stream_last_event_id(stream: number): void;
+}
+
+/** The values of `llmw_status`. */
+export const enum Status {
+  ok = 0,
+  needsInput = 1,
+  done = 2,
+  noMemory = -1,
+}
+
+/** The values of `llmw_option`. */
+export const enum Option {
+  dialect = 0,
+  httpStatus = 1,
+  nowMs = 2,
+  thinkTags = 3,
+  maxEventBytes = 5,
+  maxContentBytes = 6,
+  maxDepth = 7,
+  maxParts = 8,
+  maxCandidates = 9,
+}
+
+interface Handle {
+  readonly instance: Instance<ReaderExports>;
+  readonly stream: number;
+}
+
+const pool = /* @__PURE__ */ new InstancePool<ReaderExports>(compile);
+
+function free({ instance, stream }: Handle): void {
+  instance.exports.stream_free(stream);
+  pool.release(instance);
+}
+
+// A backstop for streams that are dropped half-read. Older workerd has no finalizers.
+const abandoned = /* @__PURE__ */ (() => globalThis.FinalizationRegistry && new FinalizationRegistry(free))();
+
+/** Owns one `llmw_reader`. No call may follow `close`. */
+export class CoreReader {
+  readonly #instance: Instance<ReaderExports>;
+  readonly #core: ReaderExports;
+  readonly #stream: number;
+  #unfed: Uint8Array | undefined;
+
+  constructor(skipsPartialChunks: boolean, liveJsonDepth: number) {
+    this.#instance = pool.acquire();
+    this.#core = this.#instance.exports;
+    this.#stream = this.#core.stream_new(skipsPartialChunks, liveJsonDepth);
+    if (!this.#stream) {
+      pool.release(this.#instance);
+      throw new RangeError("llmweave has no memory left for another stream.");
+    }
+    if (!skipsPartialChunks) abandoned?.register(this, { instance: this.#instance, stream: this.#stream }, this);
+  }
+
+  set(option: Option, value: number): void {
+    this.#core.stream_set(this.#stream, option, value);
+  }
+
+  addHeaders(lines: string): void {
+    this.#core.stream_add_headers(this.#stream, this.#instance.put(encoder.encode(lines)));
+  }
+
+  /** Borrows `bytes` until `read` asks for input, or `absorb` is called. */
+  write(bytes: Uint8Array): void {
+    this.absorb();
+    this.#unfed = bytes;
+  }
+
+  /** Copies what is borrowed into the core. */
+  absorb(): void {
+    if (this.#unfed) this.#instance.putAll(this.#unfed, (length) => this.#core.stream_feed(this.#stream, length));
+    this.#unfed = undefined;
+  }
+
+  /** Hands one batch to `reader`. A large body goes in a slice at a time, as batches come out. */
+  read(reader: RecordReader, isHungry: boolean): Status {
+    const unfed = isHungry ? this.#unfed : undefined;
+    const length = unfed ? this.#instance.put(unfed) : 0;
+    if (unfed) this.#unfed = length < unfed.length ? unfed.subarray(length) : undefined;
+    const status: Status = this.#core.stream_read(this.#stream, length);
+    this.#instance.readRecords(reader);
+    return status;
+  }
+
+  get hasUnfedBytes(): boolean {
+    return this.#unfed !== undefined;
+  }
+
+  end(): void {
+    this.absorb();
+    this.#core.stream_end(this.#stream);
+  }
+
+  cancel(): void {
+    this.absorb();
+    this.#core.stream_cancel(this.#stream);
+  }
+
+  /** `kind` is an `llmw_error_kind`. */
+  fail(kind: number, message: string): void {
+    this.absorb();
+    this.#core.stream_fail(this.#stream, kind, this.#instance.put(encoder.encode(message)));
+  }
+
+  resume(status: number): void {
+    this.#core.stream_resume(this.#stream, status);
+  }
+
+  /** The stored form, without the last `unread` chunks; undefined if memory runs out. */
+  snapshot(unread: number): string | undefined {
+    const status: Status = this.#core.stream_snapshot(this.#stream, unread);
+    return status === Status.ok ? this.#instance.outputText() : undefined;
+  }
+
+  get isOver(): boolean {
+    return this.#core.stream_is_over(this.#stream) !== 0;
+  }
+
+  get lastEventId(): string {
+    this.#core.stream_last_event_id(this.#stream);
+    return this.#instance.outputText();
+  }
+
+  close(): void {
+    abandoned?.unregister(this);
+    free({ instance: this.#instance, stream: this.#stream });
+  }
+}

@@ -1,0 +1,118 @@
+/** What both modules export; see bindings/exchange.h. */
+export interface CommonExports {
+  readonly memory: WebAssembly.Memory;
+  _initialize(): void;
+  input_area(): number;
+  input_capacity(): number;
+  output(): number;
+}
+
+const MEBIBYTE = 2 ** 20;
+const TAKES_NO_NEW_USERS = 256 * MEBIBYTE;
+const DROPPED_WHEN_IDLE = 32 * MEBIBYTE;
+
+const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
+export const encoder = /* @__PURE__ */ new TextEncoder();
+
+/** One wasm instance, and the only code that touches its memory. */
+export class Instance<Exports extends CommonExports> {
+  readonly exports: Exports;
+  users = 0;
+  readonly #input: number;
+  readonly #inputCapacity: number;
+  readonly #output: number;
+  #bytes!: Uint8Array;
+  #words!: Int32Array;
+
+  constructor(module: WebAssembly.Module) {
+    const env = { emscripten_notify_memory_growth: () => this.#view() };
+    this.exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
+    this.exports._initialize();
+    this.#view();
+    this.#input = this.exports.input_area();
+    this.#inputCapacity = this.exports.input_capacity();
+    this.#output = this.exports.output() / 4;
+  }
+
+  get size(): number {
+    return this.#bytes.length;
+  }
+
+  /** Copies as much of `bytes` as fits into the input area, and returns how much that is. */
+  put(bytes: Uint8Array): number {
+    const fits = bytes.length <= this.#inputCapacity;
+    this.#bytes.set(fits ? bytes : bytes.subarray(0, this.#inputCapacity), this.#input);
+    return fits ? bytes.length : this.#inputCapacity;
+  }
+
+  /** Passes all of `bytes` through the input area. */
+  putAll(bytes: Uint8Array, take: (length: number) => void): void {
+    for (let at = 0; at < bytes.length; at += this.#inputCapacity) take(this.put(bytes.subarray(at)));
+  }
+
+  /** The last call's text, as a view that the next call spoils. */
+  outputBytes(): Uint8Array {
+    const start = this.#word(0);
+    return this.#bytes.subarray(start, start + this.#word(1));
+  }
+
+  outputText(): string {
+    return this.#word(1) ? decoder.decode(this.outputBytes()) : "";
+  }
+
+  /** Lends the last call's records, which lie from `start` to `end` in `words`, to `reader`. */
+  readRecords(reader: RecordReader): void {
+    const start = this.#word(2) / 4;
+    const length = this.#word(3) / 4;
+    if (length) reader.readRecords(this.#words, start, start + length, this.outputText());
+  }
+
+  #word(index: number): number {
+    return this.#words[this.#output + index] as number;
+  }
+
+  #view(): void {
+    this.#bytes = new Uint8Array(this.exports.memory.buffer);
+    this.#words = new Int32Array(this.exports.memory.buffer);
+  }
+}
+
+export interface RecordReader {
+  /** It must not call into wasm or keep `words`. */
+  readRecords(words: Int32Array, start: number, end: number, text: string): void;
+}
+
+/** Shares an instance among streams. Wasm memory cannot shrink, so one that has grown is let go. */
+export class InstancePool<Exports extends CommonExports> {
+  readonly #compile: () => WebAssembly.Module;
+  #module: WebAssembly.Module | undefined;
+  #current: Instance<Exports> | undefined;
+
+  constructor(compile: () => WebAssembly.Module) {
+    this.#compile = compile;
+  }
+
+  acquire(): Instance<Exports> {
+    if (!this.#current || this.#current.size > TAKES_NO_NEW_USERS) this.#current = this.#instantiate();
+    this.#current.users++;
+    return this.#current;
+  }
+
+  release(instance: Instance<Exports>): void {
+    const isIdle = --instance.users === 0;
+    if (isIdle && instance === this.#current && instance.size > DROPPED_WHEN_IDLE) this.#current = undefined;
+  }
+
+  #instantiate(): Instance<Exports> {
+    try {
+      this.#module ??= this.#compile();
+    } catch (cause) {
+      throw new Error(
+        "llmweave cannot compile its core, which needs WebAssembly with SIMD. Under a Content " +
+          `Security Policy, add 'wasm-unsafe-eval' to script-src. (${cause})`,
+        { cause },
+      );
+    }
+    return new Instance(this.#module);
+  }
+}

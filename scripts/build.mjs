@@ -1,0 +1,72 @@
+// Builds dist/: the wasm modules, a bundle for each way of loading them, and the declarations.
+// It installs no system package, and logs to stderr because npm reads a `prepare` script's stdout.
+import { spawnSync } from "node:child_process";
+import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+import { inlineWasm } from "./inline-wasm.mjs";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const WASM = "build/wasm";
+
+function run(command, ...args) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, { encoding: "utf8", maxBuffer: 2 ** 26 });
+  if (status === 0) return;
+  console.error(error?.message ?? stdout + stderr);
+  console.error(`llmweave: "${command} ${args.join(" ")}" failed.`);
+  process.exit(1);
+}
+
+function buildWasm() {
+  if (!existsSync(`${WASM}/Makefile`)) {
+    console.error("llmweave: compiling the core to WebAssembly");
+    run("sh", "scripts/setup.sh", "check");
+    run("emcmake", "cmake", "-S", ".", "-B", WASM, "-G", "Unix Makefiles");
+  }
+  run("cmake", "--build", WASM, "--parallel", String(availableParallelism()));
+}
+
+/** Supplies `import compile from "wasm:NAME"` with what `sourceOf(NAME)` writes. */
+function wasmPlugin(sourceOf) {
+  return {
+    name: "wasm",
+    setup(bundler) {
+      bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
+      bundler.onResolve({ filter: /\.wasm(\?module)?$/ }, ({ path }) => ({ path, external: true }));
+      bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({ contents: sourceOf(path) }));
+    },
+  };
+}
+
+// Cloudflare's and Vercel's edges forbid compiling at run time, and import compiled modules instead.
+const imported = (suffix) => (name) => `import module from "./${name}.wasm${suffix}"; export default () => module;`;
+const ENTRIES = {
+  index: (name) => inlineWasm(readFileSync(`${WASM}/${name}.wasm`)),
+  workerd: imported(""),
+  "edge-light": imported("?module"),
+};
+
+const usesBuiltPackage = {
+  name: "package",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\.\/index\.js$/ }, () => ({ path: "./index.js", external: true }));
+  },
+};
+
+async function bundle() {
+  const common = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
+  for (const [name, sourceOf] of Object.entries(ENTRIES)) {
+    await build({ ...common, entryPoints: ["js/index.ts"], outfile: `dist/${name}.js`, plugins: [wasmPlugin(sourceOf)] });
+  }
+  await build({ ...common, entryPoints: ["js/cli/main.ts"], outfile: "dist/cli.js", platform: "node", plugins: [usesBuiltPackage] });
+  chmodSync("dist/cli.js", 0o755);
+}
+
+buildWasm();
+rmSync("dist", { recursive: true, force: true });
+await bundle();
+for (const file of readdirSync(WASM)) if (file.endsWith(".wasm")) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
+copyFileSync(`${WASM}/cjson/LICENSE`, "dist/LICENSE-cJSON");
+run("node_modules/.bin/tsc", "--noCheck");
+rmSync("dist/types/cli", { recursive: true });
