@@ -9,9 +9,13 @@ function(add_wasm_module name)
   add_executable(${name} exchange.c ${ARGN})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE llmweave_objects)
+  target_include_directories(${name} PRIVATE .)
   # The stack holds cJSON's recursion to depth 1000.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc)
 endfunction()
 
 add_wasm_module(reader reader.c live_values.c)
+
+file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
+add_wasm_module(writer ${writer_sources})

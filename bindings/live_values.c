@@ -15,14 +15,18 @@ static live_value *value_at(llmw_live_values *live, int32_t candidate, int32_t p
   if (!place->number) {
     live_value *added = llmw_buffer_extend(&live->values, sizeof *added);
     if (!added) return NULL;
-    *added = (live_value){candidate, part, {.max_depth = live->max_depth, .allows_fence = part == LLMW_RECORD_ANSWER}};
+    *added =
+        (live_value){candidate,
+                     part,
+                     {.max_depth = live->max_depth, .allows_fence = part == LLMW_RECORD_ANSWER}};
     place->number = LLMW_ITEM_COUNT(live_value, live->values);
   }
   return &LLMW_ITEMS(live_value, live->values)[place->number - 1];
 }
 
 static void add_token(llmw_batch *batch, const live_value *value, const llmw_token *token) {
-  llmw_record_layout record = {LLMW_RECORD_SURROGATE, value->candidate, value->part, (int32_t)token->lone_surrogate};
+  llmw_record_layout record = {LLMW_RECORD_SURROGATE, value->candidate, value->part,
+                               (int32_t)token->lone_surrogate};
   if (token->lone_surrogate) llmw_batch_add(batch, record, LLMW_NO_TEXT);
   record.kind = LLMW_RECORD_TOKEN + (int32_t)token->type;
   record.length = 0;
@@ -45,7 +49,8 @@ bool llmw_live_values_read(llmw_live_values *live, const llmw_chunk *chunk, llmw
   live_value *value = value_at(live, (int32_t)chunk->candidate, part);
   if (!value) return false;
   llmw_string input = chunk->text;
-  for (llmw_token token; llmw_live_json_next(&value->json, &input, &token);) add_token(batch, value, &token);
+  for (llmw_token token; llmw_live_json_next(&value->json, &input, &token);)
+    add_token(batch, value, &token);
   return true;
 }
 

@@ -5,7 +5,11 @@
 #include "live_values.h"
 
 /* A batch is small enough that a slow consumer holds little, and large enough to hide the call. */
-enum { BATCH_RECORD_BYTES = 1024 * sizeof(llmw_record_layout), BATCH_TEXT_BYTES = 1 << 16, IDLE_BYTES = 1 << 18 };
+enum {
+  BATCH_RECORD_BYTES = 1024 * sizeof(llmw_record_layout),
+  BATCH_TEXT_BYTES = 1 << 16,
+  IDLE_BYTES = 1 << 18
+};
 
 typedef struct stream {
   llmw_reader *reader;
@@ -56,7 +60,9 @@ void LLMW_EXPORT(stream_feed)(stream *self, size_t len) {
 
 void LLMW_EXPORT(stream_end)(stream *self) { llmw_reader_end(self->reader); }
 void LLMW_EXPORT(stream_cancel)(stream *self) { llmw_reader_cancel(self->reader); }
-void LLMW_EXPORT(stream_resume)(stream *self, int status) { llmw_reader_resume(self->reader, status); }
+void LLMW_EXPORT(stream_resume)(stream *self, int status) {
+  llmw_reader_resume(self->reader, status);
+}
 
 void LLMW_EXPORT(stream_fail)(stream *self, llmw_error_kind kind, size_t len) {
   llmw_reader_fail(self->reader, kind, llmw_input_text(len));
@@ -66,7 +72,8 @@ static bool add_chunk(stream *self, const llmw_chunk *chunk) {
   if (self->live.max_depth && !llmw_live_values_read(&self->live, chunk, &batch)) return false;
   bool is_last = chunk->type == LLMW_CHUNK_LAST;
   if (self->skips_partial_chunks && !is_last) return true;
-  llmw_record_layout record = {(int32_t)chunk->type, (int32_t)chunk->candidate, (int32_t)chunk->part, 0};
+  llmw_record_layout record = {(int32_t)chunk->type, (int32_t)chunk->candidate,
+                               (int32_t)chunk->part, 0};
   llmw_string text = chunk->text;
   if (chunk->has_details || chunk->type > LLMW_CHUNK_TOOL_ARGUMENTS) {
     record.kind = is_last ? LLMW_RECORD_LAST : LLMW_RECORD_JSON;
@@ -93,7 +100,8 @@ llmw_status LLMW_EXPORT(stream_read)(stream *self, size_t len) {
     batch.records.len = batch.text.len = 0;
     status = LLMW_ERR_NOMEM;
   }
-  llmw_current_output = (llmw_output){llmw_buffer_text(&batch.text), llmw_buffer_text(&batch.records)};
+  llmw_current_output =
+      (llmw_output){llmw_buffer_text(&batch.text), llmw_buffer_text(&batch.records)};
   return status;
 }
 

@@ -6,11 +6,11 @@
 
 enum {
   /* Below this, a record's kind is the llmw_chunk_type of a delta, and its text is that delta. */
-  LLMW_RECORD_JSON = 16,     /* Its text is the chunk's stored form. */
-  LLMW_RECORD_LAST = 17,     /* The same, for the chunk that ends a turn and the batch. */
+  LLMW_RECORD_JSON = 16,      /* Its text is the chunk's stored form. */
+  LLMW_RECORD_LAST = 17,      /* The same, for the chunk that ends a turn and the batch. */
   LLMW_RECORD_SURROGATE = 18, /* `length` is a code unit, which belongs before the next token. */
-  LLMW_RECORD_TOKEN = 32,    /* Plus an llmw_token_type. Tokens precede the chunk that they are in. */
-  LLMW_RECORD_ANSWER = -1    /* As a token's `part`: all of the candidate's text. */
+  LLMW_RECORD_TOKEN = 32, /* Plus an llmw_token_type. Tokens precede the chunk that they are in. */
+  LLMW_RECORD_ANSWER = -1 /* As a token's `part`: all of the candidate's text. */
 };
 
 typedef struct llmw_record_layout {

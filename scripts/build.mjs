@@ -10,8 +10,12 @@ import { inlineWasm } from "./inline-wasm.mjs";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const WASM = "build/wasm";
 
+/** @param {string} command @param {string[]} args */
 function run(command, ...args) {
-  const { status, error, stdout, stderr } = spawnSync(command, args, { encoding: "utf8", maxBuffer: 2 ** 26 });
+  const { status, error, stdout, stderr } = spawnSync(command, args, {
+    encoding: "utf8",
+    maxBuffer: 2 ** 26,
+  });
   if (status === 0) return;
   console.error(error?.message ?? stdout + stderr);
   console.error(`llmweave: "${command} ${args.join(" ")}" failed.`);
@@ -27,7 +31,11 @@ function buildWasm() {
   run("cmake", "--build", WASM, "--parallel", String(availableParallelism()));
 }
 
-/** Supplies `import compile from "wasm:NAME"` with what `sourceOf(NAME)` writes. */
+/**
+ * Supplies `import compile from "wasm:NAME"` with what `sourceOf(NAME)` writes.
+ * @param {(name: string) => string} sourceOf
+ * @returns {import("esbuild").Plugin}
+ */
 function wasmPlugin(sourceOf) {
   return {
     name: "wasm",
@@ -40,13 +48,17 @@ function wasmPlugin(sourceOf) {
 }
 
 // Cloudflare's and Vercel's edges forbid compiling at run time, and import compiled modules instead.
-const imported = (suffix) => (name) => `import module from "./${name}.wasm${suffix}"; export default () => module;`;
+/** @type {(suffix: string) => (name: string) => string} */
+const imported = (suffix) => (name) =>
+  `import module from "./${name}.wasm${suffix}"; export default () => module;`;
+/** @type {Record<string, (name: string) => string>} */
 const ENTRIES = {
   index: (name) => inlineWasm(readFileSync(`${WASM}/${name}.wasm`)),
   workerd: imported(""),
   "edge-light": imported("?module"),
 };
 
+/** @type {import("esbuild").Plugin} */
 const usesBuiltPackage = {
   name: "package",
   setup(bundler) {
@@ -55,18 +67,31 @@ const usesBuiltPackage = {
 };
 
 async function bundle() {
+  /** @type {import("esbuild").BuildOptions} */
   const common = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
   for (const [name, sourceOf] of Object.entries(ENTRIES)) {
-    await build({ ...common, entryPoints: ["js/index.ts"], outfile: `dist/${name}.js`, plugins: [wasmPlugin(sourceOf)] });
+    await build({
+      ...common,
+      entryPoints: ["js/index.ts"],
+      outfile: `dist/${name}.js`,
+      plugins: [wasmPlugin(sourceOf)],
+    });
   }
-  await build({ ...common, entryPoints: ["js/cli/main.ts"], outfile: "dist/cli.js", platform: "node", plugins: [usesBuiltPackage] });
+  await build({
+    ...common,
+    entryPoints: ["js/cli/main.ts"],
+    outfile: "dist/cli.js",
+    platform: "node",
+    plugins: [usesBuiltPackage],
+  });
   chmodSync("dist/cli.js", 0o755);
 }
 
 buildWasm();
 rmSync("dist", { recursive: true, force: true });
 await bundle();
-for (const file of readdirSync(WASM)) if (file.endsWith(".wasm")) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
+for (const file of readdirSync(WASM))
+  if (file.endsWith(".wasm")) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
 copyFileSync(`${WASM}/cjson/LICENSE`, "dist/LICENSE-cJSON");
 run("node_modules/.bin/tsc", "--noCheck");
 rmSync("dist/types/cli", { recursive: true });

@@ -16,9 +16,13 @@ function describeUsage(usage: TokenUsage): string {
 /** The lines that follow the answer. */
 export function summarise(response: LlmResponse): string {
   const { toolCalls = [], citations = [], finishKind, providerFinishReason, tokenUsage } = response;
-  const lines = toolCalls.map(({ invalid, name, argsText }) => `${invalid ? "invalid " : ""}tool call: ${name} ${argsText || "{}"}`);
-  for (const source of new Set(citations.map(({ url, title }) => url ?? title))) if (source) lines.push(`source: ${source}`);
-  if (finishKind) lines.push(`finish: ${finishKind}${providerFinishReason ? ` (${providerFinishReason})` : ""}`);
+  const lines = toolCalls.map(
+    ({ invalid, name, argsText }) => `${invalid ? "invalid " : ""}tool call: ${name} ${argsText || "{}"}`,
+  );
+  for (const source of new Set(citations.map(({ url, title }) => url ?? title)))
+    if (source) lines.push(`source: ${source}`);
+  if (finishKind)
+    lines.push(`finish: ${finishKind}${providerFinishReason ? ` (${providerFinishReason})` : ""}`);
   if (response.interrupted) lines.push("interrupted");
   if (tokenUsage) lines.push(`usage: ${describeUsage(tokenUsage)}`);
   return lines.map((line) => `${defuseLine(line)}\n`).join("");

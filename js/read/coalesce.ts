@@ -53,7 +53,8 @@ function mergeInto(later: LlmResponse, earlier: LlmResponse): boolean {
     later[key] = text;
     later.content = { role: "model", parts: [part] };
   } else if (later.partialToolCall && earlier.partialToolCall) {
-    later.partialToolCall.partialArguments = earlier.partialToolCall.partialArguments + later.partialToolCall.partialArguments;
+    later.partialToolCall.partialArguments =
+      earlier.partialToolCall.partialArguments + later.partialToolCall.partialArguments;
   } else {
     return false;
   }

@@ -3,7 +3,8 @@ import { PieceEncoder } from "./pieces.js";
 import { type Body, isPromise, type OpenBody, open, type Step } from "./source.js";
 
 /** The way a body stops coming. */
-export type Ending = { type: "end" } | { type: "failure"; error: unknown } | { type: "misuse"; error: unknown };
+export type Ending =
+  { type: "end" } | { type: "failure"; error: unknown } | { type: "misuse"; error: unknown };
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const DRAIN_MS = 250;
@@ -60,13 +61,15 @@ export class Connection {
     if (!this.#arrival && !this.#isWaiting) this.#request(this.#body as OpenBody);
     const arrival = this.#arrival;
     if (arrival instanceof Uint8Array) this.#arrival = undefined;
-    if (!arrival && this.#idleTimeoutMs) this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
+    if (!arrival && this.#idleTimeoutMs)
+      this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
     return arrival;
   }
 
   /** Returns bytes that had arrived and were not taken. */
   close(isAnswered = false): Uint8Array | undefined {
-    const body = this.#isClosed || (this.#arrival as Ending | undefined)?.type === "end" ? undefined : this.#body;
+    const body =
+      this.#isClosed || (this.#arrival as Ending | undefined)?.type === "end" ? undefined : this.#body;
     this.#isClosed = true;
     clearTimeout(this.#idleTimer);
     if (body?.isHttp && isAnswered && !this.#isWaiting) drainThenCancel(body);

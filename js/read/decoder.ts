@@ -41,7 +41,10 @@ export class Decoder {
     const { dialect, status, headers, thinkTags, limits } = options;
     const isLive = Boolean(options.partialJson || options.schema);
     const lines = headers && headerLines(headers);
-    const core = new CoreReader(skipsPartialChunks, isLive ? Math.min(limits?.maxDepth || DEFAULT_DEPTH, 1000) : 0);
+    const core = new CoreReader(
+      skipsPartialChunks,
+      isLive ? Math.min(limits?.maxDepth || DEFAULT_DEPTH, 1000) : 0,
+    );
     if (dialect) core.set(Option.dialect, DIALECTS.indexOf(dialect) + 1);
     if (status) core.set(Option.httpStatus, status);
     if (thinkTags) core.set(Option.thinkTags, 1);
@@ -107,7 +110,9 @@ export class Decoder {
   snapshot(unread = 0): LlmResponse {
     const isFinal = !this.#core || (this.isDone && !unread);
     const response = isFinal ? undefined : this.#aggregate(unread);
-    return response?.partial || !this.#turn ? (response ?? new LlmResponse({ partial: true })) : this.#turn.response;
+    return response?.partial || !this.#turn
+      ? (response ?? new LlmResponse({ partial: true }))
+      : this.#turn.response;
   }
 
   close(): void {

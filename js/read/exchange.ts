@@ -84,7 +84,11 @@ export class Exchange {
   }
 
   #callSource(lastEventId: string | undefined): Promise<Body> {
-    const context = { attempt: this.#attempt++, lastEventId, signal: (this.#aborter = new AbortController()).signal };
+    const context = {
+      attempt: this.#attempt++,
+      lastEventId,
+      signal: (this.#aborter = new AbortController()).signal,
+    };
     if (this.#options.signal?.aborted || this.isDone) return Promise.resolve("");
     return (async () => (this.#makeBody as SourceFunction)(context))();
   }
@@ -115,7 +119,11 @@ export class Exchange {
     const status = options.status ?? this.#connection?.status ?? statusOf(thrown);
     if (this.#isResuming) this.#decoder?.resume(status);
     this.#isResuming = false;
-    this.#decoder ??= new Decoder({ ...options, status, headers: options.headers ?? this.#connection?.headers ?? thrown?.headers });
+    this.#decoder ??= new Decoder({
+      ...options,
+      status,
+      headers: options.headers ?? this.#connection?.headers ?? thrown?.headers,
+    });
     return this.#decoder;
   }
 

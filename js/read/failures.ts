@@ -16,7 +16,11 @@ const LONGEST_CAUSE_CHAIN = 4;
 
 function causeChain(thrown: unknown): Thrown[] {
   const chain: Thrown[] = [];
-  for (let next = thrown; next !== undefined && next !== null && chain.length < LONGEST_CAUSE_CHAIN; next = (next as Thrown).cause) {
+  for (
+    let next = thrown;
+    next !== undefined && next !== null && chain.length < LONGEST_CAUSE_CHAIN;
+    next = (next as Thrown).cause
+  ) {
     chain.push(typeof next === "object" ? next : { message: String(next) });
   }
   return chain;
@@ -44,6 +48,12 @@ export function failWith(decoder: Decoder, thrown: unknown): void {
     decoder.write(encoder.encode(`\n\nevent: error\ndata: ${body}\n\n`));
   }
   // "fetch failed" and "terminated" say nothing without their causes.
-  const messages = causeChain(thrown).map((link) => link.message).filter(Boolean);
-  decoder.fail(isTimeout(thrown) ? "timeout" : "network", messages.join(": ") || "The connection failed.", thrown);
+  const messages = causeChain(thrown)
+    .map((link) => link.message)
+    .filter(Boolean);
+  decoder.fail(
+    isTimeout(thrown) ? "timeout" : "network",
+    messages.join(": ") || "The connection failed.",
+    thrown,
+  );
 }

@@ -103,7 +103,8 @@ export class Flow {
 
   snapshot(): LlmResponse {
     let unread = this.#isDraining ? 0 : this.#queue.length - this.#position;
-    if (this.#counts && unread) unread = this.#counts.slice(this.#position).reduce((sum, count) => sum + count);
+    if (this.#counts && unread)
+      unread = this.#counts.slice(this.#position).reduce((sum, count) => sum + count);
     const response = this.#exchange.snapshot(unread);
     const object = response.partial && this.#latestChunk?.partial ? this.#latestChunk.object : undefined;
     if (object !== undefined) response.object = object;
@@ -166,10 +167,13 @@ export class Flow {
     }
     this.#isValidating = true;
     batch.validation
-      .then(() => this.#enqueue(batch), (error) => {
-        this.#enqueue({ chunks: batch.chunks.slice(0, -1) });
-        this.#crash(error);
-      })
+      .then(
+        () => this.#enqueue(batch),
+        (error) => {
+          this.#enqueue({ chunks: batch.chunks.slice(0, -1) });
+          this.#crash(error);
+        },
+      )
       .then(() => {
         this.#isValidating = false;
         this.#pump();

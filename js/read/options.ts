@@ -15,7 +15,8 @@ export interface Limits {
   maxCandidates?: number;
 }
 
-export type HeadersLike = Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
+export type HeadersLike =
+  Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
 
 export interface ParseOptions<T = unknown> {
   /** Default: detected from the bytes. */
@@ -55,13 +56,15 @@ function checkAmount(name: string, value: unknown): void {
 }
 
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
-  if (!choices.includes(value)) throw new TypeError(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
+  if (!choices.includes(value))
+    throw new TypeError(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
 }
 
 export function checkOptions(options: StreamOptions): void {
   const { dialect, limits, schema } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
-  for (const name of ["status", "idleTimeoutMs", "retries", "coalesceMs"] as const) checkAmount(name, options[name]);
+  for (const name of ["status", "idleTimeoutMs", "retries", "coalesceMs"] as const)
+    checkAmount(name, options[name]);
   for (const [name, value] of Object.entries(limits ?? {})) {
     checkChoice("limit", name, LIMITS);
     checkAmount(`limits.${name}`, value);

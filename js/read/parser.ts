@@ -57,7 +57,8 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
 
   return {
     push(piece) {
-      if (closing) throw new TypeError(`push() came after ${closing.by}(); create one parser for each response.`);
+      if (closing)
+        throw new TypeError(`push() came after ${closing.by}(); create one parser for each response.`);
       decoder.write(pieces.encode(piece));
       return take();
     },
@@ -87,11 +88,16 @@ function fold(options: ParseOptions, feed: (decoder: Decoder) => void): LlmRespo
 }
 
 /** Reads a whole body, streamed or not. An error in it is the value `error`. */
-export function parseResponse<T = unknown>(body: Bytes | string | object, options: ParseOptions<T> = {}): LlmResponse<T> {
+export function parseResponse<T = unknown>(
+  body: Bytes | string | object,
+  options: ParseOptions<T> = {},
+): LlmResponse<T> {
   checkOptions(options);
   let bytes = typeof body === "string" ? encoder.encode(body) : asBytes(body);
   if (!bytes && !/^(Object|Array)$/.test(tagOf(body))) {
-    throw new TypeError(`parseResponse takes bytes, a string or a parsed object; got ${tagOf(body)}. For a Response or a stream, use readStream.`);
+    throw new TypeError(
+      `parseResponse takes bytes, a string or a parsed object; got ${tagOf(body)}. For a Response or a stream, use readStream.`,
+    );
   }
   bytes ??= encoder.encode(JSON.stringify(body));
   return fold(options, (decoder) => {
@@ -112,9 +118,12 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
   let latest: LlmResponse | undefined;
   const response = fold({ dialect: "llmweave", limits }, (decoder) => {
     for (const chunk of chunks) {
-      if (typeof chunk !== "object" || !chunk) throw new TypeError(`aggregate takes chunks; got ${tagOf(chunk)}.`);
+      if (typeof chunk !== "object" || !chunk)
+        throw new TypeError(`aggregate takes chunks; got ${tagOf(chunk)}.`);
       if (!chunk.candidateIndex) latest = chunk;
-      const stored = storedChunk(chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk));
+      const stored = storedChunk(
+        chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk),
+      );
       decoder.write(encoder.encode(`data: ${JSON.stringify(stored)}\n\n`));
       drain(decoder);
     }

@@ -98,7 +98,10 @@ export class ChunkBuilder implements RecordReader {
       chunk.thinking = text;
       part = { text, thought: true };
     } else if (kind === Kind.toolArguments) {
-      chunk.partialToolCall = { ...(this.#calls[candidate]?.[partIndex] as PartialToolCall), partialArguments: text };
+      chunk.partialToolCall = {
+        ...(this.#calls[candidate]?.[partIndex] as PartialToolCall),
+        partialArguments: text,
+      };
       return chunk;
     } else {
       part = kind === Kind.refusal ? { refusal: text } : { transcript: text };

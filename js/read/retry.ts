@@ -38,13 +38,17 @@ export class RetryPolicy {
   nextRetry(retryAfterMs: number | undefined): number {
     const earlier = this.#retried++;
     this.#resumed = 0;
-    return retryAfterMs === undefined ? backoff(FIRST_RETRY_MS, earlier) : retryAfterMs * (1 + Math.random() / 10) + 1;
+    return retryAfterMs === undefined
+      ? backoff(FIRST_RETRY_MS, earlier)
+      : retryAfterMs * (1 + Math.random() / 10) + 1;
   }
 
   /** The wait before a relay is resumed, or undefined. Each new frame renews the allowance. */
   nextResume(lastEventId: string): number | undefined {
     if (lastEventId !== this.#resumedFrom) this.#resumed = 0;
     this.#resumedFrom = lastEventId;
-    return this.#resumed < (this.#retries ?? DEFAULT_RESUMES) ? backoff(FIRST_RESUME_MS, this.#resumed++) : undefined;
+    return this.#resumed < (this.#retries ?? DEFAULT_RESUMES)
+      ? backoff(FIRST_RESUME_MS, this.#resumed++)
+      : undefined;
   }
 }

@@ -1,13 +1,18 @@
 import type { SchemaIssue } from "../response/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import { failTurn, type Turn } from "./turn.js";
 import type { LiveValue } from "./live-value.js";
+import { failTurn, type Turn } from "./turn.js";
 
 type PathStep = PropertyKey | { readonly key: PropertyKey };
 
 type Verdict<T> =
   | { readonly value: T; readonly issues?: undefined }
-  | { readonly issues: readonly { readonly message: string; readonly path?: readonly PathStep[] | undefined }[] };
+  | {
+      readonly issues: readonly {
+        readonly message: string;
+        readonly path?: readonly PathStep[] | undefined;
+      }[];
+    };
 
 /** What this library needs of https://standardschema.dev. */
 export interface StandardSchema<T = unknown> {
@@ -22,7 +27,12 @@ function keyOf(step: PathStep): string | number {
   return typeof key === "number" ? key : String(key);
 }
 
-function refuse(turn: Turn, headline: string, issues: SchemaIssue[], kind: "malformed" | "limit" = "malformed"): void {
+function refuse(
+  turn: Turn,
+  headline: string,
+  issues: SchemaIssue[],
+  kind: "malformed" | "limit" = "malformed",
+): void {
   const lines = issues.map(({ message, path }) => (path?.length ? `${path.join(".")}: ${message}` : message));
   delete turn.last.object;
   delete turn.response.object;
@@ -31,7 +41,10 @@ function refuse(turn: Turn, headline: string, issues: SchemaIssue[], kind: "malf
 
 function apply(turn: Turn, verdict: Verdict<unknown>): void {
   if (verdict.issues) {
-    const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({ message, path: Array.from(path, keyOf) }));
+    const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({
+      message,
+      path: Array.from(path, keyOf),
+    }));
     refuse(turn, "The answer does not fit the schema", issues);
   } else {
     for (const holder of [turn.last, turn.response, turn.response.candidates?.[0]]) {
@@ -41,7 +54,8 @@ function apply(turn: Turn, verdict: Verdict<unknown>): void {
 }
 
 function faultOf(answer: LiveValue, response: LlmResponse): string {
-  if (answer.fault) return answer.fault === "tooDeep" ? "it is nested deeper than maxDepth" : "it has a syntax error";
+  if (answer.fault)
+    return answer.fault === "tooDeep" ? "it is nested deeper than maxDepth" : "it has a syntax error";
   if (!response.text) return response.refusal ? "the model refused" : "it is empty";
   return answer.now.value === undefined ? "it holds no JSON value" : "it ends before its value does";
 }
@@ -52,7 +66,8 @@ export function validate(turn: Turn, answer: LiveValue, schema: StandardSchema):
   if (response.error || response.interrupted || response.needsContinuation) return;
   if (!answer.isComplete) {
     const kind = answer.fault === "tooDeep" ? "limit" : "malformed";
-    if (!response.toolCalls) refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
+    if (!response.toolCalls)
+      refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
     return;
   }
   const verdict = schema["~standard"].validate(answer.now.value);

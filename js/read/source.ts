@@ -1,10 +1,11 @@
-import { asBytes, type Bytes, tagOf } from "./pieces.js";
 import type { HeadersLike } from "./options.js";
+import { asBytes, type Bytes, tagOf } from "./pieces.js";
 
 /** Bytes, text, or one parsed event. */
 export type Piece = Bytes | Blob | string | object;
 
-export type Body = Response | ReadableStream<Piece> | AsyncIterable<Piece> | Iterable<Piece> | Bytes | Blob | string;
+export type Body =
+  Response | ReadableStream<Piece> | AsyncIterable<Piece> | Iterable<Piece> | Bytes | Blob | string;
 
 export interface SourceContext {
   /** 0 for the first call. */
@@ -46,7 +47,9 @@ function openStream(stream: ReadableStream): OpenBody {
   return { next: () => reader.read(), cancel: () => reader.cancel() };
 }
 
-function openIterable(iterable: (Partial<AsyncIterable<unknown>> & Partial<Iterable<unknown>>) & NodeStream): OpenBody {
+function openIterable(
+  iterable: (Partial<AsyncIterable<unknown>> & Partial<Iterable<unknown>>) & NodeStream,
+): OpenBody {
   const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
   if (!iterator) {
     throw new TypeError(

@@ -94,9 +94,11 @@ export class LlmResponse<T = unknown> {
     if (!response.content && !hasFinished) {
       response = new LlmResponse({ errorCode: "UNKNOWN_ERROR", errorMessage: "Unknown error." });
     } else if (!hasFinished) {
-      for (const member of ["finishReason", "finishKind", "turnComplete", "partial"] as const) delete response[member];
+      for (const member of ["finishReason", "finishKind", "turnComplete", "partial"] as const)
+        delete response[member];
     }
-    if (!response.errorCode && !response.content && candidates?.[0]?.content) response.content = candidates[0].content;
+    if (!response.errorCode && !response.content && candidates?.[0]?.content)
+      response.content = candidates[0].content;
     if (usageMetadata) response.usageMetadata = usageMetadata;
     return response;
   }
@@ -117,7 +119,9 @@ export class LlmResponse<T = unknown> {
   static fromJSON<T = unknown>(json: unknown): LlmResponse<T> {
     const stored = (typeof json === "string" ? JSON.parse(json) : json) as StoredResponse | undefined;
     if (!Number.isInteger(stored?.llmweave)) {
-      throw new TypeError('This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.');
+      throw new TypeError(
+        'This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.',
+      );
     }
     const { llmweave: version, ...members } = stored as StoredResponse;
     if (version > STORED_VERSION) {
@@ -142,7 +146,9 @@ function store(response: LlmResponse): object {
   return {
     ...response,
     ...(object !== undefined && { object }),
-    ...(error && { error: error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message } }),
+    ...(error && {
+      error: error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message },
+    }),
     ...(candidates && { candidates: candidates.map(store) }),
   };
 }

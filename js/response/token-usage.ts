@@ -51,7 +51,9 @@ export class TokenUsage {
   constructor(input?: number | null, output?: number | null, total?: number | null);
   constructor(input?: TokenUsageOptions | number | null, output?: number | null, total?: number | null) {
     const counts: Record<string, unknown> =
-      typeof input === "object" && input ? { ...input } : { inputTokenCount: input, outputTokenCount: output, totalTokenCount: total };
+      typeof input === "object" && input
+        ? { ...input }
+        : { inputTokenCount: input, outputTokenCount: output, totalTokenCount: total };
     for (const name of COUNTS) {
       counts[name] ??= undefined;
       if (counts[name] !== undefined) checkAmount(name, counts[name]);
@@ -83,6 +85,9 @@ export class TokenUsage {
     const read = this.cachedInputTokenCount ?? 0;
     const written = this.cacheWriteTokenCount ?? 0;
     const fresh = Math.max(0, (this.inputTokenCount ?? 0) - read - written);
-    return (fresh * input + read * cachedInput + written * cacheWrite + (this.outputTokenCount ?? 0) * output) / 1e6;
+    return (
+      (fresh * input + read * cachedInput + written * cacheWrite + (this.outputTokenCount ?? 0) * output) /
+      1e6
+    );
   }
 }

@@ -77,7 +77,10 @@ export interface Content {
 
 /** What reaches a part after its first chunk. Citations add; the other members replace. */
 export interface PartUpdate
-  extends Pick<Part, "thoughtSignature" | "redacted" | "providerKey" | "providerFields" | "providerBlock" | "citations"> {
+  extends Pick<
+    Part,
+    "thoughtSignature" | "redacted" | "providerKey" | "providerFields" | "providerBlock" | "citations"
+  > {
   /** The provider has withdrawn a call that it had completed. */
   invalid?: boolean;
 }

@@ -69,7 +69,8 @@ export class CoreReader {
       pool.release(this.#instance);
       throw new RangeError("llmweave has no memory left for another stream.");
     }
-    if (!skipsPartialChunks) abandoned?.register(this, { instance: this.#instance, stream: this.#stream }, this);
+    if (!skipsPartialChunks)
+      abandoned?.register(this, { instance: this.#instance, stream: this.#stream }, this);
   }
 
   set(option: Option, value: number): void {
@@ -88,7 +89,8 @@ export class CoreReader {
 
   /** Copies what is borrowed into the core. */
   absorb(): void {
-    if (this.#unfed) this.#instance.putAll(this.#unfed, (length) => this.#core.stream_feed(this.#stream, length));
+    if (this.#unfed)
+      this.#instance.putAll(this.#unfed, (length) => this.#core.stream_feed(this.#stream, length));
     this.#unfed = undefined;
   }
 

@@ -55,7 +55,8 @@ static bool write_grown_member(llmw_buffer *out, llmw_part *part) {
     return true;
   }
   llmw_document document = {0};
-  bool is_json = part->growth == LLMW_GROWS_JSON && llmw_parse_content(part->response, &document, grown);
+  bool is_json =
+      part->growth == LLMW_GROWS_JSON && llmw_parse_content(part->response, &document, grown);
   llmw_document_free(&document);
   (is_json ? llmw_write_source : llmw_write_string)(out, part->growing_key, grown);
   return is_json || part->growth == LLMW_GROWS_STRING;

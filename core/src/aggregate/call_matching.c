@@ -26,8 +26,9 @@ static bool is_other_name(const llmw_part *part, const llmw_call_fragment *fragm
 static bool starts_afresh(const llmw_part *part, const llmw_call_fragment *fragment) {
   if (!is_whole(part)) return false;
   llmw_string arguments = arguments_of(fragment);
-  return is_other_name(part, fragment) || (!part->has_placeholder && llmw_text_is(arguments, "{*") &&
-                                           !llmw_repeats_arguments(part, arguments));
+  return is_other_name(part, fragment) ||
+         (!part->has_placeholder && llmw_text_is(arguments, "{*") &&
+          !llmw_repeats_arguments(part, arguments));
 }
 
 /* Whether the fragment can only be the middle of the arguments that `part` has begun. */
@@ -64,7 +65,8 @@ static llmw_part *match_labelled(llmw_candidate *candidate, const llmw_call_frag
 static void extend_name(llmw_part *part, llmw_string piece) {
   llmw_buffer *name = llmw_scratch(part->response);
   llmw_string known = name_of(part);
-  bool has_all = piece.len > known.len && llmw_scan_same(piece.data, known.data, known.len) == known.len;
+  bool has_all =
+      piece.len > known.len && llmw_scan_same(piece.data, known.data, known.len) == known.len;
   if (!has_all) llmw_buffer_add(name, known);
   llmw_buffer_add(name, piece);
   llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_buffer_text(name));
@@ -74,8 +76,9 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
   if (!candidate) return NULL;
   llmw_label index =
       fragment->index < 0 ? 0 : llmw_label_number(LLMW_SCOPE_CALL_INDEX, fragment->index);
-  llmw_label index_and_id = llmw_label_text(
-      llmw_label_number(LLMW_SCOPE_CALL_INDEX_AND_ID, fragment->index), llmw_json_text(fragment->id));
+  llmw_label index_and_id =
+      llmw_label_text(llmw_label_number(LLMW_SCOPE_CALL_INDEX_AND_ID, fragment->index),
+                      llmw_json_text(fragment->id));
   llmw_part *part = llmw_find(candidate, index);
   llmw_part *latest = candidate->latest_call;
   if (fragment->id || fragment->name) {

@@ -3,7 +3,9 @@
 
 #define NO_ARGUMENTS LLMW_LITERAL("{}")
 
-enum { MADE_UP_DIGITS = 16 };
+enum {
+  MADE_UP_DIGITS = 16
+};
 
 /* Ids must differ within a response, since results are matched by them. */
 static void give_id(llmw_part *part, llmw_string id) {

@@ -27,7 +27,8 @@ size_t llmw_list_source(llmw_candidate *candidate, llmw_json *url, llmw_json *ti
   source.url = llmw_take_note(response, llmw_json_text(url));
   source.title = llmw_take_note(response, llmw_json_text(title));
   source.json = note_json(response, raw);
-  return llmw_push(response, &candidate->sources, &source, sizeof source) ? source_count(candidate) : 0;
+  return llmw_push(response, &candidate->sources, &source, sizeof source) ? source_count(candidate)
+                                                                          : 0;
 }
 
 size_t llmw_source_for(llmw_candidate *candidate, llmw_json *url, llmw_json *title) {
@@ -110,7 +111,8 @@ static void publish(llmw_candidate *candidate, llmw_citation citation, llmw_part
   size_t number = LLMW_ITEM_COUNT(llmw_citation, candidate->citations);
   if (citation.part) {
     llmw_citation *all = LLMW_ITEMS(llmw_citation, candidate->citations);
-    *(part->last_citation ? &all[part->last_citation - 1].next_in_part : &part->first_citation) = number;
+    *(part->last_citation ? &all[part->last_citation - 1].next_in_part : &part->first_citation) =
+        number;
     part->last_citation = number;
   }
   llmw_record(candidate, LLMW_CHUNK_CITATION, &candidate->citations_shown, number);
@@ -119,7 +121,8 @@ static void publish(llmw_candidate *candidate, llmw_citation citation, llmw_part
 /* Snapshots bring again the citations that deltas brought. */
 static bool is_repeat(llmw_candidate *candidate, const llmw_cite *cite) {
   if (candidate->response->is_verbatim) return false;
-  llmw_label label = llmw_label_number(LLMW_SCOPE_CITATION, cite->part ? (int64_t)cite->part->serial : -1);
+  llmw_label label =
+      llmw_label_number(LLMW_SCOPE_CITATION, cite->part ? (int64_t)cite->part->serial : -1);
   label = llmw_label_number(llmw_label_number(label, cite->start), cite->end);
   label = llmw_text_hash(label, llmw_json_text(cite->cited_text));
   if (cite->covers_part) label = llmw_text_hash(label, llmw_json_source(cite->raw));

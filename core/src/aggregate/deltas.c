@@ -106,7 +106,8 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   llmw_string known = llmw_part_text(part, part->now);
   bool is_all_here = known.len && !part->sequel && !part->carry_len && !part->candidate->tag_len;
   if (part->has_input && !is_all_here && !part->has_placeholder) return;
-  if (whole.len <= known.len || llmw_scan_same(whole.data, known.data, known.len) < known.len) return;
+  if (whole.len <= known.len || llmw_scan_same(whole.data, known.data, known.len) < known.len)
+    return;
   route(part, llmw_text_from(whole, known.len));
 }
 

@@ -3,7 +3,11 @@
 #include "aggregate/turn.h"
 #include "json/write.h"
 
-enum { NEEDS_CONTINUATION = 1, VOIDS_CALLS = 2, IS_FAILURE = 4 };
+enum {
+  NEEDS_CONTINUATION = 1,
+  VOIDS_CALLS = 2,
+  IS_FAILURE = 4
+};
 
 typedef struct finish_rule {
   const char *words; /* In any case. */
@@ -21,7 +25,8 @@ static const finish_rule finish_rules[] = {
      LLMW_FINISH_LENGTH, 0},
     {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, 0},
     {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
-     "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|generated_*",
+     "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|"
+     "generated_*",
      "SAFETY", LLMW_FINISH_CONTENT_FILTER, 0},
     {"pause_turn|continuation|compaction|server_timeout|queued|in_progress", "OTHER",
      LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
@@ -82,8 +87,10 @@ bool llmw_has_finished(const llmw_response *response) {
 static void fail_by_finish_reason(llmw_candidate *candidate) {
   llmw_failure *failure = &candidate->response->failure;
   llmw_string word = llmw_buffer_text(&candidate->finish_word);
-  llmw_error_kind kind = llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
-  if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason ")) return;
+  llmw_error_kind kind =
+      llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
+  if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason "))
+    return;
   llmw_write_string(&failure->message, NULL, word);
   llmw_buffer_add_char(&failure->message, '.');
   llmw_buffer_set(&failure->provider_code, word);
@@ -92,8 +99,10 @@ static void fail_by_finish_reason(llmw_candidate *candidate) {
 static void close_parts(llmw_candidate *candidate) {
   const llmw_response *response = candidate->response;
   const finish_rule *rule = rule_for(candidate);
-  bool has_stopped = !candidate->finish_word.len && (response->failure.kind || response->is_interrupted);
-  bool is_cut = has_stopped || response->is_verbatim || (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
+  bool has_stopped =
+      !candidate->finish_word.len && (response->failure.kind || response->is_interrupted);
+  bool is_cut = has_stopped || response->is_verbatim ||
+                (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   llmw_flush_think_tag(candidate);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
     if (rule->flags & VOIDS_CALLS) llmw_settle_call(part, false);

@@ -2,7 +2,8 @@
 #include "aggregate/internal.h"
 #include "json/write.h"
 
-static void write_chunk(llmw_buffer *out, const llmw_response *response, const llmw_source *source) {
+static void write_chunk(llmw_buffer *out, const llmw_response *response,
+                        const llmw_source *source) {
   llmw_string url = llmw_note_text(response, source->url);
   llmw_write_open(out, NULL, '{');
   llmw_write_open(out, llmw_text_is_like(url, "http*") ? "web" : "retrievedContext", '{');

@@ -1,4 +1,5 @@
-/* The queue of chunks. Pulling one swaps its view with the shown one; swapping again undoes that. */
+/* The queue of chunks. Pulling one swaps its view with the shown one; swapping again undoes that.
+ */
 #include "aggregate/internal.h"
 #include "aggregate/turn.h"
 

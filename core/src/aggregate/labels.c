@@ -1,7 +1,9 @@
 /* Indexes and ids from the wire are hashed, so none of them sizes an allocation. */
 #include "aggregate/internal.h"
 
-enum { BYTES_PER_LABEL = 16 };
+enum {
+  BYTES_PER_LABEL = 16
+};
 
 llmw_label llmw_label_number(llmw_label scope, int64_t number) {
   /* SplitMix64's finaliser. */

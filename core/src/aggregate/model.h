@@ -38,7 +38,9 @@ typedef enum llmw_part_kind {
   LLMW_PART_BLOCK
 } llmw_part_kind;
 
-enum { LLMW_PROSE_KINDS = LLMW_PART_CALL };
+enum {
+  LLMW_PROSE_KINDS = LLMW_PART_CALL
+};
 
 typedef enum llmw_state {
   LLMW_STATE_UNTOLD, /* No chunk has mentioned it. */
@@ -66,7 +68,11 @@ typedef struct llmw_view {
   llmw_state state;
 } llmw_view;
 
-typedef enum llmw_growth { LLMW_GROWS_JSON, LLMW_GROWS_STRING, LLMW_GROWS_ITEMS } llmw_growth;
+typedef enum llmw_growth {
+  LLMW_GROWS_JSON,
+  LLMW_GROWS_STRING,
+  LLMW_GROWS_ITEMS
+} llmw_growth;
 
 struct llmw_part {
   llmw_response *response;
@@ -127,7 +133,10 @@ typedef struct llmw_citation {
   size_t next_in_part;
 } llmw_citation;
 
-typedef enum llmw_extra_group { LLMW_EXTRA_CUSTOM, LLMW_EXTRA_GROUNDING } llmw_extra_group;
+typedef enum llmw_extra_group {
+  LLMW_EXTRA_CUSTOM,
+  LLMW_EXTRA_GROUNDING
+} llmw_extra_group;
 
 typedef struct llmw_extra {
   llmw_extra_group group;
@@ -194,7 +203,8 @@ typedef struct llmw_facts {
   llmw_usage usage;
 } llmw_facts;
 
-/* A chunk. Until it is pulled `view` and `facts` are what it leads to; from then on, what it left. */
+/* A chunk. Until it is pulled `view` and `facts` are what it leads to; from then on, what it left.
+ */
 typedef struct llmw_entry {
   llmw_chunk_type type;
   llmw_view *shown;

@@ -72,15 +72,18 @@ void llmw_give_place(llmw_part *part) {
 
 llmw_string llmw_part_detail(const llmw_part *part, llmw_view view, llmw_detail detail) {
   if (!view.details) return LLMW_NO_TEXT;
-  const llmw_details *details = &LLMW_ITEMS(llmw_details, part->response->details)[view.details - 1];
+  const llmw_details *details =
+      &LLMW_ITEMS(llmw_details, part->response->details)[view.details - 1];
   return llmw_note_text(part->response, details->notes[detail]);
 }
 
 void llmw_set_detail(llmw_part *part, llmw_detail detail, llmw_string text) {
-  if (!part || !text.len || llmw_text_equal(text, llmw_part_detail(part, part->now, detail))) return;
+  if (!part || !text.len || llmw_text_equal(text, llmw_part_detail(part, part->now, detail)))
+    return;
   llmw_response *response = part->response;
   llmw_details details = {0};
-  if (part->now.details) details = LLMW_ITEMS(llmw_details, response->details)[part->now.details - 1];
+  if (part->now.details)
+    details = LLMW_ITEMS(llmw_details, response->details)[part->now.details - 1];
   details.notes[detail] = llmw_take_note(response, text);
   llmw_afford(response, sizeof details);
   if (!llmw_push(response, &response->details, &details, sizeof details)) return;

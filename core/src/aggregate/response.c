@@ -30,11 +30,11 @@ static void empty_candidate(llmw_candidate *candidate) {
     llmw_buffer_free(&LLMW_ITEMS(llmw_extra, candidate->extras)[i].json);
   }
   for (int kind = 0; kind < LLMW_PROSE_KINDS; kind++) llmw_buffer_free(&candidate->prose[kind]);
-  llmw_buffer *const buffers[] = {
-      &candidate->parts,       &candidate->text_parts,     &candidate->ruler.marks,
-      &candidate->sources,     &candidate->citations,      &candidate->waiting_citations,
-      &candidate->finish_word, &candidate->finish_message, &candidate->extras,
-      &candidate->ending};
+  llmw_buffer *const buffers[] = {&candidate->parts,       &candidate->text_parts,
+                                  &candidate->ruler.marks, &candidate->sources,
+                                  &candidate->citations,   &candidate->waiting_citations,
+                                  &candidate->finish_word, &candidate->finish_message,
+                                  &candidate->extras,      &candidate->ending};
   free_buffers(buffers, LLMW_COUNT(buffers));
 }
 
@@ -46,10 +46,14 @@ void llmw_response_free(llmw_response *response) {
     empty_candidate(candidate);
     free(candidate);
   }
-  llmw_buffer *const buffers[] = {
-      &response->journal.entries,  &response->journal.facts,  &response->journal.updated_parts,
-      &response->notes,            &response->details,        &response->scratch,
-      &response->input_transcript, &response->cancelled_calls};
+  llmw_buffer *const buffers[] = {&response->journal.entries,
+                                  &response->journal.facts,
+                                  &response->journal.updated_parts,
+                                  &response->notes,
+                                  &response->details,
+                                  &response->scratch,
+                                  &response->input_transcript,
+                                  &response->cancelled_calls};
   free_buffers(buffers, LLMW_COUNT(buffers));
   llmw_map_free(&response->labels);
   llmw_failure_free(&response->failure);

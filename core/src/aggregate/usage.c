@@ -28,18 +28,34 @@ static void normalise(int64_t *counts, const llmw_usage_layout *layout) {
   if (counts[LLMW_COUNT_TOTAL] < 0) counts[LLMW_COUNT_TOTAL] = sum(*input, *output);
 }
 
+/* A count that a report leaves out keeps its value, unless a higher total shows that it is gone. */
+static void merge(int64_t *known, const int64_t *counts) {
+  static const llmw_count terms[] = {LLMW_COUNT_INPUT, LLMW_COUNT_OUTPUT, LLMW_COUNT_REASONING,
+                                     LLMW_COUNT_TOOL_PROMPT};
+  int64_t total = -1;
+  for (size_t i = 0; i < LLMW_COUNT(terms); i++) total = sum(total, counts[terms[i]]);
+  if (total == counts[LLMW_COUNT_TOTAL] && total > known[LLMW_COUNT_TOTAL] &&
+      counts[LLMW_COUNT_OUTPUT] < 0) {
+    known[LLMW_COUNT_OUTPUT] = -1;
+  }
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+    if (counts[i] >= 0) known[i] = counts[i];
+  }
+}
+
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout) {
   if (!usage) return;
+  int64_t counts[LLMW_COUNT_KINDS];
   for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
-    int64_t count = layout->paths[i] ? llmw_json_count(usage, layout->paths[i]) : -1;
+    counts[i] = layout->paths[i] ? llmw_json_count(usage, layout->paths[i]) : -1;
     /* The cap keeps sums exact in JavaScript. */
-    if (count >= 0 && count < INT64_C(1) << (layout->is_normal ? 53 : 50)) {
-      response->reported_usage.counts[i] = count;
-    }
+    if (counts[i] >= INT64_C(1) << (layout->is_normal ? 53 : 50)) counts[i] = -1;
   }
+  merge(response->reported_usage.counts, counts);
   llmw_usage normal = response->reported_usage;
   if (!layout->is_normal) normalise(normal.counts, layout);
-  if (!layout->is_event) llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
+  if (!layout->is_event)
+    llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
   if (memcmp(&normal, &response->facts.usage, sizeof normal) == 0) return;
   response->facts.usage = normal;
   response->journal.has_new_facts = response->journal.has_new_usage = true;

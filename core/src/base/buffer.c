@@ -3,7 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 32, IDLE_CAPACITY = 1024, SHORT_COPY = 16 };
+enum {
+  FIRST_CAPACITY = 32,
+  IDLE_CAPACITY = 1024,
+  SHORT_COPY = 16
+};
 
 bool llmw_buffer_grow(llmw_buffer *buffer, size_t extra) {
   char *data = NULL;

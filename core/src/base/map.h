@@ -18,8 +18,8 @@ typedef struct llmw_map {
 /* A missing key gives NULL, or 0. */
 llmw_map_value llmw_map_get(const llmw_map *map, uint64_t key);
 
-/* A key's value, added as NULL or 0 if missing. It lasts until the next call. Returns NULL if memory
- * runs out. */
+/* A key's value, added as NULL or 0 if missing. It lasts until the next call. Returns NULL if
+ * memory runs out. */
 llmw_map_value *llmw_map_at(llmw_map *map, uint64_t key);
 
 void llmw_map_free(llmw_map *map);

@@ -60,14 +60,17 @@ static size_t index_of(llmw_string name, const char *const *names, size_t count,
 }
 
 llmw_dialect llmw_dialect_named(llmw_string name) {
-  return (llmw_dialect)index_of(name, dialect_names, LLMW_COUNT(dialect_names), LLMW_DIALECT_UNKNOWN);
+  return (llmw_dialect)index_of(name, dialect_names, LLMW_COUNT(dialect_names),
+                                LLMW_DIALECT_UNKNOWN);
 }
 
 llmw_error_kind llmw_error_kind_named(llmw_string name) {
-  return (llmw_error_kind)index_of(name, error_kind_names, LLMW_COUNT(error_kind_names), LLMW_ERROR_UNKNOWN);
+  return (llmw_error_kind)index_of(name, error_kind_names, LLMW_COUNT(error_kind_names),
+                                   LLMW_ERROR_UNKNOWN);
 }
 
 llmw_finish_kind llmw_finish_kind_named(llmw_string name) {
   if (!name.len) return LLMW_FINISH_NONE;
-  return (llmw_finish_kind)index_of(name, finish_kind_names, LLMW_COUNT(finish_kind_names), LLMW_FINISH_OTHER);
+  return (llmw_finish_kind)index_of(name, finish_kind_names, LLMW_COUNT(finish_kind_names),
+                                    LLMW_FINISH_OTHER);
 }

@@ -1,4 +1,5 @@
-/* Between the public enums and their names in JSON. A name from a later release is UNKNOWN or OTHER. */
+/* Between the public enums and their names in JSON. A name from a later release is UNKNOWN or
+ * OTHER. */
 #ifndef LLMW_BASE_NAMES_H
 #define LLMW_BASE_NAMES_H
 

@@ -1,6 +1,8 @@
 #include "base/ruler.h"
 
-enum { STEP = 256 };
+enum {
+  STEP = 256
+};
 
 static void advance(llmw_position *position, llmw_string text, size_t len) {
   llmw_string passed = {text.data + position->in[LLMW_UNIT_BYTES], len};

@@ -44,7 +44,8 @@ static inline const char *llmw_scan_for(const char *at, const char *end, char a,
   return at;
 }
 
-/* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`. */
+/* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`.
+ */
 static inline const char *llmw_scan_unescaped(const char *at, const char *end) {
 #ifdef LLMW_SIMD
   for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {

@@ -25,7 +25,10 @@ bool llmw_text_equal_but_for_space(llmw_string a, llmw_string b) {
   }
 }
 
-enum { ANY_CASE = 1, ANY_ENDING = 2 };
+enum {
+  ANY_CASE = 1,
+  ANY_ENDING = 2
+};
 
 static bool matches(llmw_string text, const char *words, unsigned leeway) {
   for (;; words++) {

@@ -1,6 +1,10 @@
 #include "base/utf8.h"
 
-enum { HIGH_SURROGATE = 0xD800, LOW_SURROGATE = 0xDC00, REPLACEMENT = 0xFFFD };
+enum {
+  HIGH_SURROGATE = 0xD800,
+  LOW_SURROGATE = 0xDC00,
+  REPLACEMENT = 0xFFFD
+};
 
 typedef struct character {
   uint32_t code_point; /* REPLACEMENT if invalid. */
@@ -19,8 +23,9 @@ static character decode(llmw_string text) {
   for (size_t i = 1; i < len; i++) {
     if (i == text.len) return (character){REPLACEMENT, i, true};
     unsigned byte = (unsigned char)text.data[i];
-    bool is_out_of_range = i == 1 && ((lead == 0xE0 && byte < 0xA0) ||
-                                      (lead == 0xF0 && byte < 0x90) || (lead == 0xF4 && byte > 0x8F));
+    bool is_out_of_range =
+        i == 1 && ((lead == 0xE0 && byte < 0xA0) || (lead == 0xF0 && byte < 0x90) ||
+                   (lead == 0xF4 && byte > 0x8F));
     if (!llmw_utf8_continues(text.data[i]) || is_out_of_range) {
       return (character){REPLACEMENT, i, false};
     }

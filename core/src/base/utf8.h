@@ -4,7 +4,9 @@
 
 #include "base/buffer.h"
 
-enum { LLMW_UTF8_MAX_UNFINISHED = 3 };
+enum {
+  LLMW_UTF8_MAX_UNFINISHED = 3
+};
 
 typedef enum llmw_text_unit {
   LLMW_UNIT_BYTES,

@@ -1,7 +1,9 @@
 /* Anthropic Messages. https://platform.claude.com/docs/en/build-with-claude/streaming */
 #include "dialects/dialect.h"
 
-enum { SCOPE_BLOCK = 1 };
+enum {
+  SCOPE_BLOCK = 1
+};
 
 static const llmw_usage_layout usage_layout = {
     .paths = {"input_tokens", "output_tokens", NULL, "cache_read_input_tokens",
@@ -21,16 +23,18 @@ static void read_citation(llmw_part *part, llmw_json *citation) {
   if (!part || !citation) return;
   size_t source = llmw_source_for(part->candidate, llmw_json_get(citation, "url|source"),
                                   llmw_json_get(citation, "title|document_title"));
-  llmw_add_citation(part->candidate, &(llmw_cite){.source = source,
-                                                  .cited_text = llmw_json_get(citation, "cited_text"),
-                                                  .raw = citation,
-                                                  .part = part,
-                                                  .covers_part = true});
+  llmw_add_citation(part->candidate,
+                    &(llmw_cite){.source = source,
+                                 .cited_text = llmw_json_get(citation, "cited_text"),
+                                 .raw = citation,
+                                 .part = part,
+                                 .covers_part = true});
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool is_whole) {
-  llmw_part *part = llmw_begin_call(
-      candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "id"), .name = llmw_json_get(block, "name")});
+  llmw_part *part =
+      llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "id"),
+                                                       .name = llmw_json_get(block, "name")});
   llmw_keep_fields(part, block, "type|id|name|input");
   llmw_json *input = llmw_json_get(block, "input");
   if (is_whole || (input && input->size > 1)) llmw_append(part, input);
@@ -63,24 +67,29 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
   if (llmw_json_is_word(type, "text_delta")) {
     llmw_append(llmw_labelled(candidate, LLMW_PART_TEXT, label), llmw_json_get(delta, "text"));
   } else if (llmw_json_is_word(type, "thinking_delta")) {
-    llmw_append(llmw_labelled(candidate, LLMW_PART_THINKING, label), llmw_json_get(delta, "thinking"));
+    llmw_append(llmw_labelled(candidate, LLMW_PART_THINKING, label),
+                llmw_json_get(delta, "thinking"));
   } else if (llmw_json_is_word(type, "input_json_delta")) {
     llmw_json *fragment = llmw_json_get(delta, "partial_json");
     if (part && part->kind == LLMW_PART_CALL) llmw_append(part, fragment);
     llmw_grow_block(part, "input", LLMW_GROWS_JSON, fragment);
   } else if (llmw_json_is_word(type, "signature_delta")) {
-    llmw_extend_signature(llmw_labelled(candidate, LLMW_PART_THINKING, label), llmw_json_get(delta, "signature"));
+    llmw_extend_signature(llmw_labelled(candidate, LLMW_PART_THINKING, label),
+                          llmw_json_get(delta, "signature"));
   } else if (llmw_json_is_word(type, "citations_delta")) {
-    read_citation(llmw_labelled(candidate, LLMW_PART_TEXT, label), llmw_json_get(delta, "citation"));
+    read_citation(llmw_labelled(candidate, LLMW_PART_TEXT, label),
+                  llmw_json_get(delta, "citation"));
   } else if (llmw_json_is_word(type, "compaction_delta")) {
     llmw_grow_block(part, "content", LLMW_GROWS_STRING, llmw_json_get(delta, "content"));
   }
 }
 
 static void read_stop(llmw_response *response, llmw_json *holder) {
-  static const char *const extras[] = {"stop_sequence", "stop_details", "container", "context_management", NULL};
+  static const char *const extras[] = {"stop_sequence", "stop_details", "container",
+                                       "context_management", NULL};
   llmw_copy_extras(&response->first, holder, extras);
-  llmw_finish(&response->first, llmw_json_get(holder, "stop_reason"), llmw_json_get(holder, "stop_details.explanation"));
+  llmw_finish(&response->first, llmw_json_get(holder, "stop_reason"),
+              llmw_json_get(holder, "stop_details.explanation"));
 }
 
 static void read_message(llmw_response *response, llmw_json *message) {

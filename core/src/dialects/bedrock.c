@@ -1,21 +1,28 @@
-/* Amazon Bedrock's Converse and ConverseStream. An event's name is in its frame, or else, as the AWS
- * SDKs give it, the only key around it.
+/* Amazon Bedrock's Converse and ConverseStream. An event's name is in its frame, or else, as the
+ * AWS SDKs give it, the only key around it.
  * https://docs.aws.amazon.com/bedrock/latest/APIReference/API_runtime_ConverseStream.html */
 #include "dialects/dialect.h"
 #include "dialects/media.h"
 
 #define EVENT_NAMES "messageStart|contentBlockStart|contentBlockDelta|contentBlockStop|messageStop"
 
-enum { SCOPE_BLOCK = 1 };
+enum {
+  SCOPE_BLOCK = 1
+};
 
-static const llmw_usage_layout usage_layout = {
-    .paths = {"inputTokens", "outputTokens", "totalTokens", "cacheReadInputTokens", "cacheWriteInputTokens"},
-    .cache_is_extra = true};
+static const llmw_usage_layout usage_layout = {.paths = {"inputTokens", "outputTokens",
+                                                         "totalTokens", "cacheReadInputTokens",
+                                                         "cacheWriteInputTokens"},
+                                               .cache_is_extra = true};
 
 /* The value of a union, whose key says what it is. */
-static llmw_json *variant_of(llmw_json *object) { return llmw_json_first(object, LLMW_JSON_OBJECT); }
+static llmw_json *variant_of(llmw_json *object) {
+  return llmw_json_first(object, LLMW_JSON_OBJECT);
+}
 
-static llmw_string name_of(llmw_json *variant) { return variant ? llmw_json_key(variant)->text : LLMW_NO_TEXT; }
+static llmw_string name_of(llmw_json *variant) {
+  return variant ? llmw_json_key(variant)->text : LLMW_NO_TEXT;
+}
 
 static bool is_exception(llmw_string name) {
   return llmw_text_find(name, LLMW_LITERAL("Exception")) != LLMW_NOT_FOUND;
@@ -31,8 +38,9 @@ static llmw_match recognise(const llmw_event *event) {
 static void read_citation(llmw_part *part, llmw_json *citation) {
   if (!part || !citation) return;
   llmw_json *quoted = llmw_json_first(llmw_json_get(citation, "sourceContent"), LLMW_JSON_ARRAY);
-  size_t source = llmw_source_for(part->candidate, llmw_json_get(citation, "location.web.url|source"),
-                                  llmw_json_get(citation, "title|location.web.domain"));
+  size_t source =
+      llmw_source_for(part->candidate, llmw_json_get(citation, "location.web.url|source"),
+                      llmw_json_get(citation, "title|location.web.domain"));
   llmw_add_citation(part->candidate, &(llmw_cite){.source = source,
                                                   .cited_text = llmw_json_get(quoted, "text"),
                                                   .raw = citation,
@@ -55,7 +63,8 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block) {
     llmw_append(part, block);
   } else if (llmw_text_is(name, "citationsContent")) {
     part = llmw_begin(candidate, LLMW_PART_TEXT, 0);
-    LLMW_EACH_ITEM (piece, llmw_json_get(block, "content")) llmw_append(part, llmw_json_get(piece, "text"));
+    LLMW_EACH_ITEM (piece, llmw_json_get(block, "content"))
+      llmw_append(part, llmw_json_get(piece, "text"));
     LLMW_EACH_ITEM (citation, llmw_json_get(block, "citations")) read_citation(part, citation);
   } else if (llmw_text_is(name, "reasoningContent")) {
     part = llmw_begin(candidate, LLMW_PART_THINKING, 0);
@@ -95,7 +104,8 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
 
 /* The members of `messageStop`, of `metadata`, and of a whole body, which has both. */
 static void read_ending(llmw_response *response, llmw_json *event) {
-  static const char *const extras[] = {"additionalModelResponseFields", "trace", "metrics", "serviceTier", NULL};
+  static const char *const extras[] = {"additionalModelResponseFields", "trace", "metrics",
+                                       "serviceTier", NULL};
   llmw_copy_extras(&response->first, event, extras);
   llmw_finish(&response->first, llmw_json_get(event, "stopReason"), NULL);
   llmw_count_usage(response, llmw_json_get(event, "usage"), &usage_layout);
@@ -104,7 +114,8 @@ static void read_ending(llmw_response *response, llmw_json *event) {
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_candidate *candidate = &response->first;
   llmw_json *inner = wire->name.len ? NULL : variant_of(wire->json);
-  bool is_wrapped = llmw_text_is(name_of(inner), EVENT_NAMES "|metadata") || is_exception(name_of(inner));
+  bool is_wrapped =
+      llmw_text_is(name_of(inner), EVENT_NAMES "|metadata") || is_exception(name_of(inner));
   llmw_json *event = is_wrapped ? inner : wire->json;
   llmw_string name = is_wrapped ? name_of(inner) : wire->name;
   llmw_label label = llmw_label_number(SCOPE_BLOCK, llmw_json_count(event, "contentBlockIndex"));
@@ -122,7 +133,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
       llmw_close(begin_block(candidate, variant_of(block)));
     }
     read_ending(response, event);
-    if (output || (llmw_text_is(name, "metadata") && candidate->finish_word.len)) llmw_terminate(response);
+    if (output || (llmw_text_is(name, "metadata") && candidate->finish_word.len))
+      llmw_terminate(response);
   }
 }
 

@@ -1,20 +1,28 @@
 /* Cohere's v2 chat. https://docs.cohere.com/reference/chat-stream */
 #include "dialects/dialect.h"
 
-enum { SCOPE_CONTENT = 1, SCOPE_CALL, SCOPE_PLAN };
+enum {
+  SCOPE_CONTENT = 1,
+  SCOPE_CALL,
+  SCOPE_PLAN
+};
 
 static const llmw_usage_layout usage_layout = {
-    .paths = {"tokens.input_tokens", "tokens.output_tokens", NULL, "cached_tokens", NULL, "tokens.reasoning_tokens"}};
+    .paths = {"tokens.input_tokens", "tokens.output_tokens", NULL, "cached_tokens", NULL,
+              "tokens.reasoning_tokens"}};
 
 static bool is_whole_body(llmw_json *event) {
-  return llmw_json_has(event, "finish_reason") && llmw_json_is(llmw_json_get(event, "message"), LLMW_JSON_OBJECT);
+  return llmw_json_has(event, "finish_reason") &&
+         llmw_json_is(llmw_json_get(event, "message"), LLMW_JSON_OBJECT);
 }
 
 static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
-  return llmw_match_of(is_whole_body(event->json) ||
-                           llmw_json_is_word(type, "message-start|message-end|content-*|tool-plan-*|tool-call-*|citation-*"),
-                       llmw_json_is_word(type, "debug"));
+  return llmw_match_of(
+      is_whole_body(event->json) ||
+          llmw_json_is_word(
+              type, "message-start|message-end|content-*|tool-plan-*|tool-call-*|citation-*"),
+      llmw_json_is_word(type, "debug"));
 }
 
 static void read_plan(llmw_candidate *candidate, llmw_json *text) {
@@ -28,12 +36,14 @@ static void read_content(llmw_candidate *candidate, int64_t index, llmw_json *co
   llmw_json *thinking = llmw_json_get(content, "thinking");
   llmw_json *text = thinking ? thinking : llmw_json_get(content, "text");
   llmw_part_kind kind = thinking ? LLMW_PART_THINKING : LLMW_PART_TEXT;
-  if (text) llmw_append(llmw_labelled(candidate, kind, llmw_label_number(SCOPE_CONTENT, index)), text);
+  if (text)
+    llmw_append(llmw_labelled(candidate, kind, llmw_label_number(SCOPE_CONTENT, index)), text);
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *call) {
-  llmw_part *part = llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
-                                                                     .name = llmw_json_get(call, "function.name")});
+  llmw_part *part = llmw_begin_call(
+      candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
+                                       .name = llmw_json_get(call, "function.name")});
   llmw_append(part, llmw_json_get(call, "function.arguments"));
   return part;
 }
@@ -45,7 +55,8 @@ static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
     cite.start = llmw_json_count(citation, "start");
     cite.end = llmw_json_count(citation, "end");
     int64_t index = llmw_json_count(citation, "content_index");
-    llmw_part *part = index < 0 ? NULL : llmw_find(candidate, llmw_label_number(SCOPE_CONTENT, index));
+    llmw_part *part =
+        index < 0 ? NULL : llmw_find(candidate, llmw_label_number(SCOPE_CONTENT, index));
     if (part && part->kind == LLMW_PART_TEXT) cite.part = part;
   }
   LLMW_EACH_ITEM (source, llmw_json_get(citation, "sources")) {
@@ -66,8 +77,10 @@ static void read_ending(llmw_response *response, llmw_json *ending) {
 static void read_whole_message(llmw_candidate *candidate, llmw_json *message) {
   int64_t index = 0;
   read_plan(candidate, llmw_json_get(message, "tool_plan"));
-  LLMW_EACH_ITEM (content, llmw_json_get(message, "content")) read_content(candidate, index++, content);
-  LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls")) llmw_close(begin_call(candidate, call));
+  LLMW_EACH_ITEM (content, llmw_json_get(message, "content"))
+    read_content(candidate, index++, content);
+  LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls"))
+    llmw_close(begin_call(candidate, call));
   LLMW_EACH_ITEM (citation, llmw_json_get(message, "citations")) read_citation(candidate, citation);
 }
 
@@ -87,7 +100,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   } else if (llmw_json_is_word(type, "tool-call-start")) {
     llmw_tag(begin_call(candidate, llmw_json_get(message, "tool_calls")), call);
   } else if (llmw_json_is_word(type, "tool-call-delta")) {
-    llmw_append(llmw_find(candidate, call), llmw_json_get(message, "tool_calls.function.arguments"));
+    llmw_append(llmw_find(candidate, call),
+                llmw_json_get(message, "tool_calls.function.arguments"));
   } else if (llmw_json_is_word(type, "tool-call-end")) {
     llmw_close(llmw_find(candidate, call));
   } else if (llmw_json_is_word(type, "citation-start")) {
@@ -100,4 +114,5 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
 }
 
-const llmw_dialect_module llmw_cohere = {.recognise = recognise, .read = read, .ends_with_done = true};
+const llmw_dialect_module llmw_cohere = {
+    .recognise = recognise, .read = read, .ends_with_done = true};

@@ -3,7 +3,10 @@
  * mislead: a rate limit may speak of "too many tokens" or of a "quota". */
 #include "errors/failure.h"
 
-enum { LONGEST_PROSE = 2048, LAST_STATUS = 599 };
+enum {
+  LONGEST_PROSE = 2048,
+  LAST_STATUS = 599
+};
 
 typedef struct rule {
   llmw_error_kind kind;
@@ -24,7 +27,8 @@ static const rule specific_codes[] = {
     {LLMW_ERROR_QUOTA, "insufficient_quota|insufficient_balance|insufficient_credit*|billing_*|"
                        "credit_balance*|exceeded_current_quota*|usage_limit_reached|arrearage|"
                        "servicequotaexceeded*|payment_required"},
-    {LLMW_ERROR_RATE_LIMIT, "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
+    {LLMW_ERROR_RATE_LIMIT,
+     "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
     {LLMW_ERROR_OVERLOADED, "overloaded*|engine_overloaded*|server_is_overloaded|unavailable|"
                             "service_unavailable*|serviceunavailable*|modelnotready*"},
     {LLMW_ERROR_TIMEOUT, "timeout*|request_timeout|deadline_exceeded|modeltimeout*"},
@@ -39,7 +43,8 @@ static const rule phrases[] = {
     {LLMW_ERROR_CONTEXT_LENGTH,
      "context length|context window|context size|context limit|context_length|prompt is too long|"
      "prompt too long|input is too long|input too long|too many input tokens|too many tokens|"
-     "maximum prompt length|input token count|reduce the length of the messages|range of input "
+     "maximum prompt length|input token count|input tokens exceed|reduce the length of the "
+     "messages|range of input "
      "length|maximum allowed input length|maximum model length|exceeded model token limit|prompt "
      "token count|`inputs` tokens + `max_new_tokens`|exceeds max length|too large for model"},
     {LLMW_ERROR_AUTHENTICATION, "incorrect api key|invalid api key|api key not valid"},
@@ -125,7 +130,8 @@ static bool read_details(llmw_failure *failure, evidence *found, llmw_json *deta
 }
 
 static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *error) {
-  llmw_json *message = llmw_json_get(error, "message|Message|detail|msg|status_msg|error_description");
+  llmw_json *message =
+      llmw_json_get(error, "message|Message|detail|msg|status_msg|error_description");
   if (!message) message = llmw_json_get(body, "message|detail");
   if (!message) message = error;
   if (llmw_json_is(message, LLMW_JSON_STRING)) {
@@ -160,8 +166,9 @@ void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name)
   weigh(&found, llmw_buffer_text(&failure->provider_code));
   weigh(&found, name);
   bool is_daily = read_details(failure, &found, llmw_json_get(coded, "details"));
-  static const char *const paths[] = {"code",   "error_type|metadata.error_type", "type|__type",
-                                      "status", "status_code|statusCode",         "innererror.code"};
+  static const char *const paths[] = {
+      "code",   "error_type|metadata.error_type", "type|__type",
+      "status", "status_code|statusCode",         "innererror.code"};
   for (size_t i = 0; i < LLMW_COUNT(paths); i++) weigh_member(&found, coded, paths[i]);
 
   write_message(failure, body, error);

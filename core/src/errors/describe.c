@@ -2,7 +2,9 @@
 
 #include "base/utf8.h"
 
-enum { LONGEST_QUOTE = 120 };
+enum {
+  LONGEST_QUOTE = 120
+};
 
 static bool has_control_bytes(llmw_string text) {
   for (size_t i = 0; i < text.len; i++) {

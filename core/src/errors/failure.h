@@ -4,7 +4,9 @@
 
 #include "json/document.h"
 
-enum { LLMW_FIRST_ERROR_STATUS = 300 };
+enum {
+  LLMW_FIRST_ERROR_STATUS = 300
+};
 
 typedef enum llmw_retry_advice {
   LLMW_RETRY_BY_KIND,

@@ -1,8 +1,13 @@
-/* AWS's event stream. A frame is: total length, headers' length, CRC of those two, headers, payload,
- * CRC of all before it. Numbers are big-endian. */
+/* AWS's event stream. A frame is: total length, headers' length, CRC of those two, headers,
+ * payload, CRC of all before it. Numbers are big-endian. */
 #include "framing/framer.h"
 
-enum { PRELUDE_LEN = 12, CRC_LEN = 4, TYPE_BYTES = 6, TYPE_STRING = 7 };
+enum {
+  PRELUDE_LEN = 12,
+  CRC_LEN = 4,
+  TYPE_BYTES = 6,
+  TYPE_STRING = 7
+};
 
 static uint32_t number_at(const char *at, size_t len) {
   uint32_t number = 0;

@@ -30,7 +30,8 @@ static void drop_consumed(llmw_framer *framer) {
 llmw_frame_result llmw_framer_next(llmw_framer *framer, size_t max_bytes, llmw_frame *frame) {
   if (!framer->framing) {
     llmw_string unread = llmw_framer_unread(framer);
-    framer->consumed += (size_t)(llmw_scan_space(unread.data, unread.data + unread.len) - unread.data);
+    framer->consumed +=
+        (size_t)(llmw_scan_space(unread.data, unread.data + unread.len) - unread.data);
     framer->framing = detect(unread);
   }
   llmw_frame_result result = LLMW_FRAME_NONE;

@@ -5,9 +5,16 @@
 #define DONE LLMW_LITERAL("[DONE]")
 #define BYTE_ORDER_MARK LLMW_LITERAL("\xEF\xBB\xBF")
 
-enum { RECORD_SEPARATOR = 0x1E };
+enum {
+  RECORD_SEPARATOR = 0x1E
+};
 
-typedef enum step { STEP_WAIT, STEP_GO_ON, STEP_FRAME, STEP_TOO_LARGE } step;
+typedef enum step {
+  STEP_WAIT,
+  STEP_GO_ON,
+  STEP_FRAME,
+  STEP_TOO_LARGE
+} step;
 
 /* Whether the two agree for as long as both last. */
 static bool overlaps(llmw_string text, llmw_string word) {
@@ -92,7 +99,8 @@ static step read_line(llmw_framer *framer, llmw_string unread, size_t max_bytes,
     llmw_string data = field_value(line, LLMW_LITERAL("data:"));
     const char *next_line = is_cut ? end : line_end + 1;
     if (framer->is_after_cr && next_line < end && *next_line == '\n') next_line++;
-    bool is_only_line = !framer->data.len && next_line < end && (*next_line == '\n' || *next_line == '\r');
+    bool is_only_line =
+        !framer->data.len && next_line < end && (*next_line == '\n' || *next_line == '\r');
     if (!is_only_line) return read_data(framer, data, max_bytes, frame);
     return data.len ? emit(framer, data, frame) : STEP_GO_ON;
   }

@@ -20,7 +20,17 @@ enum state {
   FINISHED
 };
 
-enum number_state { SIGN, ZERO, INTEGER, POINT, FRACTION, E, E_SIGN, EXPONENT, NO_NUMBER };
+enum number_state {
+  SIGN,
+  ZERO,
+  INTEGER,
+  POINT,
+  FRACTION,
+  E,
+  E_SIGN,
+  EXPONENT,
+  NO_NUMBER
+};
 
 #define FENCE "```"
 
@@ -30,7 +40,9 @@ static bool give(llmw_live_json *live, enum state next, llmw_token *token, llmw_
   return true;
 }
 
-static bool refuse(llmw_live_json *live, llmw_token *token) { return give(live, FINISHED, token, LLMW_TOKEN_INVALID); }
+static bool refuse(llmw_live_json *live, llmw_token *token) {
+  return give(live, FINISHED, token, LLMW_TOKEN_INVALID);
+}
 
 static bool go(llmw_live_json *live, enum state next) {
   live->state = (uint8_t)next;
@@ -58,7 +70,8 @@ static bool open_container(llmw_live_json *live, bool is_object, llmw_token *tok
   uint8_t *bits = &live->is_object[live->depth / 8];
   unsigned bit = 1U << live->depth++ % 8;
   *bits = (uint8_t)(is_object ? *bits | bit : *bits & ~bit);
-  return is_object ? give(live, AT_FIRST_KEY, token, LLMW_TOKEN_OBJECT) : give(live, AT_FIRST_ITEM, token, LLMW_TOKEN_ARRAY);
+  return is_object ? give(live, AT_FIRST_KEY, token, LLMW_TOKEN_OBJECT)
+                   : give(live, AT_FIRST_ITEM, token, LLMW_TOKEN_ARRAY);
 }
 
 static bool close_container(llmw_live_json *live, char bracket, llmw_token *token) {
@@ -68,7 +81,8 @@ static bool close_container(llmw_live_json *live, char bracket, llmw_token *toke
 }
 
 static bool give_piece(llmw_live_json *live, llmw_token *token) {
-  return give(live, IN_STRING, token, live->is_key ? LLMW_TOKEN_HIDDEN_PIECE : LLMW_TOKEN_STRING_PIECE);
+  return give(live, IN_STRING, token,
+              live->is_key ? LLMW_TOKEN_HIDDEN_PIECE : LLMW_TOKEN_STRING_PIECE);
 }
 
 static bool read_string(llmw_live_json *live, llmw_string *input, llmw_token *token) {
@@ -80,7 +94,8 @@ static bool read_string(llmw_live_json *live, llmw_string *input, llmw_token *to
   if (!input->len) return give_piece(live, token);
   char stop = take(input);
   if (stop == '"') {
-    return live->is_key ? give(live, AT_COLON, token, LLMW_TOKEN_KEY) : give(live, AFTER_VALUE, token, LLMW_TOKEN_STRING);
+    return live->is_key ? give(live, AT_COLON, token, LLMW_TOKEN_KEY)
+                        : give(live, AFTER_VALUE, token, LLMW_TOKEN_STRING);
   }
   if (stop != '\\') return refuse(live, token);
   give_piece(live, token);
@@ -109,7 +124,8 @@ static bool read_escape(llmw_live_json *live, char c, llmw_token *token) {
 
 static enum number_state number_step(enum number_state state, char c) {
   if (llmw_is_digit(c)) {
-    static const uint8_t after_digit[] = {INTEGER, NO_NUMBER, INTEGER, FRACTION, FRACTION, EXPONENT, EXPONENT, EXPONENT};
+    static const uint8_t after_digit[] = {INTEGER,  NO_NUMBER, INTEGER,  FRACTION,
+                                          FRACTION, EXPONENT,  EXPONENT, EXPONENT};
     return state == SIGN && c == '0' ? ZERO : (enum number_state)after_digit[state];
   }
   bool has_integer = state == ZERO || state == INTEGER;
@@ -125,7 +141,8 @@ static bool end_number(llmw_live_json *live, llmw_token *token) {
 }
 
 /* `sign_len` bytes of the input are known to belong to it. */
-static bool read_number(llmw_live_json *live, llmw_string *input, size_t sign_len, llmw_token *token) {
+static bool read_number(llmw_live_json *live, llmw_string *input, size_t sign_len,
+                        llmw_token *token) {
   size_t len = sign_len;
   for (; len < input->len; len++) {
     enum number_state next = number_step((enum number_state)live->number_state, input->data[len]);
@@ -133,7 +150,8 @@ static bool read_number(llmw_live_json *live, llmw_string *input, size_t sign_le
     live->number_state = (uint8_t)next;
   }
   take_text(input, input->data + len, token);
-  return input->len ? end_number(live, token) : give(live, IN_NUMBER, token, LLMW_TOKEN_HIDDEN_PIECE);
+  return input->len ? end_number(live, token)
+                    : give(live, IN_NUMBER, token, LLMW_TOKEN_HIDDEN_PIECE);
 }
 
 static bool begin_value(llmw_live_json *live, llmw_string *input, llmw_token *token) {

@@ -1,5 +1,5 @@
-/* Tokenises JSON while it arrives. It reads each byte once, never allocates, and is exactly as strict
- * as JSON.parse. Zero-initialise it, then set `max_depth` and `allows_fence`. */
+/* Tokenises JSON while it arrives. It reads each byte once, never allocates, and is exactly as
+ * strict as JSON.parse. Zero-initialise it, then set `max_depth` and `allows_fence`. */
 #ifndef LLMW_JSON_LIVE_H
 #define LLMW_JSON_LIVE_H
 
@@ -23,7 +23,7 @@ typedef enum llmw_token_type {
 
 typedef struct llmw_token {
   llmw_token_type type;
-  llmw_string text; /* Decoded. It lasts until the next call. */
+  llmw_string text;        /* Decoded. It lasts until the next call. */
   uint32_t lone_surrogate; /* Precedes `text`, in which UTF-8 has no place for it; 0 for none. */
 } llmw_token;
 

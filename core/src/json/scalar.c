@@ -2,7 +2,9 @@
 
 #include "base/utf8.h"
 
-enum { UNICODE_ESCAPE_LEN = 6 };
+enum {
+  UNICODE_ESCAPE_LEN = 6
+};
 
 static int32_t hex_digit(char c) {
   if (llmw_is_digit(c)) return c - '0';

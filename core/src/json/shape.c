@@ -38,7 +38,8 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
       diff->is_padded_differently = true;
       bool is_past_values = known >= (is_scalar ? end_of(value->source) : value->source.data + 1);
       return value == last && is_past_values &&
-             llmw_text_equal_but_for_space(llmw_text_between(known, known_end), llmw_text_between(at, end));
+             llmw_text_equal_but_for_space(llmw_text_between(known, known_end),
+                                           llmw_text_between(at, end));
     }
 
     if (diff->count == LLMW_SHAPE_MAX_CHANGES) return false;

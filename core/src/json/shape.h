@@ -1,11 +1,13 @@
-/* Neighbouring events differ only inside a few scalars. A shape is an earlier event, kept parsed, so
- * that the next one is read by comparing bytes and scanning just the scalars that differ. */
+/* Neighbouring events differ only inside a few scalars. A shape is an earlier event, kept parsed,
+ * so that the next one is read by comparing bytes and scanning just the scalars that differ. */
 #ifndef LLMW_JSON_SHAPE_H
 #define LLMW_JSON_SHAPE_H
 
 #include "json/document.h"
 
-enum { LLMW_SHAPE_MAX_CHANGES = 12 };
+enum {
+  LLMW_SHAPE_MAX_CHANGES = 12
+};
 
 typedef struct llmw_shape {
   llmw_buffer source;

@@ -5,7 +5,9 @@
 
 #include <stdlib.h>
 
-enum { ALIGNMENT = 8 };
+enum {
+  ALIGNMENT = 8
+};
 
 /* cJSON's allocator takes no context, so the arena waits here for the length of one parse. */
 static _Thread_local llmw_buffer *current_arena;
@@ -52,9 +54,8 @@ llmw_json_result llmw_tree_nest(llmw_buffer *values, llmw_string outline, const 
   llmw_buffer arena = {0};
   if (!llmw_buffer_grow(&arena, items * sizeof(cJSON))) return LLMW_JSON_NO_MEMORY;
   current_arena = &arena;
-  parse_buffer input = {.content = (const unsigned char *)outline.data,
-                        .length = outline.len,
-                        .hooks = global_hooks};
+  parse_buffer input = {
+      .content = (const unsigned char *)outline.data, .length = outline.len, .hooks = global_hooks};
   cJSON *tree = cJSON_New_Item(&input.hooks);
   bool is_valid = parse_value(tree, &input) && input.offset == outline.len;
   current_arena = NULL;

@@ -43,14 +43,17 @@ static void fail_by_status(llmw_reader *reader) {
   llmw_failure_read(failure, NULL, LLMW_NO_TEXT);
   llmw_buffer_set(&failure->message, LLMW_LITERAL("HTTP "));
   llmw_buffer_add_number(&failure->message, (uint64_t)failure->status);
-  llmw_buffer_add_literal(&failure->message, head.len ? ", with what looks like " : ", with an empty body");
+  llmw_buffer_add_literal(&failure->message,
+                          head.len ? ", with what looks like " : ", with an empty body");
   if (head.len) llmw_describe_body(&failure->message, head);
   llmw_buffer_add_char(&failure->message, '.');
 }
 
 static void fail_as_foreign(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
-  if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The body is no LLM response; it looks like ")) return;
+  if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
+                        "The body is no LLM response; it looks like "))
+    return;
   llmw_describe_body(&failure->message, llmw_buffer_text(&reader->head));
   llmw_buffer_add_char(&failure->message, '.');
 }
@@ -75,7 +78,8 @@ static void judge_end(llmw_reader *reader) {
   } else if (!is_complete(reader)) {
     conclude(reader); /* A dialect may know of a better reason. */
     llmw_failure_set(failure, LLMW_ERROR_TRUNCATED,
-                     reader->bytes_fed ? "The body ended before the answer did." : "The body is empty.");
+                     reader->bytes_fed ? "The body ended before the answer did."
+                                       : "The body is empty.");
   }
 }
 
@@ -114,6 +118,7 @@ void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result) {
   } else if (result == LLMW_FRAME_TOO_LARGE) {
     llmw_failure_exceed(failure, "An event", reader->settings.max_event_bytes, "bytes");
   } else {
-    llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "An AWS event stream frame is corrupt: its CRC or a length is wrong.");
+    llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
+                     "An AWS event stream frame is corrupt: its CRC or a length is wrong.");
   }
 }

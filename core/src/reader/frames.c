@@ -11,7 +11,8 @@ static bool has_substance(llmw_json *error) {
 }
 
 static bool is_error_event(llmw_json *event) {
-  return has_substance(llmw_json_get(event, "error")) || llmw_json_says(event, "type|object", "error");
+  return has_substance(llmw_json_get(event, "error")) ||
+         llmw_json_says(event, "type|object", "error");
 }
 
 /* What gateways and web frameworks answer, at times with status 200. */
@@ -52,7 +53,8 @@ static void recognise(llmw_reader *reader, const llmw_event *event) {
   llmw_dialect found;
   llmw_match match = llmw_detect(event, &found);
   /* InvokeModel answers in the model's own dialect. */
-  if (match == LLMW_MATCH_CERTAIN && named == LLMW_DIALECT_BEDROCK && found == LLMW_DIALECT_ANTHROPIC) {
+  if (match == LLMW_MATCH_CERTAIN && named == LLMW_DIALECT_BEDROCK &&
+      found == LLMW_DIALECT_ANTHROPIC) {
     reader->is_wrapped = true;
   }
   if (match == LLMW_MATCH_NO) reader->saw_foreign_event = true;
@@ -71,7 +73,8 @@ static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
   if (module && module->owns_errors) return;
-  if (frame->is_error || reader->is_error_body || is_error_event(json) || (!module && is_foreign_error(json))) {
+  if (frame->is_error || reader->is_error_body || is_error_event(json) ||
+      (!module && is_foreign_error(json))) {
     llmw_failure_read(&response->failure, json, frame->name);
   }
 }
@@ -99,7 +102,8 @@ static void read_done(llmw_reader *reader) {
   if (reader->module && reader->module->ends_with_done) llmw_terminate(reader->response);
 }
 
-static void read_broken_json(llmw_reader *reader, const llmw_frame *frame, llmw_json_result result) {
+static void read_broken_json(llmw_reader *reader, const llmw_frame *frame,
+                             llmw_json_result result) {
   llmw_failure *failure = &reader->response->failure;
   llmw_failure_exceed_json(failure, result, reader->settings.max_depth);
   if (result == LLMW_JSON_NO_MEMORY) reader->lacks_memory = true;
@@ -114,7 +118,8 @@ static void read_broken_json(llmw_reader *reader, const llmw_frame *frame, llmw_
 /* InvokeModelWithResponseStream sends each of the model's events in base64. */
 static void unwrap(llmw_reader *reader, llmw_frame *frame) {
   llmw_document document = {0};
-  llmw_json *bytes = llmw_json_get(llmw_parse_content(reader->response, &document, frame->data), "bytes");
+  llmw_json *bytes =
+      llmw_json_get(llmw_parse_content(reader->response, &document, frame->data), "bytes");
   if (bytes) {
     llmw_buffer_recycle(&reader->unwrapped);
     llmw_base64_decode(&reader->unwrapped, bytes->text);
@@ -130,7 +135,8 @@ static void read_json(llmw_reader *reader, const llmw_frame *frame) {
   llmw_response *response = reader->response;
   /* The stored form nests a value a few levels below where its provider had it. */
   const size_t stored_form_depth = 8;
-  bool is_stored = reader->module == &llmw_relay || (!reader->module && llmw_text_is(frame->data, "{\"llmweave\"*"));
+  bool is_stored = reader->module == &llmw_relay ||
+                   (!reader->module && llmw_text_is(frame->data, "{\"llmweave\"*"));
   size_t max_depth = reader->settings.max_depth + (is_stored ? stored_form_depth : 0);
   bool may_reuse = !reader->parses_fully && reader->module;
   llmw_json *root;
@@ -150,8 +156,11 @@ static void read_json(llmw_reader *reader, const llmw_frame *frame) {
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   reader->is_lone_value = frame->is_bare && !reader->saw_frame;
   reader->saw_frame = true;
-  if (reader->module == &llmw_relay && !llmw_sequence_admits(&reader->sequence, frame, &reader->response->failure)) return;
-  if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk")) unwrap(reader, frame);
+  if (reader->module == &llmw_relay &&
+      !llmw_sequence_admits(&reader->sequence, frame, &reader->response->failure))
+    return;
+  if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk"))
+    unwrap(reader, frame);
   if (!frame->data.len || frame->data.data[0] != '{') {
     frame->data = llmw_text_trim(frame->data);
     if (llmw_text_is(frame->data, "[DONE]")) {

@@ -5,7 +5,11 @@
 
 #include "stored/stored.h"
 
-enum { MEBIBYTE = 1 << 20, HEAD_BYTES = 2048, LONGEST_ERROR_BODY = MEBIBYTE };
+enum {
+  MEBIBYTE = 1 << 20,
+  HEAD_BYTES = 2048,
+  LONGEST_ERROR_BODY = MEBIBYTE
+};
 
 llmw_reader *llmw_reader_new(void) {
   llmw_reader *reader = calloc(1, sizeof *reader);
@@ -70,14 +74,16 @@ llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t val
 static llmw_status check_memory(llmw_reader *reader) {
   const llmw_response *response = reader->response;
   if (response->lacks_memory || llmw_failure_lacked_memory(&response->failure) ||
-      llmw_framer_failed(&reader->framer) || reader->head.failed || reader->transport_message.failed) {
+      llmw_framer_failed(&reader->framer) || reader->head.failed ||
+      reader->transport_message.failed) {
     reader->lacks_memory = true;
   }
   return reader->lacks_memory ? LLMW_ERR_NOMEM : LLMW_OK;
 }
 
 llmw_status llmw_reader_add_headers(llmw_reader *reader, const char *lines, size_t len) {
-  if (!reader->response->has_ended) llmw_failure_add_headers(&reader->response->failure, (llmw_string){lines, len});
+  if (!reader->response->has_ended)
+    llmw_failure_add_headers(&reader->response->failure, (llmw_string){lines, len});
   return check_memory(reader);
 }
 
@@ -152,7 +158,8 @@ static bool step(llmw_reader *reader) {
   llmw_response *response = reader->response;
   llmw_frame frame;
   llmw_frame_result result = LLMW_FRAME_NONE;
-  if (!reader->saw_done) result = llmw_framer_next(&reader->framer, reader->settings.max_event_bytes, &frame);
+  if (!reader->saw_done)
+    result = llmw_framer_next(&reader->framer, reader->settings.max_event_bytes, &frame);
   if (result == LLMW_FRAME_READY) {
     llmw_read_frame(reader, &frame);
   } else if (result != LLMW_FRAME_NONE || is_hopeless(reader)) {
@@ -234,7 +241,8 @@ llmw_outcome llmw_reader_outcome(const llmw_reader *reader) {
 bool llmw_reader_is_over(const llmw_reader *reader) { return reader->is_over; }
 
 llmw_string llmw_reader_last_event_id(const llmw_reader *reader) {
-  return reader->is_over || reader->saw_done ? LLMW_NO_TEXT : llmw_sequence_last_id(&reader->sequence);
+  return reader->is_over || reader->saw_done ? LLMW_NO_TEXT
+                                             : llmw_sequence_last_id(&reader->sequence);
 }
 
 void llmw_reader_resume(llmw_reader *reader, int http_status) {

@@ -1,6 +1,7 @@
 #include "reader/sequence.h"
 
-bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure) {
+bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame,
+                          llmw_failure *failure) {
   int64_t number = llmw_text_number(frame->id, 1);
   if (number < 0 || !sequence->last_id_len || number == sequence->last + 1) return true;
   if (frame->is_open) return false;

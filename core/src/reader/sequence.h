@@ -15,7 +15,8 @@ typedef struct llmw_sequence {
 } llmw_sequence;
 
 /* Whether the frame is the next one. One that cannot follow is a failure; a repeat is not. */
-bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
+bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame,
+                          llmw_failure *failure);
 
 /* Follows the reading of a whole frame. */
 void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame);

@@ -3,11 +3,15 @@
 #include "aggregate/events.h"
 #include "json/scalar.h"
 
-enum { LONGEST_SHAPE = 2048, QUOTES = 2 };
+enum {
+  LONGEST_SHAPE = 2048,
+  QUOTES = 2
+};
 
 static bool replay(llmw_shapes *shapes, const llmw_frame *frame, llmw_shape_diff *diff) {
   llmw_part *part = shapes->replay_part;
-  if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&shapes->replay_name))) return false;
+  if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&shapes->replay_name)))
+    return false;
   llmw_json *text = NULL;
   for (llmw_shape_change *change = diff->changes; change < diff->changes + diff->count; change++) {
     if (change->before == shapes->replay_text) {
@@ -20,7 +24,8 @@ static bool replay(llmw_shapes *shapes, const llmw_frame *frame, llmw_shape_diff
   if (text) {
     if (text->type != LLMW_JSON_STRING || text->source.len == QUOTES) return false;
     shapes->unescaped.len = 0;
-    char *room = text->has_escapes ? llmw_buffer_extend(&shapes->unescaped, text->source.len) : NULL;
+    char *room =
+        text->has_escapes ? llmw_buffer_extend(&shapes->unescaped, text->source.len) : NULL;
     if (text->has_escapes && !room) return false;
     llmw_json_decode_scalar(text, room);
   }
@@ -46,8 +51,9 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
     }
     llmw_shape *shape = &shapes->recent[shapes->latest];
     document = &shape->document;
-    result = is_alike && !diff.is_padded_differently ? llmw_shape_update(shape, frame->data, &diff)
-                                                     : llmw_shape_learn(shape, frame->data, max_depth);
+    result = is_alike && !diff.is_padded_differently
+                 ? llmw_shape_update(shape, frame->data, &diff)
+                 : llmw_shape_learn(shape, frame->data, max_depth);
   } else {
     result = llmw_document_parse(document, frame->data, max_depth);
   }
@@ -56,13 +62,15 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
   return result;
 }
 
-void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame, llmw_response *response) {
+void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame,
+                              llmw_response *response) {
   const llmw_effects *effects = &response->effects;
   const llmw_buffer *values = &shapes->recent[shapes->latest].document.values;
   bool is_shaped = !llmw_document_root(&shapes->unshaped);
   llmw_document_free(&shapes->unshaped);
   if (!is_shaped || effects->count != 1) return;
-  if ((uintptr_t)effects->text - (uintptr_t)values->data >= values->len || !effects->text->text.len) return;
+  if ((uintptr_t)effects->text - (uintptr_t)values->data >= values->len || !effects->text->text.len)
+    return;
   llmw_buffer_set(&shapes->replay_name, frame->name);
   if (!llmw_check(response, &shapes->replay_name)) return;
   shapes->replay_part = effects->part;

@@ -1,7 +1,7 @@
 /* Parses events as cheaply as their likeness to earlier ones allows:
  *
- *   1. Replay. The last event's only effect was to append one of its strings to a part, and this one
- *      differs from it only in that string and in values that its dialect never read. The dialect
+ *   1. Replay. The last event's only effect was to append one of its strings to a part, and this
+ * one differs from it only in that string and in values that its dialect never read. The dialect
  *      would do the same again, so the string is appended without it.
  *   2. Reuse. It has the structure of a recent event, whose document takes the new scalars.
  *   3. Otherwise cJSON parses it.
@@ -31,7 +31,8 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
                                    bool may_reuse, llmw_json **root);
 
 /* Follows the reading of a parsed event, and ends the life of its document. */
-void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame, llmw_response *response);
+void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame,
+                              llmw_response *response);
 
 void llmw_shapes_free(llmw_shapes *shapes);
 

@@ -1,6 +1,6 @@
 #include "aggregate/turn.h"
-#include "json/write.h"
 #include "stored/stored.h"
+#include "json/write.h"
 
 static void write_content(llmw_buffer *out, const llmw_part *part, size_t from, bool has_details) {
   llmw_write_open(out, "content", '{');
@@ -70,7 +70,8 @@ static void write_citations(llmw_buffer *out, const llmw_entry *entry) {
 }
 
 static void write_citation_news(llmw_buffer *out, const llmw_entry *entry) {
-  const llmw_part *part = LLMW_ITEMS(llmw_citation, entry->candidate->citations)[entry->view.len].part;
+  const llmw_part *part =
+      LLMW_ITEMS(llmw_citation, entry->candidate->citations)[entry->view.len].part;
   write_citations(out, entry);
   if (!part) return;
   llmw_write_count(out, "partIndex", part->index);

@@ -1,8 +1,8 @@
 /* The members around the content: version, identity, usage and ending. */
 #include <string.h>
 
-#include "json/write.h"
 #include "stored/stored.h"
+#include "json/write.h"
 
 /* The part of `count` that is not `share`. */
 static int64_t without(int64_t count, int64_t share) {

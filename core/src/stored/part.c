@@ -1,5 +1,5 @@
-#include "json/write.h"
 #include "stored/stored.h"
+#include "json/write.h"
 
 const char *const llmw_prose_keys[] = {"text", "thinking", "refusal", "transcript"};
 

@@ -1,5 +1,5 @@
-#include "json/write.h"
 #include "stored/stored.h"
+#include "json/write.h"
 
 static const llmw_part *part_at(const llmw_candidate *candidate, size_t index) {
   if (index >= LLMW_ITEM_COUNT(llmw_part *, candidate->parts)) return NULL;
@@ -64,7 +64,8 @@ static void write_candidate(llmw_buffer *out, const llmw_candidate *candidate) {
   write_tool_calls(out, candidate);
   if (!candidate->citations_shown.len) return;
   llmw_write_open(out, "citations", '[');
-  for (size_t i = 0; i < candidate->citations_shown.len; i++) llmw_write_citation(out, candidate, i);
+  for (size_t i = 0; i < candidate->citations_shown.len; i++)
+    llmw_write_citation(out, candidate, i);
   llmw_write_close(out, ']');
 }
 

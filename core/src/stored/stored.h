@@ -1,10 +1,13 @@
-/* Writes the stored form (docs/formats.md): what users keep, relays send and JavaScript receives. */
+/* Writes the stored form (docs/formats.md): what users keep, relays send and JavaScript receives.
+ */
 #ifndef LLMW_STORED_STORED_H
 #define LLMW_STORED_STORED_H
 
 #include "aggregate/model.h"
 
-enum { LLMW_STORED_VERSION = 1 };
+enum {
+  LLMW_STORED_VERSION = 1
+};
 
 /* The chunk pulled last. */
 void llmw_write_chunk(llmw_buffer *out, const llmw_response *response);

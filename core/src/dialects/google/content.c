@@ -20,7 +20,8 @@ llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llm
   llmw_forbid_replay(candidate->response);
   if (name) {
     end_call(part);
-    part = llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"), .name = name});
+    part = llmw_begin_call(candidate,
+                           &(llmw_call_fragment){.id = llmw_json_get(call, "id"), .name = name});
   }
   if (!part || part->is_closed) return NULL;
   keep_details(part, holder, "functionCall|function_call|" SIGNATURE);
@@ -35,7 +36,8 @@ static void read_text(llmw_candidate *candidate, llmw_json *holder, bool follows
   bool is_signed = llmw_json_get(holder, SIGNATURE) != NULL;
   if (!text && !is_signed) return;
   llmw_part_kind kind = llmw_json_flag(holder, "thought") ? LLMW_PART_THINKING : LLMW_PART_TEXT;
-  llmw_part *part = is_signed || follows_text ? llmw_begin(candidate, kind, 0) : llmw_flowing(candidate, kind);
+  llmw_part *part =
+      is_signed || follows_text ? llmw_begin(candidate, kind, 0) : llmw_flowing(candidate, kind);
   keep_details(part, holder, "text|thought|" SIGNATURE);
   llmw_append(part, text);
   if (is_signed) llmw_close(part);
@@ -44,7 +46,8 @@ static void read_text(llmw_candidate *candidate, llmw_json *holder, bool follows
 /* The member of a part that holds a block of any other kind. */
 static llmw_json *block_in(llmw_json *holder) {
   LLMW_EACH_MEMBER (value, holder) {
-    bool is_detail = llmw_json_is_word(llmw_json_key(value), "partMetadata|videoMetadata|mediaResolution");
+    bool is_detail =
+        llmw_json_is_word(llmw_json_key(value), "partMetadata|videoMetadata|mediaResolution");
     if (value->type == LLMW_JSON_OBJECT && !is_detail) return value;
   }
   return NULL;
@@ -52,9 +55,11 @@ static llmw_json *block_in(llmw_json *holder) {
 
 static void read_block(llmw_candidate *candidate, llmw_json *holder, llmw_json *block) {
   llmw_json *key = llmw_json_key(block);
-  llmw_json *data = llmw_json_is_word(key, "inlineData|inline_data") ? llmw_json_get(block, "data") : NULL;
+  llmw_json *data =
+      llmw_json_is_word(key, "inlineData|inline_data") ? llmw_json_get(block, "data") : NULL;
   llmw_string mime_type = llmw_json_text(llmw_json_get(block, "mimeType|mime_type"));
-  llmw_part *part = data ? llmw_begin_media(candidate, mime_type, data) : llmw_begin_block(candidate, key->text, block);
+  llmw_part *part = data ? llmw_begin_media(candidate, mime_type, data)
+                         : llmw_begin_block(candidate, key->text, block);
   llmw_buffer except = {0};
   llmw_buffer_add_literal(&except, SIGNATURE "|");
   llmw_buffer_add(&except, key->text);

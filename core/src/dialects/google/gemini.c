@@ -1,9 +1,12 @@
-/* Gemini's generateContent, from Google AI and Vertex. https://ai.google.dev/api/generate-content */
+/* Gemini's generateContent, from Google AI and Vertex. https://ai.google.dev/api/generate-content
+ */
 #include "dialects/google/google.h"
 
 /* Code Assist wraps each event. */
 static llmw_json *unwrap(llmw_json *event) {
-  return llmw_json_get(event, "response.candidates|response.usageMetadata") ? llmw_json_get(event, "response") : event;
+  return llmw_json_get(event, "response.candidates|response.usageMetadata")
+             ? llmw_json_get(event, "response")
+             : event;
 }
 
 static llmw_match recognise(const llmw_event *event) {
@@ -19,15 +22,16 @@ static void read_finish(llmw_candidate *candidate, llmw_json *holder) {
   llmw_json word;
   if (llmw_json_is(reason, LLMW_JSON_NUMBER)) {
     uint64_t number = (uint64_t)llmw_json_count(holder, "finishReason");
-    word = llmw_json_string(number < LLMW_COUNT(numbered) ? llmw_text_of(numbered[number]) : reason->source);
+    word = llmw_json_string(number < LLMW_COUNT(numbered) ? llmw_text_of(numbered[number])
+                                                          : reason->source);
     reason = &word;
   }
   llmw_finish(candidate, reason, llmw_json_get(holder, "finishMessage"));
 }
 
 static void read_candidate(llmw_candidate *candidate, llmw_json *holder) {
-  static const char *const extras[] = {"safetyRatings", "avgLogprobs", "urlContextMetadata", "finishMessage",
-                                       "continuationToken", NULL};
+  static const char *const extras[] = {"safetyRatings", "avgLogprobs",       "urlContextMetadata",
+                                       "finishMessage", "continuationToken", NULL};
   llmw_read_gemini_parts(candidate, llmw_json_get(holder, "content.parts"));
   llmw_read_gemini_grounding(candidate, holder);
   llmw_copy_extras(candidate, holder, extras);
@@ -55,4 +59,5 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
 }
 
-const llmw_dialect_module llmw_gemini = {.recognise = recognise, .read = read, .has_unmarked_bodies = true};
+const llmw_dialect_module llmw_gemini = {
+    .recognise = recognise, .read = read, .has_unmarked_bodies = true};

@@ -1,11 +1,14 @@
 /* Gemini Live: a socket with many turns. https://ai.google.dev/api/live */
 #include "dialects/google/google.h"
 
-enum { SCOPE_TRANSCRIPT = 10 };
+enum {
+  SCOPE_TRANSCRIPT = 10
+};
 
 static llmw_match recognise(const llmw_event *event) {
-  return llmw_match_of(llmw_json_get(event->json, "setupComplete|serverContent|toolCall|toolCallCancellation|"
-                                                  "goAway|sessionResumptionUpdate"),
+  return llmw_match_of(llmw_json_get(event->json,
+                                     "setupComplete|serverContent|toolCall|toolCallCancellation|"
+                                     "goAway|sessionResumptionUpdate"),
                        llmw_json_get(event->json, "usageMetadata"));
 }
 
@@ -16,7 +19,9 @@ static void read_server_content(llmw_response *response, llmw_json *content) {
   llmw_read_gemini_parts(candidate, llmw_json_get(content, "modelTurn.parts"));
   llmw_json *spoken = llmw_json_get(content, "outputTranscription.text");
   if (spoken) {
-    llmw_append(llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0)), spoken);
+    llmw_append(
+        llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0)),
+        spoken);
   }
   llmw_read_gemini_grounding(candidate, content);
   llmw_copy_extras(candidate, content, extras);
@@ -40,4 +45,5 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_count_gemini_usage(response, llmw_json_get(event, "usageMetadata"));
 }
 
-const llmw_dialect_module llmw_gemini_live = {.recognise = recognise, .read = read, .is_socket = true};
+const llmw_dialect_module llmw_gemini_live = {
+    .recognise = recognise, .read = read, .is_socket = true};

@@ -1,5 +1,6 @@
 /* Vertex streams arguments as values at JSON paths, in document order. This writes the JSON text
- * that they add up to. A call's memo is '"' if a string is still open, else ' ', then the last path. */
+ * that they add up to. A call's memo is '"' if a string is still open, else ' ', then the last
+ * path. */
 #include "dialects/google/google.h"
 #include "json/write.h"
 
@@ -28,7 +29,9 @@ static bool take_segment(llmw_string *path, segment *taken) {
   return true;
 }
 
-static bool is_same(segment a, segment b) { return a.is_index == b.is_index && llmw_text_equal(a.name, b.name); }
+static bool is_same(segment a, segment b) {
+  return a.is_index == b.is_index && llmw_text_equal(a.name, b.name);
+}
 
 /* Closes, innermost first, the container that each segment of `path` indexes. */
 static void close_containers(llmw_buffer *out, llmw_string path) {
@@ -70,7 +73,9 @@ static llmw_string last_path(const llmw_part *call) {
   return call->memo.len ? llmw_text_from(llmw_buffer_text(&call->memo), 1) : LLMW_NO_TEXT;
 }
 
-static bool is_in_string(const llmw_part *call) { return call->memo.len && call->memo.data[0] == '"'; }
+static bool is_in_string(const llmw_part *call) {
+  return call->memo.len && call->memo.data[0] == '"';
+}
 
 static void append(llmw_part *call, llmw_buffer *out) {
   llmw_json fragment = llmw_json_string(llmw_buffer_text(out));
@@ -83,7 +88,9 @@ void llmw_add_partial_arg(llmw_part *call, llmw_json *entry) {
   llmw_json *string = llmw_json_member(entry, LLMW_LITERAL("stringValue"));
   llmw_json *other = llmw_json_get(entry, "numberValue|boolValue");
   bool is_string = llmw_json_is(string, LLMW_JSON_STRING);
-  if (!llmw_json_is_word(json_path, "$.*|$[*") || !(is_string || other || llmw_json_has(entry, "nullValue"))) return;
+  if (!llmw_json_is_word(json_path, "$.*|$[*") ||
+      !(is_string || other || llmw_json_has(entry, "nullValue")))
+    return;
   llmw_string path = llmw_text_from(json_path->text, 1);
   llmw_buffer out = {0};
   if (!is_string || !is_in_string(call) || !llmw_text_equal(path, last_path(call))) {

@@ -3,11 +3,16 @@
 #include "dialects/media.h"
 #include "dialects/openai/openai.h"
 
-enum { SCOPE_TRANSCRIPT = 2, SCOPE_NTH_CALL, SCOPE_EXECUTED_TOOL };
+enum {
+  SCOPE_TRANSCRIPT = 2,
+  SCOPE_NTH_CALL,
+  SCOPE_EXECUTED_TOOL
+};
 
 static const llmw_usage_layout usage_layout = {
     .paths = {"prompt_tokens|input_tokens", "completion_tokens|output_tokens", "total_tokens",
-              "prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|num_cached_tokens|cache_read_input_tokens",
+              "prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|num_"
+              "cached_tokens|cache_read_input_tokens",
               "prompt_tokens_details.cache_write_tokens|cache_creation_input_tokens",
               "completion_tokens_details.reasoning_tokens|reasoning_tokens"}};
 
@@ -36,7 +41,8 @@ static void read_content_part(llmw_candidate *candidate, llmw_json *part) {
   } else if (!type || llmw_json_is_word(type, "text|output_text")) {
     llmw_say(candidate, LLMW_PART_TEXT, llmw_json_get(part, "text"));
   } else {
-    llmw_part *image = llmw_begin_data_url(candidate, llmw_json_get(part, "image_url.url|image_url"));
+    llmw_part *image =
+        llmw_begin_data_url(candidate, llmw_json_get(part, "image_url.url|image_url"));
     llmw_close(image ? image : llmw_begin_block(candidate, type->text, part));
   }
 }
@@ -53,7 +59,8 @@ static void read_content(llmw_candidate *candidate, llmw_json *content) {
 
 static void read_audio(llmw_candidate *candidate, llmw_json *audio, bool is_whole) {
   if (!audio) return;
-  llmw_part *spoken = llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0));
+  llmw_part *spoken =
+      llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0));
   if (llmw_json_get(audio, "id")) llmw_keep_fields(spoken, audio, "transcript|data");
   llmw_append(spoken, llmw_json_get(audio, "transcript"));
   llmw_json *data = llmw_json_get(audio, "data");
@@ -67,14 +74,16 @@ static void read_executed_tool(llmw_candidate *candidate, llmw_json *tool) {
   int64_t index = llmw_json_count(tool, "index");
   llmw_label label = index < 0 ? 0 : llmw_label_number(SCOPE_EXECUTED_TOOL, index);
   llmw_part *part = llmw_find(candidate, label);
-  if (!part || part->is_closed) part = llmw_begin_block(candidate, LLMW_LITERAL("executed_tool"), tool);
+  if (!part || part->is_closed)
+    part = llmw_begin_block(candidate, LLMW_LITERAL("executed_tool"), tool);
   llmw_tag(part, label);
   llmw_replace_block(part, tool);
   if (llmw_json_get(tool, "output")) llmw_close(part);
 }
 
 static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
-  llmw_json *custom = llmw_json_get(call, "custom");
+  llmw_json *custom =
+      llmw_json_get(call, "custom.name|custom.input") ? llmw_json_get(call, "custom") : NULL;
   llmw_json *function = custom ? custom : llmw_json_get(call, "function");
   if (!function) function = call;
   llmw_json *name = llmw_json_get(function, "name");
@@ -103,8 +112,8 @@ static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_jso
 }
 
 /* `first_new` is the serial from which parts come from this very message. */
-static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_json *event, int64_t nth,
-                            uint32_t first_new) {
+static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_json *event,
+                            int64_t nth, uint32_t first_new) {
   llmw_call_fragment fragment = fragment_of(call, event);
   llmw_label place = llmw_label_number(SCOPE_NTH_CALL, nth);
   llmw_part *part = llmw_find_call(candidate, fragment.id);
@@ -126,7 +135,8 @@ static void read_whole_calls(llmw_candidate *candidate, llmw_json *message, llmw
     read_whole_call(candidate, call, event, nth++, first_new);
   }
   llmw_json *legacy = llmw_json_get(message, "function_call");
-  if (!nth && llmw_json_get(legacy, "name")) read_whole_call(candidate, legacy, event, 0, first_new);
+  if (!nth && llmw_json_get(legacy, "name"))
+    read_whole_call(candidate, legacy, event, 0, first_new);
 }
 
 static void read_annotations(llmw_candidate *candidate, llmw_json *message) {
@@ -138,7 +148,8 @@ static void read_annotations(llmw_candidate *candidate, llmw_json *message) {
 /* All but tool calls. */
 static void read_body(llmw_candidate *candidate, llmw_json *message, bool is_whole) {
   llmw_read_chat_reasoning(candidate, message);
-  LLMW_EACH_ITEM (tool, llmw_json_get(message, "executed_tools")) read_executed_tool(candidate, tool);
+  LLMW_EACH_ITEM (tool, llmw_json_get(message, "executed_tools"))
+    read_executed_tool(candidate, tool);
   read_content(candidate, llmw_json_get(message, "content"));
   llmw_json *signature = llmw_json_get(message, "extra_content.google.thought_signature");
   if (signature) llmw_sign(llmw_flowing(candidate, LLMW_PART_TEXT), signature);
@@ -162,14 +173,16 @@ static void read_snapshot(llmw_candidate *candidate, llmw_json *message) {
                                       [LLMW_PART_REFUSAL] = "refusal"};
   for (size_t kind = 0; kind < LLMW_COUNT(paths); kind++) {
     llmw_json *text = llmw_json_get(message, paths[kind]);
-    if (llmw_json_is(text, LLMW_JSON_STRING)) llmw_fill_prose(candidate, (llmw_part_kind)kind, text);
+    if (llmw_json_is(text, LLMW_JSON_STRING))
+      llmw_fill_prose(candidate, (llmw_part_kind)kind, text);
   }
   read_annotations(candidate, message);
 }
 
 /* Returns whether the choice is a whole message, with no delta before or beside it. */
 static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json *event) {
-  static const char *const extras[] = {"content_filter_results", "native_finish_reason", "stop_reason", NULL};
+  static const char *const extras[] = {"content_filter_results", "native_finish_reason",
+                                       "stop_reason", NULL};
   llmw_json *delta = llmw_json_get(choice, "delta");
   llmw_json *message = llmw_json_get(choice, "message");
   llmw_json *finish = llmw_json_get(choice, "finish_reason");
@@ -187,7 +200,8 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
     read_whole_calls(candidate, message, event);
   }
   llmw_json *logprobs = llmw_json_get(choice, "logprobs.content|logprobs.refusal");
-  if (!logprobs && llmw_json_get(choice, "logprobs.tokens")) logprobs = llmw_json_get(choice, "logprobs");
+  if (!logprobs && llmw_json_get(choice, "logprobs.tokens"))
+    logprobs = llmw_json_get(choice, "logprobs");
   llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", logprobs);
   llmw_copy_extras(candidate, choice, extras);
   llmw_count_usage(candidate->response, llmw_json_get(choice, "usage"), &usage_layout);
@@ -197,8 +211,9 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
 }
 
 static void read(llmw_response *response, const llmw_event *wire) {
-  static const char *const extras[] = {"system_fingerprint", "service_tier", "provider", "prompt_filter_results",
-                                       "citations", "search_results", NULL};
+  static const char *const extras[] = {
+      "system_fingerprint", "service_tier",   "provider", "prompt_filter_results",
+      "citations",          "search_results", NULL};
   llmw_json *event = wire->json;
   llmw_identify(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   bool is_whole = false;
@@ -212,8 +227,11 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (llmw_json_count(event, "base_resp.status_code") > 0) { /* MiniMax. */
     llmw_report_error(response, llmw_json_get(event, "base_resp"));
   }
-  if (is_whole && !llmw_json_says(event, "object", "chat.completion.chunk")) llmw_terminate(response);
+  if (is_whole && !llmw_json_says(event, "object", "chat.completion.chunk"))
+    llmw_terminate(response);
 }
 
-const llmw_dialect_module llmw_openai_chat = {
-    .recognise = recognise, .read = read, .conclude = llmw_cite_numbered_sources, .ends_with_done = true};
+const llmw_dialect_module llmw_openai_chat = {.recognise = recognise,
+                                              .read = read,
+                                              .conclude = llmw_cite_numbered_sources,
+                                              .ends_with_done = true};

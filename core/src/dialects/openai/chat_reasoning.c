@@ -2,7 +2,9 @@
  * notes the key it came under, to be sent back the same way. */
 #include "dialects/openai/openai.h"
 
-enum { SCOPE_DETAIL = 1 };
+enum {
+  SCOPE_DETAIL = 1
+};
 
 /* OpenRouter's typed blocks. Returns whether the detail had text. */
 static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
@@ -10,8 +12,9 @@ static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
   llmw_json *data = llmw_json_get(detail, "data");
   llmw_json *signature = llmw_json_get(detail, "signature");
   if (!text && !data && !signature) return false;
-  llmw_label label = llmw_label_text(llmw_label_number(SCOPE_DETAIL, llmw_json_count(detail, "index")),
-                                     llmw_json_text(llmw_json_get(detail, "type")));
+  llmw_label label =
+      llmw_label_text(llmw_label_number(SCOPE_DETAIL, llmw_json_count(detail, "index")),
+                      llmw_json_text(llmw_json_get(detail, "type")));
   llmw_part *part = llmw_find(candidate, label);
   /* Indexes repeat: text that follows a signature is the next block. */
   bool is_signed = part && llmw_part_detail(part, part->now, LLMW_DETAIL_SIGNATURE).len;
@@ -36,7 +39,8 @@ void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta) {
     has_text = llmw_json_is(text, LLMW_JSON_STRING);
     if (!has_text) continue;
     llmw_part *part = llmw_flowing(candidate, LLMW_PART_THINKING);
-    if (i && part && !part->has_input) llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
+    if (i && part && !part->has_input)
+      llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
     llmw_append(part, text);
   }
 }

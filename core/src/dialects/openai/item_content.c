@@ -3,13 +3,18 @@
 #include "dialects/media.h"
 #include "dialects/openai/openai.h"
 
-enum { SCOPE_CONTENT = 10, SCOPE_SUMMARY };
+enum {
+  SCOPE_CONTENT = 10,
+  SCOPE_SUMMARY
+};
 
 /* A built-in tool that the client runs. */
 static bool is_client_tool(llmw_json *item) {
   llmw_json *type = llmw_json_get(item, "type");
-  if (llmw_json_is_word(type, "shell_call")) return !llmw_json_says(item, "environment.type", "container*");
-  if (llmw_json_is_word(type, "tool_search_call")) return llmw_json_says(item, "execution", "client");
+  if (llmw_json_is_word(type, "shell_call"))
+    return !llmw_json_says(item, "environment.type", "container*");
+  if (llmw_json_is_word(type, "tool_search_call"))
+    return llmw_json_says(item, "execution", "client");
   return llmw_json_is_word(type, "computer_call|local_shell_call|apply_patch_call");
 }
 
@@ -24,7 +29,8 @@ llmw_part_kind llmw_item_kind(llmw_json *item) {
 
 /* `name` is room for the name of a built-in tool: its type without "_call". */
 static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
-  llmw_call_fragment call = {.id = llmw_json_get(item, "call_id|id"), .name = llmw_json_get(item, "name")};
+  llmw_call_fragment call = {.id = llmw_json_get(item, "call_id|id"),
+                             .name = llmw_json_get(item, "name")};
   call.arguments = llmw_json_get(item, "arguments|input|action|actions|operation");
   call.is_custom = llmw_json_says(item, "type", "custom_tool_call|response.custom_tool_call*");
   if (is_client_tool(item)) {
@@ -45,7 +51,9 @@ static void keep_fields(llmw_part *head, llmw_json *item) {
   } else if (head->kind == LLMW_PART_CALL && is_client_tool(item)) {
     llmw_keep_fields(head, item, "call_id");
   } else if (head->kind == LLMW_PART_CALL) {
-    llmw_keep_fields(head, item, head->is_custom ? "status|call_id|name|input" : "type|object|status|call_id|name|arguments");
+    llmw_keep_fields(head, item,
+                     head->is_custom ? "status|call_id|name|input"
+                                     : "type|object|status|call_id|name|arguments");
   }
 }
 
@@ -55,7 +63,8 @@ llmw_part *llmw_begin_item(llmw_candidate *candidate, llmw_part_kind kind, llmw_
   }
   llmw_json name;
   llmw_call_fragment call = call_of(item, &name);
-  llmw_part *head = kind == LLMW_PART_CALL ? llmw_begin_call(candidate, &call) : llmw_begin(candidate, kind, 0);
+  llmw_part *head =
+      kind == LLMW_PART_CALL ? llmw_begin_call(candidate, &call) : llmw_begin(candidate, kind, 0);
   if (!head || llmw_json_says(item, "type", "response.*")) return head; /* A delta came first. */
   head->keeps_place = kind == LLMW_PART_THINKING;
   keep_fields(head, item);
@@ -99,7 +108,8 @@ static void fill_slots(llmw_part *head, llmw_json *list, bool is_summary, bool h
     llmw_part *slot = llmw_item_slot(head, entry_kind(head, entry), is_summary, index++);
     if (!slot) return;
     if (!slot->has_input) {
-      llmw_add_extra(head->candidate, LLMW_EXTRA_CUSTOM, "logprobs", llmw_json_get(entry, "logprobs"));
+      llmw_add_extra(head->candidate, LLMW_EXTRA_CUSTOM, "logprobs",
+                     llmw_json_get(entry, "logprobs"));
     }
     llmw_fill(slot, llmw_json_get(entry, "text|refusal|transcript"));
     LLMW_EACH_ITEM (annotation, llmw_json_get(entry, "annotations")) {
@@ -110,7 +120,8 @@ static void fill_slots(llmw_part *head, llmw_json *list, bool is_summary, bool h
 
 static void finish_prose(llmw_part *head, llmw_json *item) {
   bool had_deltas = head->has_input;
-  for (size_t i = 0; i < LLMW_PART_COUNT(head->memo); i++) had_deltas |= LLMW_PARTS(head->memo)[i]->has_input;
+  for (size_t i = 0; i < LLMW_PART_COUNT(head->memo); i++)
+    had_deltas |= LLMW_PARTS(head->memo)[i]->has_input;
   /* Each copy is encrypted afresh, and any whole one will do. */
   if (!llmw_part_detail(head, head->now, LLMW_DETAIL_SIGNATURE).len) {
     llmw_sign(head, llmw_json_get(item, "encrypted_content"));
@@ -118,7 +129,8 @@ static void finish_prose(llmw_part *head, llmw_json *item) {
   fill_slots(head, llmw_json_get(item, "summary"), true, had_deltas);
   fill_slots(head, llmw_json_get(item, "content"), false, had_deltas);
   for (size_t i = 0; i < LLMW_PART_COUNT(head->memo); i++) llmw_close(LLMW_PARTS(head->memo)[i]);
-  if (had_deltas || head->now.len) llmw_close(head); /* Else the final snapshot may have its text. */
+  if (had_deltas || head->now.len)
+    llmw_close(head); /* Else the final snapshot may have its text. */
 }
 
 static void finish_call(llmw_part *head, llmw_json *item) {

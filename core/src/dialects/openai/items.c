@@ -2,7 +2,14 @@
  * some give every item index 0, and some give every event a fresh id. */
 #include "dialects/openai/openai.h"
 
-enum { SCOPE_INDEX = 1, SCOPE_ID, SCOPE_INDEX_AND_ID, SCOPE_LATEST, SCOPE_NTH, SCOPE_NTH_IN_SNAPSHOT };
+enum {
+  SCOPE_INDEX = 1,
+  SCOPE_ID,
+  SCOPE_INDEX_AND_ID,
+  SCOPE_LATEST,
+  SCOPE_NTH,
+  SCOPE_NTH_IN_SNAPSHOT
+};
 
 typedef struct item_address {
   llmw_label both;
@@ -18,13 +25,16 @@ static item_address address_of(int64_t index, llmw_json *id) {
 }
 
 /* Counts the items of one sort, and labels the latest of them. */
-static llmw_label count_item(llmw_candidate *candidate, llmw_label counter, llmw_part_kind kind, llmw_json *item) {
+static llmw_label count_item(llmw_candidate *candidate, llmw_label counter, llmw_part_kind kind,
+                             llmw_json *item) {
   llmw_string type = kind == LLMW_PART_BLOCK ? llmw_json_get(item, "type")->text : LLMW_NO_TEXT;
   llmw_label sort = llmw_label_number(llmw_text_hash(SCOPE_NTH, type), kind);
-  return llmw_label_number(sort, (int64_t)llmw_tally(candidate, llmw_label_number(sort, -(int64_t)counter)));
+  return llmw_label_number(
+      sort, (int64_t)llmw_tally(candidate, llmw_label_number(sort, -(int64_t)counter)));
 }
 
-static llmw_part *add_item(llmw_candidate *candidate, item_address address, llmw_part_kind kind, llmw_json *item) {
+static llmw_part *add_item(llmw_candidate *candidate, item_address address, llmw_part_kind kind,
+                           llmw_json *item) {
   llmw_part *head = llmw_begin_item(candidate, kind, item);
   llmw_tag(head, address.both);
   llmw_tag(head, address.index);
@@ -47,7 +57,8 @@ static llmw_part *find_item(llmw_candidate *candidate, item_address address, llm
 
 /* The item of a delta, which is begun if the server never announced it. */
 static llmw_part *item_of(llmw_candidate *candidate, llmw_json *event, llmw_part_kind kind) {
-  item_address address = address_of(llmw_json_count(event, "output_index"), llmw_json_get(event, "item_id"));
+  item_address address =
+      address_of(llmw_json_count(event, "output_index"), llmw_json_get(event, "item_id"));
   llmw_part *head = find_item(candidate, address, kind);
   return head ? head : add_item(candidate, address, kind, event);
 }
@@ -56,8 +67,10 @@ static void read_item(llmw_candidate *candidate, llmw_json *event, bool is_done)
   llmw_json *item = llmw_json_get(event, "item");
   if (!llmw_json_is(item, LLMW_JSON_OBJECT)) return;
   llmw_part_kind kind = llmw_item_kind(item);
-  item_address address = address_of(llmw_json_count(event, "output_index"), llmw_json_get(item, "id"));
-  llmw_part *head = kind == LLMW_PART_CALL ? llmw_find_call(candidate, llmw_json_get(item, "call_id")) : NULL;
+  item_address address =
+      address_of(llmw_json_count(event, "output_index"), llmw_json_get(item, "id"));
+  llmw_part *head =
+      kind == LLMW_PART_CALL ? llmw_find_call(candidate, llmw_json_get(item, "call_id")) : NULL;
   if (!head && is_done) head = find_item(candidate, address, kind);
   if (!head) head = add_item(candidate, address, kind, item);
   if (is_done) llmw_finish_item(head, item);
@@ -75,7 +88,8 @@ static const text_event text_events[] = {
     {"response.reasoning_summary_text.d*", "text", LLMW_PART_THINKING, true},
     {"response.reasoning_text.d*|response.reasoning.d*", "text", LLMW_PART_THINKING, false},
     {"response.refusal.d*", "refusal", LLMW_PART_REFUSAL, false},
-    {"response.output_audio_transcript.d*|response.audio_transcript.d*|response.audio.transcript.d*",
+    {"response.output_audio_transcript.d*|response.audio_transcript.d*|response.audio.transcript."
+     "d*",
      "transcript", LLMW_PART_TRANSCRIPT, false},
     {"response.function_call_arguments.d*", "arguments", LLMW_PART_CALL, false},
     {"response.custom_tool_call_input.d*", "input", LLMW_PART_CALL, false},
@@ -83,7 +97,8 @@ static const text_event text_events[] = {
 
 static llmw_part *part_of(llmw_candidate *candidate, llmw_json *event, const text_event *row) {
   if (row->kind == LLMW_PART_CALL) return item_of(candidate, event, LLMW_PART_CALL);
-  llmw_part *head = item_of(candidate, event, row->kind == LLMW_PART_THINKING ? row->kind : LLMW_PART_TEXT);
+  llmw_part *head =
+      item_of(candidate, event, row->kind == LLMW_PART_THINKING ? row->kind : LLMW_PART_TEXT);
   int64_t index = llmw_json_count(event, row->is_summary ? "summary_index" : "content_index");
   return llmw_item_slot(head, row->kind, row->is_summary, index);
 }
@@ -95,7 +110,8 @@ static void read_text_event(llmw_candidate *candidate, llmw_json *event, const t
   llmw_part *part = part_of(candidate, event, row);
   llmw_append(part, delta);
   llmw_fill(part, whole);
-  if (delta) llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", llmw_json_get(event, "logprobs"));
+  if (delta)
+    llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", llmw_json_get(event, "logprobs"));
 }
 
 bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *type) {
@@ -105,7 +121,8 @@ bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json
     return true;
   }
   if (llmw_json_is_word(type, "response.output_text.annotation.added")) {
-    llmw_read_annotation(candidate, part_of(candidate, event, text_events), llmw_json_get(event, "annotation"));
+    llmw_read_annotation(candidate, part_of(candidate, event, text_events),
+                         llmw_json_get(event, "annotation"));
   } else if (llmw_json_is_word(type, "response.output_item.added|response.output_item.done")) {
     read_item(candidate, event, llmw_json_is_word(type, "response.output_item.done"));
   } else {
@@ -124,7 +141,8 @@ static void read_listed_item(llmw_candidate *candidate, llmw_json *item, uint32_
   if (!head) {
     head = llmw_find(candidate, address.id);
     if (!head && (!call_id || (nth && nth->has_made_up_id))) head = nth;
-    if (!head || head->kind != kind || head->serial >= first_new) head = add_item(candidate, address, kind, item);
+    if (!head || head->kind != kind || head->serial >= first_new)
+      head = add_item(candidate, address, kind, item);
   }
   llmw_finish_item(head, item);
 }

@@ -2,7 +2,9 @@
  * https://platform.openai.com/docs/api-reference/realtime-server-events */
 #include "dialects/openai/openai.h"
 
-enum { SCOPE_HEARD_ITEM = 20 };
+enum {
+  SCOPE_HEARD_ITEM = 20
+};
 
 static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
@@ -21,12 +23,14 @@ static void note_audio_type(llmw_session *session, llmw_json *settings) {
 }
 
 static void read_heard(llmw_response *response, const llmw_event *event) {
-  llmw_label item = llmw_text_hash(SCOPE_HEARD_ITEM, llmw_json_text(llmw_json_get(event->json, "item_id")));
+  llmw_label item =
+      llmw_text_hash(SCOPE_HEARD_ITEM, llmw_json_text(llmw_json_get(event->json, "item_id")));
   llmw_json *piece = llmw_json_get(event->json, "delta");
   if (piece) {
     event->session->heard_item = item;
     llmw_hear(response, piece);
-  } else if (item != event->session->heard_item && !llmw_json_says(event->json, "status", "in_progress")) {
+  } else if (item != event->session->heard_item &&
+             !llmw_json_says(event->json, "status", "in_progress")) {
     llmw_hear(response, llmw_json_get(event->json, "transcript"));
   }
 }
@@ -46,7 +50,8 @@ static void read_done(llmw_response *response, llmw_json *event) {
   llmw_report_error(response, llmw_json_get(details, "error"));
 }
 
-/* An error during a response may be about any client event; `response.done` says if it was fatal. */
+/* An error during a response may be about any client event; `response.done` says if it was fatal.
+ */
 static void read_error(llmw_response *response, llmw_json *event) {
   if (response->has_started) {
     llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "error", llmw_json_get(event, "error"));
@@ -59,7 +64,8 @@ static void conclude(llmw_response *response) {
   bool has_failed = llmw_text_is(llmw_buffer_text(&response->first.finish_word), "failed");
   if ((response->saw_terminal && !has_failed) || response->is_interrupted) return;
   llmw_document error = {0};
-  llmw_report_error(response, llmw_parse_content(response, &error, llmw_extra_json(&response->first, "error")));
+  llmw_report_error(
+      response, llmw_parse_content(response, &error, llmw_extra_json(&response->first, "error")));
   llmw_document_free(&error);
 }
 
@@ -69,7 +75,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (llmw_read_item_event(&response->first, event, type)) return;
   if (llmw_json_is_word(type, "response.output_audio.delta|response.audio.delta")) {
     const char *audio_type = wire->session->audio_type ? wire->session->audio_type : "audio/pcm";
-    llmw_close(llmw_begin_media(&response->first, llmw_text_of(audio_type), llmw_json_get(event, "delta")));
+    llmw_close(llmw_begin_media(&response->first, llmw_text_of(audio_type),
+                                llmw_json_get(event, "delta")));
   } else if (llmw_json_is_word(type, "session.*")) {
     llmw_identify(response, NULL, llmw_json_get(event, "session.model"));
     note_audio_type(wire->session, llmw_json_get(event, "session"));
@@ -87,5 +94,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
 }
 
-const llmw_dialect_module llmw_openai_realtime = {
-    .recognise = recognise, .read = read, .conclude = conclude, .is_socket = true, .owns_errors = true};
+const llmw_dialect_module llmw_openai_realtime = {.recognise = recognise,
+                                                  .read = read,
+                                                  .conclude = conclude,
+                                                  .is_socket = true,
+                                                  .owns_errors = true};

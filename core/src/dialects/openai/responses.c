@@ -2,13 +2,15 @@
 #include "dialects/openai/openai.h"
 
 static bool is_whole_body(llmw_json *event) {
-  return llmw_json_says(event, "object", "response|response.compaction") ||
+  if (llmw_json_says(event, "object", "response|response.compaction")) return true;
+  return !llmw_json_has(event, "type") &&
          llmw_json_is(llmw_json_get(event, "output"), LLMW_JSON_ARRAY);
 }
 
 static llmw_match recognise(const llmw_event *event) {
   bool is_event = llmw_json_says(event->json, "type", "response.*");
-  bool may_be_realtime = llmw_json_has(event->json, "event_id") || llmw_json_has(event->json, "response_id") ||
+  bool may_be_realtime = llmw_json_has(event->json, "event_id") ||
+                         llmw_json_has(event->json, "response_id") ||
                          llmw_json_says(event->json, "response.object", "realtime.*");
   return llmw_match_of((is_event && !may_be_realtime) || is_whole_body(event->json),
                        is_event || llmw_json_says(event->json, "type", "keepalive"));
@@ -29,14 +31,17 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (!type) type = &named;
   if (llmw_read_item_event(&response->first, event, type)) return;
   llmw_json *body = llmw_json_get(event, "response");
-  if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response.done|response.cancelled")) {
+  if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response."
+                              "done|response.cancelled")) {
     read_ending(response, body);
     if (!response->first.finish_word.len) {
-      llmw_json status = llmw_json_string(llmw_text_from(type->text, LLMW_LITERAL("response.").len));
+      llmw_json status =
+          llmw_json_string(llmw_text_from(type->text, LLMW_LITERAL("response.").len));
       if (!llmw_json_is_word(&status, "done")) llmw_finish(&response->first, &status, NULL);
     }
   } else if (llmw_json_is_word(type, "response.audio.delta")) {
-    llmw_close(llmw_begin_media(&response->first, LLMW_LITERAL("audio/pcm"), llmw_json_get(event, "delta")));
+    llmw_close(llmw_begin_media(&response->first, LLMW_LITERAL("audio/pcm"),
+                                llmw_json_get(event, "delta")));
   } else if (body) {
     llmw_identify(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {

@@ -40,9 +40,11 @@ void llmw_cite_numbered_sources(llmw_response *response) {
   llmw_document citations = {0};
   llmw_document results = {0};
   llmw_json *entry = llmw_json_first(
-      llmw_parse_content(response, &citations, llmw_extra_json(candidate, "citations")), LLMW_JSON_ARRAY);
+      llmw_parse_content(response, &citations, llmw_extra_json(candidate, "citations")),
+      LLMW_JSON_ARRAY);
   llmw_json *result = llmw_json_first(
-      llmw_parse_content(response, &results, llmw_extra_json(candidate, "search_results")), LLMW_JSON_ARRAY);
+      llmw_parse_content(response, &results, llmw_extra_json(candidate, "search_results")),
+      LLMW_JSON_ARRAY);
   size_t before = LLMW_ITEM_COUNT(llmw_source, candidate->sources);
   size_t count = 0;
   for (; entry || result; entry = llmw_json_next(entry), result = llmw_json_next(result), count++) {

@@ -3,9 +3,13 @@
 #include "dialects/relay/relay.h"
 #include "stored/stored.h"
 
-enum { SCOPE_PART = 1 };
+enum {
+  SCOPE_PART = 1
+};
 
-static llmw_label label_of(int64_t index) { return index < 0 ? 0 : llmw_label_number(SCOPE_PART, index); }
+static llmw_label label_of(int64_t index) {
+  return index < 0 ? 0 : llmw_label_number(SCOPE_PART, index);
+}
 
 static void copy_detail(llmw_part *part, llmw_detail detail, llmw_json *holder, const char *path) {
   llmw_set_detail(part, detail, llmw_json_text(llmw_json_get(holder, path)));
@@ -19,8 +23,10 @@ static void read_details(llmw_part *part, llmw_json *stored) {
   if (part->kind == LLMW_PART_THINKING) copy_detail(part, LLMW_DETAIL_NAME, stored, "providerKey");
 }
 
-static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json *call, bool is_custom) {
-  llmw_call_fragment fragment = {.id = llmw_json_get(call, "id"), .name = llmw_json_get(call, "name"), .is_custom = is_custom};
+static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json *call,
+                          bool is_custom) {
+  llmw_call_fragment fragment = {
+      .id = llmw_json_get(call, "id"), .name = llmw_json_get(call, "name"), .is_custom = is_custom};
   llmw_part *part = label ? llmw_find(candidate, label) : llmw_find_call(candidate, fragment.id);
   if (!part || part->kind != LLMW_PART_CALL || (!label && part->is_closed)) {
     part = llmw_begin_call(candidate, &fragment);
@@ -32,8 +38,10 @@ static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json
   return part;
 }
 
-static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_json *call, llmw_json *stored) {
-  llmw_part *part = call_at(candidate, label, call, llmw_json_says(stored, "callKind|kind", "custom"));
+static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_json *call,
+                            llmw_json *stored) {
+  llmw_part *part =
+      call_at(candidate, label, call, llmw_json_says(stored, "callKind|kind", "custom"));
   read_details(part, stored);
   bool is_exact = llmw_json_has(stored, "argsText") || llmw_json_has(call, "argsText");
   llmw_json *text = llmw_json_get(stored, "argsText");
@@ -45,10 +53,13 @@ static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_js
 static void read_block_json(llmw_part *part, llmw_json *block) {
   if (!part || !block || part->kind != LLMW_PART_BLOCK) return;
   llmw_document document = {0};
-  llmw_json *json = llmw_parse_content(part->response, &document, llmw_json_text(llmw_json_get(block, "json")));
+  llmw_json *json =
+      llmw_parse_content(part->response, &document, llmw_json_text(llmw_json_get(block, "json")));
   llmw_replace_block(part, json);
   llmw_document_free(&document);
-  if (!json) llmw_failure_set(&part->response->failure, LLMW_ERROR_MALFORMED, "A providerBlock's json is not JSON.");
+  if (!json)
+    llmw_failure_set(&part->response->failure, LLMW_ERROR_MALFORMED,
+                     "A providerBlock's json is not JSON.");
   if (llmw_json_flag(block, "incomplete")) {
     llmw_announce(part);
   } else {
@@ -70,13 +81,15 @@ static llmw_part *read_block(llmw_candidate *candidate, llmw_json *stored) {
 }
 
 /* A chunk's own text comes first: it is what a user who edits chunks will have changed. */
-static llmw_part *read_prose(llmw_candidate *candidate, llmw_label label, llmw_json *stored, llmw_json *chunk) {
+static llmw_part *read_prose(llmw_candidate *candidate, llmw_label label, llmw_json *stored,
+                             llmw_json *chunk) {
   llmw_part_kind kind = llmw_json_flag(stored, "thought") ? LLMW_PART_THINKING : LLMW_PART_TEXT;
   if (llmw_json_has(stored, "refusal")) kind = LLMW_PART_REFUSAL;
   if (llmw_json_has(stored, "transcript")) kind = LLMW_PART_TRANSCRIPT;
   llmw_json *text = llmw_json_member(chunk, llmw_text_of(llmw_prose_keys[kind]));
   if (!text) text = llmw_json_get(stored, "text|refusal|transcript");
-  llmw_part *part = label || !chunk ? llmw_labelled(candidate, kind, label) : llmw_flowing(candidate, kind);
+  llmw_part *part =
+      label || !chunk ? llmw_labelled(candidate, kind, label) : llmw_flowing(candidate, kind);
   read_details(part, stored);
   llmw_append(part, text);
   if (!text) llmw_announce(part);
@@ -90,7 +103,8 @@ static bool is_prose(llmw_json *stored) {
 }
 
 /* `chunk` is NULL unless this is its only part. */
-static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_json *stored, llmw_json *chunk) {
+static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_json *stored,
+                            llmw_json *chunk) {
   if (stored->type != LLMW_JSON_OBJECT) return NULL;
   if (is_prose(stored)) return read_prose(candidate, label, stored, chunk);
   llmw_json *call = llmw_json_get(stored, "functionCall|invalidFunctionCall|partialFunctionCall");
@@ -99,13 +113,15 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
   if (call) {
     part = read_call(candidate, label, call, stored);
     llmw_json *key = llmw_json_key(call);
-    if (!llmw_json_is_word(key, "partial*")) llmw_settle_call(part, llmw_json_is_word(key, "functionCall"));
+    if (!llmw_json_is_word(key, "partial*"))
+      llmw_settle_call(part, llmw_json_is_word(key, "functionCall"));
   } else if (media) {
     llmw_json *data = llmw_json_member(media, LLMW_LITERAL("data"));
     part = llmw_begin_media(candidate, llmw_json_text(llmw_json_get(media, "mimeType")), data);
     read_details(part, stored);
     llmw_close(part);
-  } else if (llmw_json_has(stored, "text") || llmw_json_has(stored, "refusal") || llmw_json_has(stored, "transcript")) {
+  } else if (llmw_json_has(stored, "text") || llmw_json_has(stored, "refusal") ||
+             llmw_json_has(stored, "transcript")) {
     part = read_prose(candidate, label, stored, chunk);
   } else {
     part = read_block(candidate, stored);
@@ -116,10 +132,14 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
 
 /* A chunk that a user made may have no `content`. */
 static void read_shorthands(llmw_candidate *candidate, llmw_label label, llmw_json *chunk) {
-  static const llmw_part_kind kinds[] = {LLMW_PART_THINKING, LLMW_PART_TEXT, LLMW_PART_REFUSAL, LLMW_PART_TRANSCRIPT};
+  static const llmw_part_kind kinds[] = {LLMW_PART_THINKING, LLMW_PART_TEXT, LLMW_PART_REFUSAL,
+                                         LLMW_PART_TRANSCRIPT};
   for (size_t i = 0; i < LLMW_COUNT(kinds); i++) {
     llmw_json *text = llmw_json_get(chunk, llmw_prose_keys[kinds[i]]);
-    if (text) llmw_append(label ? llmw_labelled(candidate, kinds[i], label) : llmw_flowing(candidate, kinds[i]), text);
+    if (text)
+      llmw_append(label ? llmw_labelled(candidate, kinds[i], label)
+                        : llmw_flowing(candidate, kinds[i]),
+                  text);
   }
   LLMW_EACH_ITEM (call, llmw_json_get(chunk, "toolCalls")) {
     llmw_settle_call(read_call(candidate, label, call, call), !llmw_json_flag(call, "invalid"));
@@ -127,14 +147,17 @@ static void read_shorthands(llmw_candidate *candidate, llmw_label label, llmw_js
 }
 
 static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
-  size_t source = llmw_source_for(candidate, llmw_json_get(citation, "url"), llmw_json_get(citation, "title"));
-  llmw_add_citation(candidate, &(llmw_cite){.source = source,
-                                            .cited_text = llmw_json_get(citation, "citedText"),
-                                            .raw = llmw_json_get(citation, "json"),
-                                            .part = llmw_find(candidate, label_of(llmw_json_count(citation, "partIndex"))),
-                                            .unit = LLMW_UNIT_UTF16,
-                                            .start = llmw_json_count(citation, "start"),
-                                            .end = llmw_json_count(citation, "end")});
+  size_t source =
+      llmw_source_for(candidate, llmw_json_get(citation, "url"), llmw_json_get(citation, "title"));
+  llmw_add_citation(
+      candidate,
+      &(llmw_cite){.source = source,
+                   .cited_text = llmw_json_get(citation, "citedText"),
+                   .raw = llmw_json_get(citation, "json"),
+                   .part = llmw_find(candidate, label_of(llmw_json_count(citation, "partIndex"))),
+                   .unit = LLMW_UNIT_UTF16,
+                   .start = llmw_json_count(citation, "start"),
+                   .end = llmw_json_count(citation, "end")});
 }
 
 static void read_update(llmw_part *part, llmw_json *update) {
@@ -147,7 +170,8 @@ void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
   llmw_label label = label_of(llmw_json_count(stored, "partIndex"));
   llmw_json *fragment = llmw_json_get(stored, "partialToolCall");
   if (fragment) {
-    llmw_part *call = call_at(candidate, label, fragment, llmw_json_says(fragment, "kind", "custom"));
+    llmw_part *call =
+        call_at(candidate, label, fragment, llmw_json_says(fragment, "kind", "custom"));
     llmw_append(call, llmw_json_get(fragment, "partialArguments"));
   }
   llmw_json *first = llmw_json_first(llmw_json_get(stored, "content.parts"), LLMW_JSON_ARRAY);
@@ -156,7 +180,8 @@ void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
   bool is_first_news = !label && !candidate->first_begun;
   int64_t position = 0;
   for (llmw_json *part = first; part; part = llmw_json_next(part), position++) {
-    llmw_part *read = read_part(candidate, position ? 0 : label, part, first->is_last ? stored : NULL);
+    llmw_part *read =
+        read_part(candidate, position ? 0 : label, part, first->is_last ? stored : NULL);
     if (is_first_news) llmw_tag(read, label_of(position));
   }
   read_update(llmw_find(candidate, label), llmw_json_get(stored, "partUpdate"));

@@ -3,8 +3,8 @@
 #include "dialects/relay/relay.h"
 
 #include "dialects/google/google.h"
-#include "json/write.h"
 #include "stored/stored.h"
+#include "json/write.h"
 
 static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
@@ -17,9 +17,10 @@ static llmw_match recognise(const llmw_event *event) {
 
 static void read_usage(llmw_response *response, llmw_json *event) {
   static const llmw_usage_layout own = {
-      .paths = {"tokenUsage.inputTokenCount", "tokenUsage.outputTokenCount", "tokenUsage.totalTokenCount",
-                "tokenUsage.cachedInputTokenCount", "tokenUsage.cacheWriteTokenCount",
-                "tokenUsage.reasoningTokenCount", "usageMetadata.toolUsePromptTokenCount"},
+      .paths = {"tokenUsage.inputTokenCount", "tokenUsage.outputTokenCount",
+                "tokenUsage.totalTokenCount", "tokenUsage.cachedInputTokenCount",
+                "tokenUsage.cacheWriteTokenCount", "tokenUsage.reasoningTokenCount",
+                "usageMetadata.toolUsePromptTokenCount"},
       .is_normal = true,
       .is_event = true};
   if (llmw_json_get(event, "tokenUsage")) {
@@ -47,7 +48,8 @@ static void read_error(llmw_failure *failure, llmw_json *error) {
 }
 
 static void read_candidate(llmw_response *response, llmw_json *stored, bool is_last) {
-  llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(stored, "candidateIndex"));
+  llmw_candidate *candidate =
+      llmw_candidate_at(response, llmw_json_count(stored, "candidateIndex"));
   if (!candidate) return;
   llmw_read_stored_content(candidate, stored);
   if (!is_last) return;
@@ -65,7 +67,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
     return;
   }
   response->is_verbatim = true;
-  bool is_last = llmw_json_flag(event, "turnComplete") || llmw_json_is(llmw_json_get(event, "partial"), LLMW_JSON_FALSE);
+  bool is_last = llmw_json_flag(event, "turnComplete") ||
+                 llmw_json_is(llmw_json_get(event, "partial"), LLMW_JSON_FALSE);
   llmw_identify(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   llmw_name_dialect(response, llmw_json_text(llmw_json_get(event, "dialect")));
   llmw_hear(response, llmw_json_get(event, "inputTranscript"));
