@@ -84,11 +84,8 @@ export class Exchange {
   }
 
   #callSource(lastEventId: string | undefined): Promise<Body> {
-    const context = {
-      attempt: this.#attempt++,
-      lastEventId,
-      signal: (this.#aborter = new AbortController()).signal,
-    };
+    this.#aborter = new AbortController();
+    const context = { attempt: this.#attempt++, lastEventId, signal: this.#aborter.signal };
     if (this.#options.signal?.aborted || this.isDone) return Promise.resolve("");
     return (async () => (this.#makeBody as SourceFunction)(context))();
   }
