@@ -31,6 +31,7 @@ export interface SchemaIssue {
 
 export interface LlmErrorOptions extends ErrorOptions {
   kind?: LlmErrorKind;
+  raw?: boolean;
   retryable?: boolean;
   retryAfterMs?: number;
   status?: number;
@@ -43,6 +44,8 @@ export interface LlmErrorOptions extends ErrorOptions {
 export class LlmError extends Error {
   readonly kind: LlmErrorKind;
   readonly retryable: boolean;
+  /** `message` quotes the body or the transport, and is not meant for end users. */
+  declare readonly raw?: boolean;
   declare readonly retryAfterMs?: number;
   declare readonly status?: number;
   declare readonly providerCode?: string;

@@ -30,19 +30,24 @@ void llmw_replace_block(llmw_part *part, llmw_json *block) {
   llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(json));
 }
 
+void llmw_add_to_block(llmw_part *part, llmw_string piece) {
+  if (part->is_closed || !part->growing_key || !llmw_afford(part->response, piece.len)) return;
+  llmw_buffer_add(&part->own, piece);
+  llmw_check(part->response, &part->own);
+}
+
 void llmw_grow_block(llmw_part *part, const char *key, llmw_growth growth, llmw_json *piece) {
   if (!part || !piece || part->kind != LLMW_PART_BLOCK || part->is_closed) return;
-  llmw_forbid_replay(part->response);
   if (part->growing_key && part->growth != growth) return;
-  if (!llmw_afford(part->response, piece->source.len)) return;
   part->growing_key = key;
   part->growth = growth;
-  if (growth == LLMW_GROWS_ITEMS) {
+  if (growth != LLMW_GROWS_ITEMS) {
+    llmw_append(part, piece);
+  } else if (llmw_afford(part->response, piece->source.len)) {
+    llmw_forbid_replay(part->response);
     LLMW_EACH_ITEM (item, piece) llmw_write_value(&part->own, NULL, item);
-  } else {
-    llmw_buffer_add(&part->own, piece->text);
+    llmw_check(part->response, &part->own);
   }
-  llmw_check(part->response, &part->own);
 }
 
 /* Returns false if what has grown should be JSON and is not; it is then kept as a string. */

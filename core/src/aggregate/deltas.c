@@ -74,9 +74,11 @@ static llmw_string text_of(llmw_part *part, llmw_json *value) {
 }
 
 static void route(llmw_part *part, llmw_string text) {
-  if (!text.len || part->kind > LLMW_PART_CALL) return;
+  if (!text.len || part->kind == LLMW_PART_MEDIA) return;
   part->has_input = true;
-  if (part->kind == LLMW_PART_CALL) {
+  if (part->kind == LLMW_PART_BLOCK) {
+    llmw_add_to_block(part, text);
+  } else if (part->kind == LLMW_PART_CALL) {
     llmw_add_arguments(part, text);
   } else if (part->kind == LLMW_PART_TEXT && part->response->settings->think_tags) {
     llmw_forbid_replay(part->response);

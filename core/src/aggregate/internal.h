@@ -48,6 +48,7 @@ void llmw_settle_whole_calls(llmw_candidate *candidate);
 void llmw_settle_deferred_call(llmw_candidate *candidate);
 
 /* blocks.c */
+void llmw_add_to_block(llmw_part *part, llmw_string piece);
 void llmw_end_block(llmw_part *part, bool is_cut);
 
 /* citations.c */

@@ -134,6 +134,7 @@ static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *err
       llmw_json_get(error, "message|Message|detail|msg|status_msg|error_description");
   if (!message) message = llmw_json_get(body, "message|detail");
   if (!message) message = error;
+  failure->is_raw = message && (message == body || message->type != LLMW_JSON_STRING);
   if (llmw_json_is(message, LLMW_JSON_STRING)) {
     llmw_buffer_add(&failure->message, message->text);
   } else {

@@ -18,6 +18,7 @@ typedef enum llmw_retry_advice {
 typedef struct llmw_failure {
   llmw_error_kind kind;
   llmw_buffer message;
+  bool is_raw; /* The message quotes the body or the transport, so a relay withholds it. */
   llmw_buffer provider_code;
   llmw_buffer request_id;
   llmw_buffer issues; /* A JSON array from a schema's validation, which only a relay brings. */

@@ -45,6 +45,7 @@ static void fail_by_status(llmw_reader *reader) {
   llmw_buffer_add_number(&failure->message, (uint64_t)failure->status);
   llmw_buffer_add_literal(&failure->message,
                           head.len ? ", with what looks like " : ", with an empty body");
+  failure->is_raw = head.len > 0;
   if (head.len) llmw_describe_body(&failure->message, head);
   llmw_buffer_add_char(&failure->message, '.');
 }
@@ -54,6 +55,7 @@ static void fail_as_foreign(llmw_reader *reader) {
   if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
                         "The body is no LLM response; it looks like "))
     return;
+  failure->is_raw = true;
   llmw_describe_body(&failure->message, llmw_buffer_text(&reader->head));
   llmw_buffer_add_char(&failure->message, '.');
 }
@@ -98,6 +100,7 @@ void llmw_read_end_of_input(llmw_reader *reader) {
     fail_by_status(reader);
   } else if (has_failed) {
     if (llmw_failure_set(&response->failure, reader->transport_error, "")) {
+      response->failure.is_raw = true;
       llmw_buffer_add(&response->failure.message, llmw_buffer_text(&reader->transport_message));
     }
     if (reader->transport_error == LLMW_ERROR_TIMEOUT) llmw_interrupt(response);

@@ -111,6 +111,7 @@ static void read_broken_json(llmw_reader *reader, const llmw_frame *frame,
   if (frame->is_error) {
     read_prose(reader, frame, frame->data);
   } else if (llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "An event is not valid JSON: ")) {
+    failure->is_raw = true;
     llmw_quote_start(&failure->message, frame->data);
   }
 }

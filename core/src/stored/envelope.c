@@ -66,6 +66,7 @@ void llmw_write_turn_state(llmw_buffer *out, const llmw_response *response) {
   llmw_write_open(out, "error", '{');
   llmw_write_word(out, "kind", llmw_error_kind_name(failure->kind));
   llmw_write_string(out, "message", llmw_buffer_text(&failure->message));
+  llmw_write_flag(out, "raw", failure->is_raw);
   llmw_write_bool(out, "retryable", llmw_failure_is_retryable(failure));
   llmw_write_count(out, "retryAfterMs", llmw_failure_retry_after_ms(failure));
   llmw_write_count(out, "status", failure->status);
