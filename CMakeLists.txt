@@ -4,6 +4,7 @@ project(llmweave VERSION 0.1.0 LANGUAGES C
   DESCRIPTION "Parses, error-maps and aggregates the responses of LLM APIs")
 
 option(LLMW_BUILD_TESTS "Build the C tests" OFF)
+option(LLMW_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)
 set(LLMW_SANITIZE "" CACHE STRING "A value for -fsanitize, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)
@@ -22,10 +23,24 @@ if(LLMW_SANITIZE)
   add_link_options(-fsanitize=${LLMW_SANITIZE})
 endif()
 
+if(LLMW_BUILD_FUZZERS)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
+
 add_subdirectory(core)
 if(EMSCRIPTEN)
   add_subdirectory(bindings)
-elseif(LLMW_BUILD_TESTS)
+  return()
+endif()
+
+if(LLMW_BUILD_TESTS OR LLMW_BUILD_FUZZERS)
   enable_testing()
   add_subdirectory(tests/c)
+endif()
+if(LLMW_BUILD_FUZZERS)
+  add_subdirectory(tests/fuzz)
+endif()
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  add_executable(bench_native EXCLUDE_FROM_ALL tests/bench/native.c)
+  target_link_libraries(bench_native PRIVATE llmweave::static)
 endif()

@@ -6,5 +6,5 @@ target_include_directories(llmweave_objects PUBLIC include src)
 target_include_directories(llmweave_objects SYSTEM PRIVATE "${cjson_dir}")
 
 if(NOT EMSCRIPTEN)
-  set_target_properties(llmweave_objects PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+  include(cmake/libraries.cmake)
 endif()

@@ -1,10 +1,17 @@
 #!/bin/sh
-# Runs the C tests under ASan and UBSan, then the Node tests against dist/.
+# Runs the C tests under sanitizers, then the Node tests against dist/.
 set -eu
 cd "$(dirname "$0")/.."
-cmake -S . -B build/native -DCMAKE_BUILD_TYPE=Debug -DLLMW_BUILD_TESTS=ON \
-  -DLLMW_SANITIZE=address,undefined >/dev/null
-cmake --build build/native --parallel "$(getconf _NPROCESSORS_ONLN)" >/dev/null
-(cd build/native && ctest --output-on-failure)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+# c_tests FOLDER SANITIZERS TARGET TEST_PATTERN
+c_tests() {
+  cmake -S . -B "$1" -DCMAKE_BUILD_TYPE=Debug -DLLMW_BUILD_TESTS=ON -DLLMW_SANITIZE="$2" >/dev/null
+  cmake --build "$1" --target "$3" --parallel "$cores" >/dev/null
+  (cd "$1" && ctest --output-on-failure --no-tests=error --parallel "$cores" -R "$4")
+}
+
+c_tests build/native address,undefined all .
+c_tests build/threads thread test_threads threads
 # tests/runtimes is slow and has packages of its own, so .ci/run calls it apart.
 find tests -path tests/runtimes -prune -o -name '*.test.mjs' -print | sort | xargs node --test

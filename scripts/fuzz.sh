@@ -1,0 +1,58 @@
+#!/bin/sh
+# Runs the libFuzzer targets in tests/fuzz under ASan and UBSan. It needs Clang.
+#   fuzz.sh                   each target briefly, with a fixed seed and a fresh corpus
+#   fuzz.sh SECONDS [TARGET]  each target, or that one, for so long, going on from its last corpus
+# LLMWEAVE_SEEDS may name more folders of seeds, which are only read. A finding is saved in
+# build/fuzz/findings; give it to build/fuzz/tests/fuzz/fuzz_TARGET to see it again, and once it is
+# fixed keep a short form of it in tests/c/findings.
+set -eu
+cd "$(dirname "$0")/.."
+build=build/fuzz
+seconds=${1:-}
+targets=${2:-$(basename -s .c tests/fuzz/*.c)}
+
+usage() {
+  echo "Usage: fuzz.sh [SECONDS [$(basename -s .c tests/fuzz/*.c | paste -s -d '|' -)]]" >&2
+  exit 2
+}
+case $seconds in 0* | *[!0-9]*) usage ;; esac
+for target in $targets; do [ -f "tests/fuzz/$target.c" ] || usage; done
+
+cmake -S . -B $build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
+  -DLLMW_BUILD_FUZZERS=ON -DLLMW_SANITIZE=address,undefined >/dev/null
+cmake --build $build --parallel "$(getconf _NPROCESSORS_ONLN)" >/dev/null
+mkdir -p $build/findings
+
+# Each word in the core's strings, alone and as the start of a member.
+{
+  cat tests/fuzz/syntax.dict
+  grep -rhv '^#' core/src | grep -o '"[^" ]*"' | grep -oE '[A-Za-z][A-Za-z_-]{2,40}' | sort -u |
+    sed 's/.*/"&"\n"\\"&\\":"/'
+} >$build/words.dict
+
+seeds_of() {
+  case $1 in
+  request) echo tests/c/requests ;;
+  *) echo tests/fixtures tests/c/findings "${LLMWEAVE_SEEDS:-}" ;;
+  esac
+}
+
+for target in $targets; do
+  if [ -n "$seconds" ]; then
+    corpus=$build/corpus/$target
+    extent="-max_total_time=$seconds"
+  else
+    corpus=$build/brief-corpus
+    extent="-runs=10000 -seed=1 -reload=0"
+    rm -rf $corpus
+  fi
+  mkdir -p "$corpus"
+  log=$build/$target.log
+  # shellcheck disable=SC2046,SC2086
+  if ! "$build/tests/fuzz/fuzz_$target" $extent -max_len=4096 -timeout=20 -dict=$build/words.dict \
+    -artifact_prefix="$build/findings/$target-" "$corpus" $(seeds_of "$target") >"$log" 2>&1; then
+    grep -av '^#[0-9]' "$log" | tail -n 80 >&2
+    exit 1
+  fi
+  echo "$target: $(tail -n 1 "$log")"
+done

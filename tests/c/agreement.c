@@ -1,0 +1,40 @@
+/* The path never changes the result: on the bodies named, and on seeded mutations of them. */
+#include "support/mutation.h"
+#include "support/properties.h"
+
+enum {
+  MUTANTS_A_BODY = 24,
+  MUTATIONS_A_MUTANT = 3
+};
+
+static void check_body(llmw_string body) {
+  const size_t feeds[] = {0, 1, feed_bytes_for(body)};
+  check_subject = body;
+  for (size_t i = 0; i < LLMW_COUNT(feeds); i++) check_paths_agree(reading_of(body), feeds[i]);
+  check_chunks_add_up(reading_of(body));
+}
+
+static void check_mutants(llmw_string body) {
+  uint64_t state = llmw_text_hash(0, body);
+  llmw_buffer mutant = {0};
+  for (int i = 0; i < MUTANTS_A_BODY; i++) {
+    llmw_buffer_set(&mutant, body);
+    for (int k = 0; k < MUTATIONS_A_MUTANT; k++) mutate(&mutant, &state);
+    repair_checksums(&mutant);
+    check_subject = llmw_buffer_text(&mutant);
+    check_paths_agree(reading_of(check_subject), feed_bytes_for(check_subject));
+    check_chunks_add_up(reading_of(check_subject));
+  }
+  llmw_buffer_free(&mutant);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc > 1);
+  for (int i = 1; i < argc; i++) {
+    llmw_string body = load_file(argv[i]);
+    check_body(body);
+    check_mutants(body);
+    free_text(body);
+  }
+  return 0;
+}

@@ -1,0 +1,111 @@
+/* Fails each allocation in turn. The linker sends the library's allocations here, and the
+ * sanitizers look for the crashes and leaks. */
+#include "support/reading.h"
+
+static size_t allocations_left; /* The one that brings this to 0 fails. */
+static bool keeps_failing;
+static bool has_failed;
+
+static bool should_fail(void) {
+  bool is_next = allocations_left && --allocations_left == 0;
+  has_failed |= is_next;
+  return is_next || (has_failed && keeps_failing);
+}
+
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+
+void *__wrap_malloc(size_t size) { return should_fail() ? NULL : __real_malloc(size); }
+
+void *__wrap_calloc(size_t count, size_t size) {
+  return should_fail() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size) {
+  return should_fail() ? NULL : __real_realloc(memory, size);
+}
+
+static void fail_allocation(size_t nth) {
+  allocations_left = nth;
+  has_failed = false;
+}
+
+/* Returns whether an allocation was failed. */
+static bool stop_failing(void) {
+  bool result = has_failed;
+  fail_allocation(0);
+  return result;
+}
+
+/* Either the failure is reported, and all that came before it is right, or it changes nothing. */
+static void check_reading(const reading *how) {
+  llmw_string expected = transcribe(how, NULL);
+  size_t nth = 0;
+  for (bool was_failed = true; was_failed;) {
+    bool lacked_memory;
+    fail_allocation(++nth);
+    llmw_string actual = transcribe(how, &lacked_memory);
+    was_failed = stop_failing();
+    CHECK(was_failed || !lacked_memory);
+    llmw_string due = expected;
+    if (lacked_memory && actual.len < due.len) due.len = actual.len;
+    CHECK_SAME(due, actual);
+    free_text(actual);
+  }
+  CHECK(nth > 1);
+  free_text(expected);
+}
+
+static void check_aftermath(llmw_reader *reader) {
+  llmw_chunk chunk;
+  llmw_string json;
+  CHECK(llmw_reader_feed(reader, "\n", 1) == LLMW_ERR_NOMEM);
+  CHECK(llmw_reader_next(reader, &chunk) == LLMW_ERR_NOMEM);
+  CHECK(llmw_reader_snapshot(reader, 0, &json) == LLMW_OK);
+  CHECK_JSON(json);
+}
+
+/* The error sticks, and what had arrived can still be had. */
+static void check_failed_readers(const reading *how) {
+  bool was_failed = true;
+  for (size_t nth = 1; was_failed; nth++) {
+    llmw_reader *reader = open_reader(how);
+    fail_allocation(nth);
+    llmw_status status = read_all(reader, how, NULL, NULL);
+    was_failed = stop_failing();
+    if (status == LLMW_ERR_NOMEM) check_aftermath(reader);
+    llmw_reader_free(reader);
+  }
+}
+
+static void test_only_that_reader_fails(void) {
+  reading start = {.body = LLMW_LITERAL("data: {\"choices\":[{\"delta\":{\"content\":\"Hi")};
+  reading rest = {.body = LLMW_LITERAL("\"},\"finish_reason\":\"stop\"}]}\n\n")};
+  llmw_reader *bystander = llmw_reader_new();
+  llmw_reader *victim = llmw_reader_new();
+  CHECK(llmw_reader_feed(bystander, start.body.data, start.body.len) == LLMW_OK);
+  fail_allocation(1);
+  CHECK(read_all(victim, &start, NULL, NULL) == LLMW_ERR_NOMEM);
+  stop_failing();
+  CHECK(read_all(bystander, &rest, NULL, NULL) == LLMW_DONE);
+  CHECK(llmw_reader_outcome(bystander).finish == LLMW_FINISH_STOP);
+  llmw_reader_free(victim);
+  llmw_reader_free(bystander);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc > 1);
+  test_only_that_reader_fails();
+  for (int i = 1; i < argc; i++) {
+    check_subject = load_file(argv[i]);
+    reading how = reading_of(check_subject);
+    how.feed_bytes = 200;
+    keeps_failing = false;
+    check_reading(&how);
+    keeps_failing = true;
+    check_failed_readers(&how);
+    free_text(check_subject);
+  }
+  return 0;
+}
