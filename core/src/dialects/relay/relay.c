@@ -41,6 +41,7 @@ static void read_error(llmw_failure *failure, llmw_json *error) {
   copy_text(&failure->provider_code, error, "providerCode");
   copy_text(&failure->request_id, error, "requestId");
   llmw_buffer_set(&failure->issues, llmw_json_source(llmw_json_get(error, "issues")));
+  failure->is_raw = llmw_json_flag(error, "raw");
   failure->status = llmw_json_count(error, "status");
   failure->delay_ms = llmw_json_count(error, "retryAfterMs");
   failure->retry_at_ms = -1;

@@ -1,0 +1,30 @@
+/* The relay's exports of writer.wasm, which js/relay/frame-writer.ts calls. */
+#include "exchange.h"
+#include "llmweave_writer.h"
+
+/* A chunk can be longer than the input area. */
+static llmw_buffer gathered;
+
+llmw_relay_writer *LLMW_EXPORT(relay_new)(llmw_relay_format format, double unix_seconds) {
+  return llmw_relay_writer_new(format, (int64_t)unix_seconds);
+}
+
+void LLMW_EXPORT(relay_free)(llmw_relay_writer *writer) { llmw_relay_writer_free(writer); }
+
+void LLMW_EXPORT(relay_gather)(size_t len) { llmw_buffer_add(&gathered, llmw_input_text(len)); }
+
+/* Writes the chunk that has been gathered. */
+llmw_status LLMW_EXPORT(relay_add)(llmw_relay_writer *writer) {
+  llmw_status status = LLMW_ERR_NOMEM;
+  if (gathered.failed) {
+    llmw_buffer_free(&gathered);
+  } else {
+    status = llmw_relay_writer_add(writer, llmw_buffer_text(&gathered), &llmw_current_output.text);
+    llmw_buffer_recycle(&gathered);
+  }
+  return status;
+}
+
+llmw_status LLMW_EXPORT(relay_end)(llmw_relay_writer *writer) {
+  return llmw_relay_writer_end(writer, &llmw_current_output.text);
+}

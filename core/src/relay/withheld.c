@@ -1,0 +1,82 @@
+/* What must stay on the server, for every format. */
+#include "base/names.h"
+#include "relay/writer.h"
+
+/* Refusals of a key quote the key or name the account, whatever code they come with. A raw message
+ * quotes a body or a network address. One with no kind was not classified, so it could be either.
+ */
+static bool is_secret(llmw_json *error) {
+  int64_t status = llmw_json_count(error, "status");
+  return status == 401 || status == 403 || llmw_json_flag(error, "raw") ||
+         llmw_text_is(llmw_relay_text(error, "kind"), "|authentication|permission|network");
+}
+
+void llmw_relay_write_message(llmw_relay_writer *writer, const char *key, llmw_json *error) {
+  llmw_buffer *out = &writer->out;
+  if (!is_secret(error)) {
+    llmw_write_string(out, key, llmw_relay_text(error, "message"));
+    return;
+  }
+  llmw_write_open(out, key, '"');
+  llmw_buffer_add_literal(out, "The request to the provider failed (");
+  llmw_buffer_add_literal(
+      out, llmw_error_kind_name(llmw_error_kind_named(llmw_relay_text(error, "kind"))));
+  llmw_buffer_add_literal(out, "); the details stay on the server.\"");
+}
+
+static void write_error(llmw_relay_writer *writer, llmw_json *error) {
+  llmw_write_open(&writer->out, "error", '{');
+  llmw_relay_write_message(writer, "message", error);
+  llmw_write_members(&writer->out, error, "message|raw");
+  llmw_write_close(&writer->out, '}');
+}
+
+/* OpenAI Realtime's extras hold the provider's error objects as they came. */
+static void write_metadata(llmw_buffer *out, llmw_json *metadata) {
+  llmw_json *details = llmw_json_get(metadata, "status_details");
+  size_t before = out->len;
+  llmw_write_open(out, "customMetadata", '{');
+  size_t empty = out->len;
+  llmw_write_members(out, metadata, "error|status_details");
+  if (details) {
+    llmw_write_open(out, "status_details", '{');
+    llmw_write_members(out, details, "error");
+    llmw_write_close(out, '}');
+  }
+  if (out->len > empty) {
+    llmw_write_close(out, '}');
+  } else if (!out->failed) {
+    out->len = before;
+  }
+}
+
+/* A candidate repeats the `errorMessage` of the chunk that has the error. */
+static void write_guarded(llmw_relay_writer *writer, llmw_json *holder, llmw_json *error,
+                          const char *except) {
+  llmw_buffer *out = &writer->out;
+  llmw_json *message = llmw_json_member(holder, LLMW_LITERAL("errorMessage"));
+  llmw_write_members(out, holder, except);
+  if (message && error) {
+    llmw_relay_write_message(writer, "errorMessage", error);
+  } else {
+    llmw_write_value(out, "errorMessage", message);
+  }
+  write_metadata(out, llmw_json_get(holder, "customMetadata"));
+}
+
+#define GUARDED_KEYS "error|errorMessage|customMetadata|candidates"
+
+void llmw_relay_write_public(llmw_relay_writer *writer, llmw_json *chunk) {
+  llmw_json *error = llmw_json_get(chunk, "error");
+  llmw_json *candidates = llmw_json_get(chunk, "candidates");
+  write_guarded(writer, chunk, error, "llmweave|id|model|dialect|" GUARDED_KEYS);
+  if (error) write_error(writer, error);
+  if (!candidates) return;
+  llmw_write_open(&writer->out, "candidates", '[');
+  LLMW_EACH_ITEM (candidate, candidates) {
+    llmw_write_open(&writer->out, NULL, '{');
+    write_guarded(writer, candidate, error, GUARDED_KEYS);
+    llmw_write_close(&writer->out, '}');
+  }
+  llmw_write_close(&writer->out, ']');
+}
