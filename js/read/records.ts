@@ -1,4 +1,5 @@
 import { LlmResponse } from "../response/llm-response.js";
+import { copyMembers } from "../response/members.js";
 import type { Dialect, Part, PartialToolCall } from "../response/types.js";
 import type { RecordReader } from "../wasm/instance.js";
 import { LiveTurn } from "./live-turn.js";
@@ -65,13 +66,6 @@ export class ChunkBuilder implements RecordReader {
     }
   }
 
-  #identify(chunk: LlmResponse): LlmResponse {
-    if (this.#id !== undefined) chunk.id = this.#id;
-    if (this.#model !== undefined) chunk.model = this.#model;
-    if (this.#dialect !== undefined) chunk.dialect = this.#dialect;
-    return chunk;
-  }
-
   #stored(json: string): LlmResponse {
     const chunk = LlmResponse.fromJSON(json);
     const { candidateIndex = 0, partIndex = 0, partialToolCall } = chunk;
@@ -82,11 +76,15 @@ export class ChunkBuilder implements RecordReader {
       this.#calls[candidateIndex] ??= [];
       this.#calls[candidateIndex][partIndex] = { ...partialToolCall };
     }
-    return this.#identify(chunk);
+    copyMembers(chunk, { id: this.#id, model: this.#model, dialect: this.#dialect });
+    return chunk;
   }
 
   #delta(kind: Kind, candidate: number, partIndex: number, text: string): LlmResponse {
-    const chunk = this.#identify(new LlmResponse());
+    const chunk = new LlmResponse();
+    if (this.#id !== undefined) chunk.id = this.#id;
+    if (this.#model !== undefined) chunk.model = this.#model;
+    if (this.#dialect !== undefined) chunk.dialect = this.#dialect;
     chunk.partial = true;
     chunk.candidateIndex = candidate;
     chunk.partIndex = partIndex;

@@ -24,7 +24,7 @@ static inline void *llmw_buffer_extend(llmw_buffer *buffer, size_t len) {
   return buffer->data + buffer->len - len;
 }
 
-static inline llmw_string llmw_buffer_text(const llmw_buffer *buffer) {
+LLMW_TINY llmw_string llmw_buffer_text(const llmw_buffer *buffer) {
   return (llmw_string){buffer->data ? buffer->data : "", buffer->len};
 }
 

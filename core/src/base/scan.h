@@ -6,7 +6,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/hints.h"
+
 #define LLMW_BLOCK 16
+
+
 
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
@@ -87,8 +91,24 @@ static inline size_t llmw_scan_same(const char *a, const char *b, size_t len) {
   return same;
 }
 
+/* Whether all `len` bytes are the same. Where they usually are, this is the faster of the two. */
+static inline bool llmw_scan_equal(const char *a, const char *b, size_t len) {
+#ifdef LLMW_SIMD
+  if (len >= LLMW_BLOCK) {
+    size_t last = len - LLMW_BLOCK;
+    llmw_block equal = llmw_block_equal(llmw_block_load(a + last), llmw_block_load(b + last));
+    for (size_t at = 0; at < last; at += LLMW_BLOCK) {
+      equal = llmw_block_min(equal, llmw_block_equal(llmw_block_load(a + at), llmw_block_load(b + at)));
+    }
+    return llmw_block_top_bits(equal) == 0xFFFFU;
+  }
+#endif
+  while (len && a[len - 1] == b[len - 1]) len--;
+  return !len;
+}
+
 static inline bool llmw_is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
-static inline bool llmw_is_digit(char c) { return c >= '0' && c <= '9'; }
+LLMW_TINY bool llmw_is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /* The first byte that is not JSON white space, else `end`. */
 static inline const char *llmw_scan_space(const char *at, const char *end) {

@@ -11,11 +11,11 @@
 #define LLMW_NO_TEXT ((llmw_string){"", 0})
 #define LLMW_NOT_FOUND SIZE_MAX
 
-static inline llmw_string llmw_text_between(const char *start, const char *end) {
+LLMW_TINY llmw_string llmw_text_between(const char *start, const char *end) {
   return (llmw_string){start, (size_t)(end - start)};
 }
 
-static inline llmw_string llmw_text_from(llmw_string text, size_t offset) {
+LLMW_TINY llmw_string llmw_text_from(llmw_string text, size_t offset) {
   return (llmw_string){text.data + offset, text.len - offset};
 }
 

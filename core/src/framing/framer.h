@@ -56,7 +56,7 @@ bool llmw_framer_failed(const llmw_framer *framer);
 void llmw_framer_free(llmw_framer *framer);
 
 /* For the framings, which llmw_framer_next chooses between. */
-static inline llmw_string llmw_framer_unread(const llmw_framer *framer) {
+LLMW_TINY llmw_string llmw_framer_unread(const llmw_framer *framer) {
   return llmw_text_from(llmw_buffer_text(&framer->input), framer->consumed);
 }
 llmw_frame_result llmw_next_text_frame(llmw_framer *framer, size_t max_bytes, llmw_frame *frame);

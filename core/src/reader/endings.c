@@ -27,7 +27,7 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   if (!llmw_has_many_turns(reader) || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT) {
     reader->is_over = true;
   }
-  reader->shapes.replay_part = NULL;
+  reader->shapes.replay.part = NULL;
 }
 
 /* An HTTP error whose body is not JSON. */

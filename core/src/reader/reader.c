@@ -153,6 +153,20 @@ static bool is_hopeless(const llmw_reader *reader) {
   return reader->is_error_body && reader->bytes_fed > LONGEST_ERROR_BODY;
 }
 
+static void end_event(llmw_reader *reader) {
+  llmw_response *response = reader->response;
+  if (!response->failure.kind) llmw_end_event(response);
+  if (response->failure.kind || response->saw_terminal) llmw_end_reader_turn(reader);
+}
+
+/* Returns whether a run of like events has given a chunk. */
+static bool replay(llmw_reader *reader) {
+  if (!reader->shapes.replay.part || reader->saw_done) return false;
+  llmw_replay_run(&reader->shapes.replay, &reader->framer, reader->settings.max_event_bytes);
+  end_event(reader);
+  return llmw_has_chunk(reader->response);
+}
+
 /* Reads one frame, or what the lack of one means. Returns false if it needs input. */
 static bool step(llmw_reader *reader) {
   llmw_response *response = reader->response;
@@ -170,14 +184,12 @@ static bool step(llmw_reader *reader) {
   } else {
     return false;
   }
-  if (!response->failure.kind) llmw_end_event(response);
-  if (response->failure.kind || response->saw_terminal) llmw_end_reader_turn(reader);
+  end_event(reader);
   return true;
 }
 
-llmw_status llmw_reader_next(llmw_reader *reader, llmw_chunk *chunk) {
-  reader->has_chunk = false;
-  if (reader->lacks_memory) return LLMW_ERR_NOMEM;
+/* Reads until there is a chunk to pull. */
+LLMW_RARE static llmw_status refill(llmw_reader *reader) {
   while (!llmw_has_chunk(reader->response)) {
     if (reader->is_over) {
       free_input(reader);
@@ -187,11 +199,19 @@ llmw_status llmw_reader_next(llmw_reader *reader, llmw_chunk *chunk) {
     if (reader->response->has_ended) {
       begin_next_turn(reader);
     } else {
-      has_read = step(reader);
+      has_read = replay(reader) || step(reader);
     }
     if (check_memory(reader)) return LLMW_ERR_NOMEM;
     if (!has_read) return LLMW_NEED_INPUT;
   }
+  return LLMW_OK;
+}
+
+llmw_status llmw_reader_next(llmw_reader *reader, llmw_chunk *chunk) {
+  reader->has_chunk = false;
+  if (reader->lacks_memory) return LLMW_ERR_NOMEM;
+  llmw_status status = llmw_has_chunk(reader->response) ? LLMW_OK : refill(reader);
+  if (status) return status;
   llmw_pull(reader->response, chunk);
   reader->has_chunk = true;
   return LLMW_OK;

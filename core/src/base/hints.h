@@ -1,0 +1,13 @@
+/* The wasm is built for size, but for a few files (bindings/CMakeLists.txt). These mark exceptions. */
+#ifndef LLMW_BASE_HINTS_H
+#define LLMW_BASE_HINTS_H
+
+#ifdef __GNUC__
+#define LLMW_TINY static inline __attribute__((always_inline)) /* No larger than a call to it. */
+#define LLMW_RARE __attribute__((noinline))                    /* Stays out of a hot caller. */
+#else
+#define LLMW_TINY static inline
+#define LLMW_RARE
+#endif
+
+#endif

@@ -1,0 +1,74 @@
+#include "reader/replay.h"
+
+#include "aggregate/turn.h"
+#include "framing/steady.h"
+#include "json/scalar.h"
+
+enum { QUOTES = 2, LONGEST_RUN = 64 };
+
+void llmw_replay_prepare(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame, llmw_response *response) {
+  const llmw_effects *effects = &response->effects;
+  const llmw_buffer *values = &shape->document.values;
+  bool is_in_shape = (uintptr_t)effects->text - (uintptr_t)values->data < values->len;
+  if (effects->count != 1 || !is_in_shape || !effects->text->text.len || frame->is_error) return;
+  llmw_buffer_set(&replay->name, frame->name);
+  if (!llmw_check(response, &replay->name)) return;
+  replay->part = effects->part;
+  replay->text = effects->text;
+  replay->pattern.holes = 0;
+}
+
+/* `text` is scanned. A dialect treats anything but a string with content differently. */
+static bool append(llmw_replay *replay, llmw_json *text) {
+  if (text->type != LLMW_JSON_STRING || text->source.len == QUOTES) return false;
+  text->text = (llmw_string){text->source.data + 1, text->source.len - QUOTES};
+  if (text->has_escapes) {
+    replay->unescaped.len = 0;
+    char *room = llmw_buffer_extend(&replay->unescaped, text->source.len);
+    if (!room) return false;
+    llmw_json_decode_scalar(text, room);
+  }
+  llmw_response *response = replay->part->response;
+  response->effects.count = 0;
+  llmw_append(replay->part, text);
+  if (response->effects.count != 1 || response->failure.kind || response->lacks_memory) replay->part = NULL;
+  return true;
+}
+
+bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame, llmw_shape_diff *diff) {
+  if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&replay->name))) return false;
+  llmw_json text = *replay->text;
+  for (size_t i = 0; i < diff->count; i++) {
+    if (diff->changes[i].before == replay->text) {
+      text = diff->changes[i].after;
+    } else if (diff->changes[i].before->was_read) {
+      return false;
+    }
+  }
+  /* A frame with an id has to be counted, which a run would not do. */
+  if (!frame->id.len) llmw_pattern_derive(&replay->pattern, shape, diff, replay->text);
+  return append(replay, &text);
+}
+
+void llmw_replay_run(llmw_replay *replay, llmw_framer *framer, size_t max_event_bytes) {
+  if (!replay->pattern.holes || !llmw_framer_is_between_events(framer)) return;
+  llmw_string name = llmw_buffer_text(&replay->name);
+  llmw_string unread = llmw_framer_unread(framer);
+  const char *end = unread.data + unread.len;
+  const char *at = unread.data;
+  for (int run = 0; (at = llmw_skip_line_breaks(at, end)) < end && replay->part && run < LONGEST_RUN; run++) {
+    llmw_json text;
+    const char *next = llmw_steady_data(at, end, name);
+    if (next) next = llmw_pattern_match(&replay->pattern, next, end, &text);
+    if (next) next = llmw_steady_end(next, end);
+    if (!next || (size_t)(next - at) > max_event_bytes || !append(replay, &text)) break;
+    at = next;
+  }
+  framer->consumed += (size_t)(at - unread.data);
+}
+
+void llmw_replay_free(llmw_replay *replay) {
+  llmw_buffer_free(&replay->name);
+  llmw_buffer_free(&replay->unescaped);
+  replay->part = NULL;
+}

@@ -1,0 +1,84 @@
+// The two contenders that also run in browsers. Each reads a Response and returns the answer's text.
+import { createParser } from "eventsource-parser";
+import { readStream } from "llmweave";
+
+export function responseOf(pieces, type = "text/event-stream") {
+  let next = 0;
+  const body = new ReadableStream({
+    pull(controller) {
+      if (next < pieces.length) controller.enqueue(pieces[next++]);
+      else controller.close();
+    },
+  });
+  return new Response(body, { headers: { "content-type": type } });
+}
+
+export function inReads(bytes, size = 16 * 1024) {
+  return Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
+    bytes.subarray(i * size, (i + 1) * size),
+  );
+}
+
+export function inEvents(bytes) {
+  const events = new TextDecoder().decode(bytes).split(/(?<=\n\r?\n)/);
+  return events.map((event) => new TextEncoder().encode(event));
+}
+
+export async function llmweave(response) {
+  const stream = readStream(response);
+  let text = "";
+  for await (const chunk of stream) if (chunk.text && !chunk.candidateIndex) text += chunk.text;
+  await stream.final();
+  return text;
+}
+
+const geminiText = (event) => {
+  let text = "";
+  for (const part of event.candidates?.[0]?.content?.parts ?? []) if (!part.thought) text += part.text ?? "";
+  return text;
+};
+
+export const TEXT_OF = {
+  "openai-chat": (event) => event.choices?.[0]?.delta?.content,
+  "openai-responses": (event) => event.type === "response.output_text.delta" && event.delta,
+  "openai-realtime": (event) => /^response\.(output_)?text\.delta$/.test(event.type) && event.delta,
+  anthropic: (event) => event.delta?.text,
+  gemini: geminiText,
+  "gemini-live": (event) => geminiText({ candidates: [{ content: event.serverContent?.modelTurn }] }),
+  cohere: (event) => event.delta?.message?.content?.text,
+  ollama: (event) => event.message?.content ?? event.response,
+};
+
+export async function feedText(response, feed) {
+  const decoder = new TextDecoder();
+  const reader = response.body.getReader();
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    feed(decoder.decode(read.value, { stream: true }));
+  }
+}
+
+/** The leanest loop that one writes by hand: it joins the text and checks nothing. */
+export async function plainLoop(response, dialect) {
+  const textOf = TEXT_OF[dialect];
+  let text = "";
+  const parser = createParser({
+    onEvent({ data }) {
+      if (data !== "[DONE]") text += textOf(JSON.parse(data)) || "";
+    },
+  });
+  await feedText(response, parser.feed);
+  return text;
+}
+
+/** The same for one JSON value a line. */
+export async function plainLines(response, dialect) {
+  const textOf = TEXT_OF[dialect];
+  let text = "";
+  let rest = "";
+  await feedText(response, (piece) => {
+    const lines = (rest + piece).split("\n");
+    rest = lines.pop();
+    for (const line of lines) if (line) text += textOf(JSON.parse(line)) || "";
+  });
+  return text;
+}
