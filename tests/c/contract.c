@@ -7,7 +7,7 @@
   "id: " id "\n" EVENT("{\"llmweave\":1,\"partial\":true,\"text\":\"" text "\"}")
 #define LIVE_TURN(text)                                                                            \
   "{\"serverContent\":{\"modelTurn\":{\"parts\":[{\"text\":\"" text "\"}]},\"turnComplete\":true}" \
-                                                                    "}"
+  "}"
 
 static void test_names(void) {
   CHECK_IS(llmw_text_of(llmw_dialect_name(LLMW_DIALECT_OPENAI_CHAT)), "openai-chat");

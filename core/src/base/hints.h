@@ -1,4 +1,5 @@
-/* The wasm is built for size, but for a few files (bindings/CMakeLists.txt). These mark exceptions. */
+/* The wasm is built for size, but for a few files (bindings/CMakeLists.txt). These mark exceptions.
+ */
 #ifndef LLMW_BASE_HINTS_H
 #define LLMW_BASE_HINTS_H
 

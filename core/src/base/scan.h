@@ -10,8 +10,6 @@
 
 #define LLMW_BLOCK 16
 
-
-
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
 #define LLMW_SIMD 1
@@ -98,7 +96,8 @@ static inline bool llmw_scan_equal(const char *a, const char *b, size_t len) {
     size_t last = len - LLMW_BLOCK;
     llmw_block equal = llmw_block_equal(llmw_block_load(a + last), llmw_block_load(b + last));
     for (size_t at = 0; at < last; at += LLMW_BLOCK) {
-      equal = llmw_block_min(equal, llmw_block_equal(llmw_block_load(a + at), llmw_block_load(b + at)));
+      equal =
+          llmw_block_min(equal, llmw_block_equal(llmw_block_load(a + at), llmw_block_load(b + at)));
     }
     return llmw_block_top_bits(equal) == 0xFFFFU;
   }

@@ -9,7 +9,8 @@
 
 static inline bool llmw_framer_is_between_events(const llmw_framer *framer) {
   return framer->framing == LLMW_FRAMING_TEXT &&
-         !(framer->line_scanned | framer->extent.len | framer->data.len | framer->name.len | framer->id.len);
+         !(framer->line_scanned | framer->extent.len | framer->data.len | framer->name.len |
+           framer->id.len);
 }
 
 LLMW_TINY const char *llmw_skip_spaces(const char *at, const char *end) {
@@ -27,7 +28,8 @@ static inline const char *llmw_steady_data(const char *at, const char *end, llmw
   const size_t event_len = sizeof "event:" - 1;
   const size_t data_len = sizeof "data:" - 1;
   if (name.len) {
-    if ((size_t)(end - at) < event_len + name.len + 3 || memcmp(at, "event:", event_len) != 0) return NULL;
+    if ((size_t)(end - at) < event_len + name.len + 3 || memcmp(at, "event:", event_len) != 0)
+      return NULL;
     at += event_len + (at[event_len] == ' ');
     if (!llmw_scan_equal(at, name.data, name.len)) return NULL;
     at += name.len + (at[name.len] == '\r');

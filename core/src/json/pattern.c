@@ -2,8 +2,8 @@
 
 #include "json/scalar.h"
 
-void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape, const llmw_shape_diff *diff,
-                         const llmw_json *wanted) {
+void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape,
+                         const llmw_shape_diff *diff, const llmw_json *wanted) {
   const char *at = shape->source.data;
   const char *end = at + shape->source.len;
   pattern->holes = 0;
@@ -24,11 +24,13 @@ void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape, const l
   pattern->closers = llmw_text_between(closers, end);
 }
 
-const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, const char *end, llmw_json *wanted) {
+const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, const char *end,
+                               llmw_json *wanted) {
   llmw_json other;
   for (size_t i = 0;; i++) {
     size_t len = pattern->stretches[i].len;
-    if ((size_t)(end - at) <= len || !llmw_scan_equal(pattern->stretches[i].data, at, len)) return NULL;
+    if ((size_t)(end - at) <= len || !llmw_scan_equal(pattern->stretches[i].data, at, len))
+      return NULL;
     at += len;
     if (i == pattern->holes) break;
     llmw_json *hole = i == pattern->wanted_hole ? wanted : &other;

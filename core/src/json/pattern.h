@@ -14,10 +14,11 @@ typedef struct llmw_pattern {
 
 /* Its holes are `wanted` and the scalars that `diff` changes. It lasts as long as the shape is
  * unchanged. A shape of several lines gives no pattern. */
-void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape, const llmw_shape_diff *diff,
-                         const llmw_json *wanted);
+void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape,
+                         const llmw_shape_diff *diff, const llmw_json *wanted);
 
 /* Returns the end of the value at `at` and scans its wanted hole; NULL if it does not match. */
-const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, const char *end, llmw_json *wanted);
+const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, const char *end,
+                               llmw_json *wanted);
 
 #endif

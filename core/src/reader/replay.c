@@ -4,9 +4,13 @@
 #include "framing/steady.h"
 #include "json/scalar.h"
 
-enum { QUOTES = 2, LONGEST_RUN = 64 };
+enum {
+  QUOTES = 2,
+  LONGEST_RUN = 64
+};
 
-void llmw_replay_prepare(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame, llmw_response *response) {
+void llmw_replay_prepare(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame,
+                         llmw_response *response) {
   const llmw_effects *effects = &response->effects;
   const llmw_buffer *values = &shape->document.values;
   bool is_in_shape = (uintptr_t)effects->text - (uintptr_t)values->data < values->len;
@@ -31,12 +35,15 @@ static bool append(llmw_replay *replay, llmw_json *text) {
   llmw_response *response = replay->part->response;
   response->effects.count = 0;
   llmw_append(replay->part, text);
-  if (response->effects.count != 1 || response->failure.kind || response->lacks_memory) replay->part = NULL;
+  if (response->effects.count != 1 || response->failure.kind || response->lacks_memory)
+    replay->part = NULL;
   return true;
 }
 
-bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame, llmw_shape_diff *diff) {
-  if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&replay->name))) return false;
+bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame,
+                       llmw_shape_diff *diff) {
+  if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&replay->name)))
+    return false;
   llmw_json text = *replay->text;
   for (size_t i = 0; i < diff->count; i++) {
     if (diff->changes[i].before == replay->text) {
@@ -56,7 +63,8 @@ void llmw_replay_run(llmw_replay *replay, llmw_framer *framer, size_t max_event_
   llmw_string unread = llmw_framer_unread(framer);
   const char *end = unread.data + unread.len;
   const char *at = unread.data;
-  for (int run = 0; (at = llmw_skip_line_breaks(at, end)) < end && replay->part && run < LONGEST_RUN; run++) {
+  for (int run = 0;
+       (at = llmw_skip_line_breaks(at, end)) < end && replay->part && run < LONGEST_RUN; run++) {
     llmw_json text;
     const char *next = llmw_steady_data(at, end, name);
     if (next) next = llmw_pattern_match(&replay->pattern, next, end, &text);
