@@ -71,7 +71,7 @@ export async function raceInChromium(streams) {
 }
 
 export function runNative(streams) {
-  run("cmake", "-S", ".", "-B", "build/bench", "-DCMAKE_BUILD_TYPE=Release", "-DLLMW_BUILD_TESTS=ON");
+  run("cmake", "-S", ".", "-B", "build/bench", "-DCMAKE_BUILD_TYPE=Release");
   run("cmake", "--build", "build/bench", "--parallel", "2", "--target", "bench_native");
   const folder = mkdtempSync(join(tmpdir(), "llmweave-bench-"));
   try {
@@ -79,7 +79,7 @@ export function runNative(streams) {
       writeFileSync(join(folder, `${dialect}.${name}`), bytes);
       return `${dialect}.${name}`;
     });
-    return execFileSync(join(process.cwd(), "build/bench/tests/c/bench_native"), files, {
+    return execFileSync(join(process.cwd(), "build/bench/bench_native"), files, {
       cwd: folder,
       encoding: "utf8",
     });

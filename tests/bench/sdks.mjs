@@ -13,6 +13,7 @@ import OpenAI from "openai";
 import { TEXT_OF } from "./loops.mjs";
 
 globalThis.AI_SDK_LOG_WARNINGS = false;
+process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = "true";
 
 let nextResponse;
 const fetch = async () => nextResponse;
@@ -93,7 +94,11 @@ const VERCEL_MODELS = {
 export async function vercel(response, dialect) {
   nextResponse = response;
   const result = streamText({ model: VERCEL_MODELS[dialect], prompt: "Hi", maxRetries: 0, onError() {} });
-  const text = await join(result.fullStream, (part) => part.type === "text-delta" && part.text);
+  let isSummary = false; // It gives Anthropic's compaction blocks as text.
+  const text = await join(result.fullStream, (part) => {
+    if (part.type === "text-start") isSummary = part.providerMetadata?.anthropic?.type === "compaction";
+    return part.type === "text-delta" && !isSummary && part.text;
+  });
   await result.finishReason;
   return text;
 }

@@ -96,7 +96,10 @@ static step read_line(llmw_framer *framer, llmw_string unread, size_t max_bytes,
   framer->is_after_cr = !is_cut && *line_end == '\r';
 
   if (starts_with(line, LLMW_LITERAL("data:"))) {
-    llmw_string data = field_value(line, LLMW_LITERAL("data:"));
+    llmw_string data = line;
+    do { /* Some gateways wrap a line that is wrapped already. */
+      data = field_value(data, LLMW_LITERAL("data:"));
+    } while (starts_with(data, LLMW_LITERAL("data:")));
     const char *next_line = is_cut ? end : line_end + 1;
     if (framer->is_after_cr && next_line < end && *next_line == '\n') next_line++;
     bool is_only_line =

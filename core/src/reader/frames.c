@@ -132,7 +132,7 @@ static void unwrap(llmw_reader *reader, llmw_frame *frame) {
   llmw_document_free(&document);
 }
 
-static void read_json(llmw_reader *reader, const llmw_frame *frame) {
+static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) {
   llmw_response *response = reader->response;
   /* The stored form nests a value a few levels below where its provider had it. */
   const size_t stored_form_depth = 8;
@@ -142,16 +142,29 @@ static void read_json(llmw_reader *reader, const llmw_frame *frame) {
   bool may_reuse = !reader->parses_fully && reader->module;
   llmw_json *root;
   llmw_json_result result = llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, &root);
-  if (result) {
-    read_broken_json(reader, frame, result);
-    return;
-  }
+  if (result) return result;
   if (root) {
     response->effects.count = 0;
     read_document(reader, frame, root);
     llmw_shapes_note_effects(&reader->shapes, frame, response);
   }
   if (reader->module == &llmw_relay) llmw_sequence_note(&reader->sequence, frame);
+  return LLMW_JSON_OK;
+}
+
+/* A gateway that loses line breaks puts several events into one frame. */
+static llmw_json_result read_joined_values(llmw_reader *reader, llmw_frame *frame) {
+  const llmw_response *response = reader->response;
+  llmw_json_result result = LLMW_JSON_OK;
+  for (llmw_string rest = frame->data;
+       rest.len && !result && !response->saw_terminal && !response->failure.kind;) {
+    llmw_extent extent = {0};
+    frame->data = rest;
+    if (llmw_extent_advance(&extent, rest)) frame->data.len = extent.len;
+    rest = llmw_text_trim(llmw_text_from(rest, frame->data.len));
+    result = read_json(reader, frame);
+  }
+  return result;
 }
 
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
@@ -173,5 +186,7 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
       return;
     }
   }
-  read_json(reader, frame);
+  llmw_json_result result = read_json(reader, frame);
+  if (result == LLMW_JSON_INVALID) result = read_joined_values(reader, frame);
+  if (result) read_broken_json(reader, frame, result);
 }
