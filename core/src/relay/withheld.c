@@ -37,8 +37,9 @@ static void write_metadata(llmw_buffer *out, llmw_json *metadata) {
   size_t before = out->len;
   llmw_write_open(out, "customMetadata", '{');
   size_t empty = out->len;
-  llmw_write_members(out, metadata, "error|status_details");
-  if (details) {
+  bool has_error = llmw_json_has(details, "error");
+  llmw_write_members(out, metadata, has_error ? "error|status_details" : "error");
+  if (has_error) {
     llmw_write_open(out, "status_details", '{');
     llmw_write_members(out, details, "error");
     llmw_write_close(out, '}');

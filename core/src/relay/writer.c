@@ -14,7 +14,7 @@ static const char truncation[] =
 llmw_relay_writer *llmw_relay_writer_new(llmw_relay_format format, int64_t unix_seconds) {
   static const llmw_relay_module *const modules[] = {&llmw_relay_own, &llmw_relay_openai_chat,
                                                      &llmw_relay_ai_sdk_ui};
-  if ((size_t)format >= LLMW_COUNT(modules)) return NULL;
+  if ((size_t)format > LLMW_RELAY_AI_SDK_UI) return NULL;
   llmw_relay_writer *writer = calloc(1, sizeof *writer);
   if (!writer) return NULL;
   writer->module = modules[format];
@@ -24,9 +24,12 @@ llmw_relay_writer *llmw_relay_writer_new(llmw_relay_format format, int64_t unix_
 
 void llmw_relay_writer_free(llmw_relay_writer *writer) {
   if (!writer) return;
-  llmw_buffer *buffers[] = {&writer->out,   &writer->scratch, &writer->id,
-                            &writer->model, &writer->dialect, &writer->held_calls};
-  for (size_t i = 0; i < LLMW_COUNT(buffers); i++) llmw_buffer_free(buffers[i]);
+  llmw_buffer_free(&writer->out);
+  llmw_buffer_free(&writer->scratch);
+  llmw_buffer_free(&writer->id);
+  llmw_buffer_free(&writer->model);
+  llmw_buffer_free(&writer->dialect);
+  llmw_buffer_free(&writer->held_calls);
   llmw_document_free(&writer->document);
   llmw_document_free(&writer->released_calls);
   llmw_map_free(&writer->tallies);
