@@ -1,4 +1,4 @@
-/* llmweave: reads the responses of LLM APIs. Feed it bytes, pull chunks.
+/* llmweave: reads the responses of LLM APIs (feed it bytes, pull chunks) and writes their requests.
  *
  * The library does no I/O and shares no state between objects: use each object from one thread at
  * a time, and separate objects from any threads. Enum values are ABI: they are appended, never
@@ -197,6 +197,32 @@ LLMW_API llmw_string llmw_reader_last_event_id(const llmw_reader *reader);
  * half-received frame, and skips frames that come again. Call it instead of llmw_reader_end, once a
  * pull has returned LLMW_NEED_INPUT. */
 LLMW_API void llmw_reader_resume(llmw_reader *reader, int http_status);
+
+/* ---- Writing a request ----------------------------------------------------------------------- */
+
+/* What to POST. Each member is NUL-terminated UTF-8, never NULL, and lasts until
+ * llmw_request_free. */
+typedef struct llmw_request {
+  const char *path;     /* With its query; it follows the provider's base URL. */
+  const char *headers;  /* "name: value" lines, each ending in '\n'. Add your credentials. */
+  const char *body;     /* JSON. */
+  const char *warnings; /* What was left out or changed: lines, each ending in '\n'. */
+  const char *error;    /* After LLMW_ERR_INVALID, what is wrong; else empty. */
+  void *memory;         /* Private. */
+} llmw_request;
+
+/* Writes a chat request, given as JSON (docs/requests.md), in one of the seven HTTP dialects:
+ *
+ *   {"modelName": "m", "messages": [{"role": "user", "text": "Hi"}]}
+ *
+ * What llmw_reader_snapshot gives is a message too. `json` need not outlive the call. It always
+ * sets all of `request`. Returns LLMW_OK; else LLMW_ERR_INVALID or LLMW_ERR_NOMEM, with all but
+ * `error` empty. Call llmw_request_free in any case. */
+LLMW_API llmw_status llmw_request_encode(llmw_request *request, llmw_string json,
+                                         llmw_dialect dialect, bool stream);
+
+/* Frees the strings and leaves them empty. Accepts NULL. */
+LLMW_API void llmw_request_free(llmw_request *request);
 
 #ifdef __cplusplus
 }

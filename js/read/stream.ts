@@ -1,3 +1,4 @@
+import { runHandler, type StreamingChatResponseHandler } from "../chat/handler.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { type Consumer, Flow, type Result } from "./flow.js";
 import { checkOptions, type StreamOptions } from "./options.js";
@@ -31,11 +32,14 @@ class Chunks implements AsyncIterableIterator<LlmResponse> {
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
 export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
   readonly #flow: Flow;
+  readonly #signal: StreamOptions["signal"];
+  #isCancelled = false;
 
   /** The same as `readStream`. */
   constructor(source: Source, options: StreamOptions<T> = {}) {
     checkOptions(options);
     this.#flow = new Flow(source, options);
+    this.#signal = options.signal;
     flows.set(this, this.#flow);
   }
 
@@ -53,6 +57,12 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
     })();
   }
 
+  /** Reads to the end through callbacks. It rejects only with an error that no `onError` took. */
+  async handle(handler: StreamingChatResponseHandler): Promise<void> {
+    const isCancelled = () => this.#isCancelled || !!this.#signal?.aborted;
+    return runHandler(handler, this, () => pacedChunks(this), isCancelled);
+  }
+
   /** Reads to the end, and gives the latest turn's aggregate. */
   final(): Promise<LlmResponse<T>> {
     return this.#flow.final() as Promise<LlmResponse<T>>;
@@ -65,6 +75,7 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
 
   /** Stops the source. This is no failure: the last chunk and `final()` are `interrupted`. */
   cancel(): void {
+    this.#isCancelled = true;
     this.#flow.stop();
   }
 

@@ -1,3 +1,4 @@
+import { type ChatResponse, chatResponseOf } from "../chat/chat-response.js";
 import { parseResponse } from "../read/parser.js";
 import { CacheMetadata } from "./cache-metadata.js";
 import { LlmError, type LlmErrorOptions } from "./error.js";
@@ -128,6 +129,11 @@ export class LlmResponse<T = unknown> {
       throw new TypeError(`This response was stored in format ${version}; upgrade llmweave to open it.`);
     }
     return revive(members);
+  }
+
+  /** The same answer in the chat types. It keeps all that the next turn needs. */
+  toChatResponse(): ChatResponse {
+    return chatResponseOf(this);
   }
 
   /** The lossless stored form. It leaves out an error's `response`, stack and cause. */

@@ -1,0 +1,155 @@
+import type { LlmResponse } from "../response/llm-response.js";
+import type { Dialect, Part } from "../response/types.js";
+import { type Builder, builderOf } from "./builder.js";
+import { reopen, type StoredChat, store } from "./stored.js";
+import {
+  check,
+  checkStrings,
+  frozenCopy,
+  isName,
+  isObject,
+  membersSet,
+  type Optional,
+  settle,
+} from "./values.js";
+
+export interface ToolExecutionRequest {
+  readonly id: string;
+  readonly name: string;
+  /** JSON text, exactly as the model wrote it; for a custom tool, free text. */
+  readonly arguments: string;
+}
+
+/** Beside `parts`, each of the first three replaces the parts of its kind, and null removes them. */
+export type AiMessageOptions = Optional<{
+  text: string;
+  thinking: string;
+  toolExecutionRequests: readonly ToolExecutionRequest[];
+  /** Another name for `toolExecutionRequests`. */
+  toolCalls: readonly ToolExecutionRequest[];
+  parts: readonly Part[];
+  dialect: Dialect;
+  wrappedDialect: Dialect;
+  model: string;
+}>;
+
+const isThinking = (part: Part) => part.thought;
+const isText = (part: Part) => part.text !== undefined && !part.thought;
+const isCall = (part: Part) => part.functionCall ?? part.invalidFunctionCall ?? part.partialFunctionCall;
+
+/** The valid calls among `parts`. */
+export function requestsIn(parts: readonly Part[]): ToolExecutionRequest[] {
+  return parts.flatMap(({ functionCall: call, argsText, callKind }) => {
+    if (!call) return [];
+    const text = callKind || argsText?.trim() ? argsText : JSON.stringify(call.args ?? {});
+    return Object.freeze({ id: call.id ?? "", name: call.name ?? "", arguments: text ?? "" });
+  });
+}
+
+function callPart(request: ToolExecutionRequest, parts: readonly Part[]): Part {
+  check(
+    isName(request?.name) && typeof request.arguments === "string",
+    "A tool execution request needs a name, and its arguments as JSON text.",
+  );
+  const { id, name, arguments: argsText } = request;
+  checkStrings({ id });
+  const known = parts.find((part) => id && part.functionCall?.id === id);
+  // A call that stays keeps its signature.
+  if (known?.functionCall?.name === name && known.argsText === argsText) return known;
+  return { ...known, functionCall: { id, name }, argsText };
+}
+
+/** Puts `added` where the first part of its kind was, or else at `place`. */
+function replace(parts: readonly Part[], isOfKind: (part: Part) => unknown, added: Part[], place: number) {
+  const first = parts.findIndex(isOfKind);
+  const kept = parts.filter((part) => !isOfKind(part));
+  kept.splice(first < 0 ? place : first, 0, ...added);
+  return kept;
+}
+
+function partsOf(options: AiMessageOptions): readonly Part[] {
+  const { text, thinking, toolCalls, toolExecutionRequests: calls = toolCalls } = options;
+  let parts = options.parts ?? [];
+  check(Array.isArray(parts) && parts.every(isObject), "parts must be a list of objects.");
+  check(Array.isArray(calls ?? []), "toolExecutionRequests must be a list.");
+  if (thinking !== undefined)
+    parts = replace(parts, isThinking, thinking ? [{ text: thinking, thought: true }] : [], 0);
+  if (text !== undefined) {
+    const firstCall = parts.findIndex(isCall);
+    parts = replace(parts, isText, text === null ? [] : [{ text }], firstCall < 0 ? parts.length : firstCall);
+  }
+  if (calls === undefined) return parts;
+  return replace(parts, isCall, calls?.map((call) => callPart(call, parts)) ?? [], parts.length);
+}
+
+const joined = (parts: Part[]) => (parts.length ? parts.map((part) => part.text).join("") : undefined);
+
+/** What the model said: a view over the ordered parts, which hold all that the next turn needs. */
+export class AiMessage {
+  declare readonly role: "assistant";
+  declare readonly text?: string;
+  declare readonly thinking?: string;
+  /** The valid calls. */
+  declare readonly toolExecutionRequests: readonly ToolExecutionRequest[];
+  declare readonly toolCalls: readonly ToolExecutionRequest[];
+  declare readonly parts: readonly Part[];
+  /** Signatures and provider blocks go back to this dialect only. */
+  declare readonly dialect?: Dialect;
+  /** The dialect of the events inside Bedrock's frames, if it was not Converse. */
+  declare readonly wrappedDialect?: Dialect;
+  declare readonly model?: string;
+
+  constructor(content: string | AiMessageOptions) {
+    const options = typeof content === "string" ? { text: content } : content;
+    check(isObject(options as unknown), "An AiMessage takes text or options.");
+    const { text, thinking, dialect, wrappedDialect, model } = options;
+    checkStrings({ text, thinking, dialect, wrappedDialect, model });
+    const parts = frozenCopy(partsOf(options));
+    const calls = Object.freeze(requestsIn(parts));
+    settle(this, {
+      role: "assistant",
+      text: joined(parts.filter(isText)),
+      thinking: joined(parts.filter(isThinking)),
+      toolExecutionRequests: calls,
+      toolCalls: calls,
+      parts,
+      dialect,
+      wrappedDialect,
+      model,
+    });
+  }
+
+  static builder(): Builder<AiMessageOptions, AiMessage> {
+    return new AiMessage({}).toBuilder();
+  }
+
+  static fromJSON(json: unknown): AiMessage {
+    return reopen(AiMessage, json, "assistant");
+  }
+
+  toBuilder(): Builder<AiMessageOptions, AiMessage> {
+    const fields = ["text", "thinking", "dialect", "wrappedDialect", "model"] as const;
+    return builderOf<AiMessageOptions, AiMessage>(AiMessage, this.toJSON(), fields, [
+      "toolExecutionRequests",
+      "toolCalls",
+      "parts",
+    ]);
+  }
+
+  toJSON(): StoredChat {
+    const { role, parts, dialect, wrappedDialect, model } = this;
+    return store(this, membersSet({ role, parts, dialect, wrappedDialect, model }));
+  }
+}
+
+export function aiMessageOf(response: LlmResponse): AiMessage {
+  const { content, text, thinking, dialect, model } = response;
+  // The text of LlmResponse.fromError is ours, not the model's.
+  if (response.errorMessage?.startsWith("LLM call failed for model ")) return new AiMessage({});
+  const wrappedDialect = response.customMetadata?.wrappedDialect as Dialect | undefined;
+  const toolCalls = response.toolCalls?.flatMap((call) =>
+    call.invalid ? [] : { ...call, arguments: call.argsText },
+  );
+  const said = content?.parts ? { parts: content.parts } : { text, thinking, toolCalls };
+  return new AiMessage({ ...said, dialect, wrappedDialect, model });
+}

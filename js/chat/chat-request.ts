@@ -1,0 +1,68 @@
+import { type Builder, builderOf } from "./builder.js";
+import { type ChatMessage, type ChatMessageInput, messageOf } from "./messages.js";
+import {
+  ChatRequestParameters,
+  type ChatRequestParametersOptions,
+  checkOptionNames,
+  LIST_PARAMETERS,
+  ParameterValues,
+  parametersIn,
+  SINGLE_PARAMETERS,
+} from "./parameters.js";
+import { reopen, type StoredChat, store } from "./stored.js";
+import { check, type Optional, settle } from "./values.js";
+
+/** A parameter given singly beats the one in `parameters`, and null clears it. */
+export type ChatRequestOptions = { messages: readonly ChatMessageInput[] } & Optional<{
+  parameters: ChatRequestParametersOptions;
+}> &
+  ChatRequestParametersOptions;
+
+const requestBuilder = (initial: object) =>
+  builderOf(ChatRequest, initial, ["parameters", ...SINGLE_PARAMETERS], ["messages", ...LIST_PARAMETERS]);
+
+/** A conversation so far, and how to answer it. `encodeRequest` writes it for a provider. */
+export class ChatRequest extends ParameterValues {
+  /** An `LlmResponse` is held as its `AiMessage`. */
+  declare readonly messages: readonly ChatMessage[];
+  declare readonly parameters: ChatRequestParameters;
+
+  constructor(options: ChatRequestOptions) {
+    super();
+    check(
+      Array.isArray(options?.messages) && options.messages.length,
+      "A ChatRequest needs a list of at least one message.",
+    );
+    // The stored form may have members from a later release.
+    if (!("llmweave" in options)) checkOptionNames(options, "messages", "parameters");
+    checkOptionNames(options.parameters ?? {});
+    const parameters = new ChatRequestParameters({ ...options.parameters, ...parametersIn(options) });
+    check(
+      parameters.toolChoice !== "REQUIRED" || parameters.toolSpecifications?.length,
+      "The toolChoice REQUIRED needs a tool in toolSpecifications.",
+    );
+    settle(this, {
+      messages: Object.freeze(Array.from(options.messages, messageOf)),
+      parameters,
+      ...parameters,
+    });
+  }
+
+  static builder(): Builder<ChatRequestOptions, ChatRequest> {
+    return requestBuilder({});
+  }
+
+  /** Reopens the stored form, given as text or parsed. */
+  static fromJSON(json: unknown): ChatRequest {
+    return reopen(ChatRequest, json);
+  }
+
+  toBuilder(): Builder<ChatRequestOptions, ChatRequest> {
+    return requestBuilder({ messages: this.messages, parameters: this.parameters });
+  }
+
+  /** The stored form, which is also what the C library encodes. */
+  toJSON(): StoredChat {
+    return store(this, { ...this.parameters, messages: this.messages.map((message) => message.toJSON()) });
+  }
+}

@@ -1,0 +1,92 @@
+import type { LlmStream } from "../read/stream.js";
+import type { LlmResponse } from "../response/llm-response.js";
+import type { PartialToolCall } from "../response/types.js";
+import { requestsIn, type ToolExecutionRequest } from "./ai-message.js";
+import type { ChatResponse } from "./chat-response.js";
+import { check, isObject } from "./values.js";
+
+export interface StreamingHandle {
+  cancel(): void;
+  readonly isCancelled: boolean;
+}
+
+export interface StreamingContext {
+  readonly streamingHandle: StreamingHandle;
+}
+
+export interface CompleteToolCall {
+  /** Counts the answer's tool calls from 0. */
+  index: number;
+  toolExecutionRequest: ToolExecutionRequest;
+}
+
+/**
+ * Callbacks run one at a time, and a returned promise is awaited. Exactly one of the last two ends
+ * the stream; after a cancel no other runs.
+ */
+export interface StreamingChatResponseHandler {
+  onPartialResponse?(text: string, context: StreamingContext): unknown;
+  onPartialThinking?(thinking: { text: string }, context: StreamingContext): unknown;
+  onPartialToolCall?(call: PartialToolCall, context: StreamingContext): unknown;
+  /** Each valid call, once. */
+  onCompleteToolCall?(call: CompleteToolCall): unknown;
+  /** The aggregate, also after a cancel. */
+  onCompleteResponse?(response: ChatResponse): unknown;
+  /** A provider's or network error, or what a callback above `onCompleteResponse` threw. */
+  onError?(error: Error): unknown;
+}
+
+async function deliver(
+  chunks: AsyncIterable<LlmResponse>,
+  handler: StreamingChatResponseHandler,
+  context: StreamingContext,
+) {
+  const isLive = () => !context.streamingHandle.isCancelled;
+  const callIndexes = new Map<number | undefined, number>(); // By part.
+  for await (const chunk of chunks) {
+    if (chunk.candidateIndex) continue;
+    const { text, thinking, partialToolCall, partIndex } = chunk;
+    if (thinking && isLive()) await handler.onPartialThinking?.({ text: thinking }, context);
+    if (text && isLive()) await handler.onPartialResponse?.(text, context);
+    if (partialToolCall && isLive()) {
+      callIndexes.set(partIndex, partialToolCall.index);
+      await handler.onPartialToolCall?.(partialToolCall, context);
+    }
+    if (chunk.toolCalls) {
+      const index = callIndexes.get(partIndex) ?? callIndexes.size;
+      callIndexes.set(partIndex, index);
+      const [toolExecutionRequest] = requestsIn(chunk.content?.parts ?? []);
+      if (toolExecutionRequest && isLive())
+        await handler.onCompleteToolCall?.({ index, toolExecutionRequest });
+    }
+    if (!chunk.partial) callIndexes.clear();
+  }
+}
+
+/** `claimChunks` is called only for a sound handler, so that misuse leaves the stream readable. */
+export async function runHandler(
+  handler: StreamingChatResponseHandler,
+  stream: LlmStream,
+  claimChunks: () => AsyncIterable<LlmResponse>,
+  isCancelled: () => boolean,
+): Promise<void> {
+  check(isObject(handler as unknown), "handle takes an object of callbacks, such as { onPartialResponse }.");
+  const chunks = claimChunks();
+  const streamingHandle = {
+    cancel: () => stream.cancel(),
+    get isCancelled() {
+      return isCancelled();
+    },
+  };
+  let response: LlmResponse;
+  try {
+    await deliver(chunks, handler, { streamingHandle });
+    response = await stream.final();
+    if (response.error) throw response.error;
+  } catch (error) {
+    if (!handler.onError) throw error;
+    await handler.onError(error as Error);
+    return;
+  }
+  await handler.onCompleteResponse?.(response.toChatResponse());
+}

@@ -1,0 +1,165 @@
+import { LlmResponse } from "../response/llm-response.js";
+import { AiMessage, aiMessageOf } from "./ai-message.js";
+import { type Builder, builderOf } from "./builder.js";
+import { parseStored, reopen, type StoredChat, store } from "./stored.js";
+import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
+import { check, checkStrings, isName, isObject, type Optional, settle } from "./values.js";
+
+export type ChatMessage = SystemMessage | UserMessage | AiMessage | ToolExecutionResultMessage;
+
+/** A message, an answer, or the parsed stored form of either. */
+export type ChatMessageInput = ChatMessage | LlmResponse | StoredChat;
+
+export interface SystemMessageOptions {
+  text: string;
+}
+
+export class SystemMessage {
+  declare readonly role: "system";
+  declare readonly text: string;
+
+  constructor(content: string | SystemMessageOptions) {
+    const text = typeof content === "string" ? content : content?.text;
+    check(isName(text), "A SystemMessage needs text that is not blank.");
+    settle(this, { role: "system", text });
+  }
+
+  static builder(): Builder<SystemMessageOptions, SystemMessage> {
+    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, {}, ["text"]);
+  }
+
+  static fromJSON(json: unknown): SystemMessage {
+    return reopen(SystemMessage, json, "system");
+  }
+
+  toBuilder(): Builder<SystemMessageOptions, SystemMessage> {
+    return SystemMessage.builder().text(this.text);
+  }
+
+  toJSON(): StoredChat {
+    return store(this);
+  }
+}
+
+/** Beside `parts`, `text` replaces the text among them and comes first. */
+export type UserMessageOptions = Optional<{ text: string; parts: readonly UserPartInput[] }>;
+
+function userParts(content: string | readonly UserPartInput[] | UserMessageOptions): UserPart[] {
+  if (!isObject(content)) return [content].flat().map(userPart);
+  const { text, parts } = content as UserMessageOptions;
+  const given = [parts ?? []].flat().map(userPart);
+  if (text === undefined) return given;
+  const files = given.filter((part) => !("text" in part));
+  return text === null ? files : [userPart({ text }), ...files];
+}
+
+export class UserMessage {
+  declare readonly role: "user";
+  declare readonly parts: readonly UserPart[];
+
+  constructor(content: string | readonly UserPartInput[] | UserMessageOptions) {
+    const parts = Object.freeze(userParts(content));
+    check(
+      parts.some((part) => !("text" in part) || isName(part.text)),
+      "A UserMessage needs text that is not blank, or a file.",
+    );
+    settle(this, { role: "user", parts });
+  }
+
+  /** The text parts, a line each. */
+  get text(): string {
+    return this.parts.flatMap((part) => ("text" in part ? part.text : [])).join("\n");
+  }
+
+  static builder(): Builder<UserMessageOptions, UserMessage> {
+    return builderOf<UserMessageOptions, UserMessage>(UserMessage, {}, ["text"], ["parts"]);
+  }
+
+  static fromJSON(json: unknown): UserMessage {
+    return reopen(UserMessage, json, "user");
+  }
+
+  toBuilder(): Builder<UserMessageOptions, UserMessage> {
+    return UserMessage.builder().parts(this.parts);
+  }
+
+  toJSON(): StoredChat {
+    return store(this);
+  }
+}
+
+/** It answers the call with this `id`; without one, the first unanswered call of `toolName`. */
+export type ToolExecutionResultOptions = { text: string } & Optional<{
+  id: string;
+  toolName: string;
+  isError: boolean;
+}>;
+
+const RESULT_FIELDS = ["id", "toolName", "text", "isError"] as const;
+
+export class ToolExecutionResultMessage {
+  declare readonly role: "tool";
+  declare readonly id?: string;
+  declare readonly toolName?: string;
+  declare readonly text: string;
+  declare readonly isError: boolean;
+
+  constructor(options: ToolExecutionResultOptions) {
+    check(
+      typeof options?.text === "string",
+      "A tool's result needs text; give a value as JSON.stringify(value).",
+    );
+    const { id, toolName, text } = options;
+    const isError = options.isError ?? false;
+    checkStrings({ id, toolName });
+    check(id || toolName, "A tool's result needs the id of its call.");
+    check(typeof isError === "boolean", "isError must be true or false.");
+    settle(this, { role: "tool", id, toolName, text, isError });
+  }
+
+  static builder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
+    return builderOf(ToolExecutionResultMessage, {}, RESULT_FIELDS);
+  }
+
+  static fromJSON(json: unknown): ToolExecutionResultMessage {
+    return reopen(ToolExecutionResultMessage, json, "tool");
+  }
+
+  toBuilder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
+    return builderOf(ToolExecutionResultMessage, this, RESULT_FIELDS);
+  }
+
+  toJSON(): StoredChat {
+    return store(this);
+  }
+}
+
+/** Reopens any stored message, given as text or parsed. A stored `LlmResponse` gives an `AiMessage`. */
+export function messageFromJSON(json: unknown): ChatMessage {
+  const stored = parseStored(json);
+  switch (stored.role) {
+    case "system":
+      return SystemMessage.fromJSON(stored);
+    case "user":
+      return UserMessage.fromJSON(stored);
+    case "assistant":
+      return AiMessage.fromJSON(stored);
+    case "tool":
+      return ToolExecutionResultMessage.fromJSON(stored);
+    case undefined:
+      return aiMessageOf(LlmResponse.fromJSON(stored));
+    default:
+      throw new TypeError(`Unknown role "${stored.role}"; use system, user, assistant or tool.`);
+  }
+}
+
+export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
+  if (input instanceof LlmResponse) return aiMessageOf(input);
+  const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
+  if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
+  check(
+    isObject(input) && "llmweave" in input,
+    `messages[${index}] is no message. Use a SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage or LlmResponse.`,
+  );
+  return messageFromJSON(input);
+}

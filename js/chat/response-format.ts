@@ -1,0 +1,61 @@
+import { type Builder, builderOf } from "./builder.js";
+import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
+import { check, isName, settle } from "./values.js";
+
+export const ResponseFormatType = /* @__PURE__ */ Object.freeze({ TEXT: "TEXT", JSON: "JSON" } as const);
+
+export type ResponseFormatType = keyof typeof ResponseFormatType;
+
+export interface NamedSchema {
+  readonly name: string;
+  readonly schema: JsonSchema;
+}
+
+export interface ResponseFormatOptions {
+  type: ResponseFormatType;
+  jsonSchema?: NamedSchema | null | undefined;
+}
+
+const FIELDS = ["type", "jsonSchema"] as const;
+
+/** Made on first use: a static field would keep this class in every bundle. */
+const constants: { TEXT?: ResponseFormat; JSON?: ResponseFormat } = {};
+
+function namedSchema({ name, schema }: NamedSchema): NamedSchema {
+  check(isName(name), "jsonSchema needs a name: { name, schema }.");
+  return Object.freeze({ name, schema: jsonSchemaOf("jsonSchema.schema", schema) });
+}
+
+export class ResponseFormat {
+  declare readonly type: ResponseFormatType;
+  declare readonly jsonSchema?: NamedSchema;
+
+  constructor(options: ResponseFormatOptions) {
+    check(
+      Object.hasOwn(ResponseFormatType, options?.type),
+      'A ResponseFormat needs the type "TEXT" or "JSON".',
+    );
+    const { type, jsonSchema } = options;
+    check(type === "JSON" || jsonSchema == null, 'A jsonSchema needs the type "JSON".');
+    settle(this, { type, jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema) });
+  }
+
+  static get TEXT(): ResponseFormat {
+    constants.TEXT ??= new ResponseFormat({ type: "TEXT" });
+    return constants.TEXT;
+  }
+
+  /** Any JSON. */
+  static get JSON(): ResponseFormat {
+    constants.JSON ??= new ResponseFormat({ type: "JSON" });
+    return constants.JSON;
+  }
+
+  static builder(): Builder<ResponseFormatOptions, ResponseFormat> {
+    return builderOf(ResponseFormat, {}, FIELDS);
+  }
+
+  toBuilder(): Builder<ResponseFormatOptions, ResponseFormat> {
+    return builderOf(ResponseFormat, this, FIELDS);
+  }
+}

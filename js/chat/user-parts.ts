@@ -1,0 +1,49 @@
+import { check, checkStrings, frozenCopy, isName, isObject } from "./values.js";
+
+/** Text, or an image or other file; `mimeType` says which. The shapes are those of an answer's parts. */
+export type UserPart<Data = string> =
+  | { readonly text: string }
+  /** `data` is base64; a `UserMessage` also takes bytes. */
+  | { readonly inlineData: { readonly mimeType: string; readonly data: Data; readonly displayName?: string } }
+  /** `fileUri` is a URL, or the id of a file uploaded to the provider. */
+  | {
+      readonly fileData: {
+        readonly mimeType: string;
+        readonly fileUri: string;
+        readonly displayName?: string;
+      };
+    };
+
+export type UserPartInput = string | UserPart<string | Uint8Array>;
+
+/** Few enough to pass as arguments. */
+const BYTES_AT_ONCE = 8192;
+
+function base64Of(bytes: Uint8Array): string {
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += BYTES_AT_ONCE) {
+    binary += String.fromCharCode(...bytes.subarray(at, at + BYTES_AT_ONCE));
+  }
+  return btoa(binary);
+}
+
+function withBase64(inlineData: Record<string, unknown>): object {
+  const data = inlineData.data instanceof Uint8Array ? base64Of(inlineData.data) : inlineData.data;
+  check(
+    isName(data) && !data.includes(":"),
+    "inlineData.data must be bytes or base64, with no data: prefix.",
+  );
+  return { ...inlineData, data };
+}
+
+export function userPart(input: unknown): UserPart {
+  const part = typeof input === "string" ? { text: input } : input;
+  const misuse =
+    "A user's part is { text }, { inlineData: { mimeType, data } } or { fileData: { mimeType, fileUri } }.";
+  check(isObject(part), misuse);
+  if (typeof part.text === "string") return frozenCopy(part) as UserPart;
+  const file = part.inlineData ?? part.fileData;
+  check(isObject(file) && isName(file.mimeType) && (part.inlineData || isName(file.fileUri)), misuse);
+  checkStrings({ displayName: file.displayName });
+  return frozenCopy(part.inlineData ? { ...part, inlineData: withBase64(file) } : part) as UserPart;
+}

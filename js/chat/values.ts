@@ -1,0 +1,37 @@
+import { copyMembers } from "../response/members.js";
+
+/** Options in which null, like absence, means "not set". */
+export type Optional<Members> = { [Name in keyof Members]?: Members[Name] | null | undefined };
+
+export function check(condition: unknown, message: string): asserts condition {
+  if (!condition) throw new TypeError(message);
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isName(value: unknown): value is string {
+  return typeof value === "string" && value.trim() !== "";
+}
+
+export function checkStrings(members: object): void {
+  for (const [name, value] of Object.entries(members)) {
+    check(value == null || typeof value === "string", `${name} must be a string.`);
+  }
+}
+
+/** A copy of JSON data that nothing can change. */
+export function frozenCopy<Data>(data: Data): Data {
+  return JSON.parse(JSON.stringify(data), (_key, value) => Object.freeze(value));
+}
+
+export function membersSet<Members extends object>(members: Members): Partial<Members> {
+  return Object.fromEntries(Object.entries(members).filter(([, value]) => value != null)) as Partial<Members>;
+}
+
+/** Ends a constructor: gives `target` the members that are set, and freezes it. */
+export function settle(target: object, members: object): void {
+  copyMembers(target, membersSet(members));
+  Object.freeze(target);
+}
