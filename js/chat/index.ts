@@ -7,6 +7,12 @@ export {
   type ChatResponseMetadataOptions,
   type ChatResponseOptions,
 } from "./chat-response.js";
+export {
+  type EncodedRequest,
+  type EncodeOptions,
+  encodeRequest,
+  type RequestDialect,
+} from "./encode-request.js";
 export type {
   CompleteToolCall,
   StreamingChatResponseHandler,

@@ -1,0 +1,45 @@
+/* Each API has its own rules for a call's id, and one provider's ids often break another's. */
+#include "request/parts.h"
+
+/* Mistral takes nine letters or digits and nothing else, so every API takes those. */
+enum {
+  PLAIN_ID_LEN = 9
+};
+
+static bool fits(const llmw_encoder *encoder, llmw_string id) {
+  bool must_be_plain = llmw_text_mentions(encoder->model, "stral|xtral");
+  for (size_t i = 0; i < id.len; i++) {
+    char c = id.data[i];
+    if (!llmw_is_alphanumeric(c) && (must_be_plain || (c != '_' && c != '-'))) return false;
+  }
+  return must_be_plain ? id.len == PLAIN_ID_LEN : id.len <= encoder->dialect->longest_id;
+}
+
+/* It depends only on what comes before the call, so the provider's prompt cache stays warm. */
+static llmw_string plain_id(llmw_encoder *encoder, llmw_string id) {
+  enum {
+    BASE = 36
+  };
+  uint64_t hash = llmw_text_hash(LLMW_ITEM_COUNT(llmw_piece, encoder->pieces) + 1, id);
+  char digits[PLAIN_ID_LEN];
+  llmw_string plain = {digits, sizeof digits};
+  do {
+    uint64_t rest = hash++;
+    for (size_t i = 0; i < sizeof digits; i++, rest /= BASE) {
+      digits[i] = (char)(rest % BASE + (rest % BASE < 10 ? '0' : 'a' - 10));
+    }
+  } while (!llmw_is_new(encoder, LLMW_SEEN_CALL_ID, plain));
+  return llmw_keep_joined(encoder, "", plain);
+}
+
+llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native) {
+  bool is_made_up = llmw_text_is(id, "|call_llmw_*");
+  if (!encoder->dialect->longest_id) return is_made_up ? LLMW_NO_TEXT : id;
+  bool is_own = is_native && !is_made_up;
+  /* Some Chat servers number their calls afresh in every answer, and want those ids back. */
+  bool may_recur = is_own && encoder->target == LLMW_DIALECT_OPENAI_CHAT;
+  bool is_kept =
+      (is_own || (id.len && fits(encoder, id))) &&
+      llmw_is_new(encoder, LLMW_SEEN_CALL_ID + (may_recur ? encoder->message + 1 : 0), id);
+  return is_kept ? id : plain_id(encoder, id);
+}

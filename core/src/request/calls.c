@@ -1,0 +1,122 @@
+/* Every API wants each call answered exactly once, straight after the message that made it. */
+#include "request/parts.h"
+#include "request/template.h"
+
+static bool answers(llmw_json *result, llmw_json *call) {
+  const llmw_json *id = llmw_json_get(result, "id");
+  if (id) return llmw_text_equal(id->text, llmw_text_at(call, "id"));
+  return result && llmw_text_equal(llmw_text_at(result, "toolName"), llmw_text_at(call, "name"));
+}
+
+static llmw_json *claim_result(llmw_exchange *exchange, llmw_json *call) {
+  llmw_result *results = LLMW_ITEMS(llmw_result, exchange->offered);
+  for (size_t i = exchange->first_unclaimed; i < LLMW_ITEM_COUNT(llmw_result, exchange->offered);
+       i++) {
+    llmw_json *message = results[i].message;
+    if (!message && i == exchange->first_unclaimed) exchange->first_unclaimed++;
+    if (!answers(message, call)) continue;
+    results[i].message = NULL;
+    return message;
+  }
+  return NULL;
+}
+
+/* Returns false, and leaves `{}`, if they are not JSON. */
+static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *values) {
+  llmw_json *exact = llmw_json_get(part, "argsText");
+  bool is_custom = llmw_json_says(part, "callKind", "custom");
+  values->arguments = values->args = LLMW_LITERAL("{}");
+  if (!llmw_json_get(part, "functionCall")) return false;
+  values->text = exact ? exact->text : llmw_json_source(llmw_json_get(part, "functionCall.args"));
+  if (!is_custom && llmw_text_is(llmw_text_trim(values->text), "|null")) return true;
+  if (!is_custom && !llmw_parse_scratch(encoder, values->text)) return false;
+  llmw_string object = llmw_object_text(encoder, values->text);
+  /* Some APIs take only an object. */
+  values->args = object.len ? object : llmw_render(encoder, "{'input':'$text?'}", values);
+  values->arguments = object.len || !is_custom ? values->text : values->args;
+  return true;
+}
+
+static void read_result(llmw_json *message, llmw_values *values) {
+  values->text = message ? llmw_text_at(message, "text") : LLMW_LITERAL("The tool was not run.");
+  if (!message || llmw_json_flag(message, "isError")) values->failed = LLMW_SET;
+}
+
+/* From version 3, Gemini demands a signature on an answer's first call, through its Chat endpoint
+ * too. This one marks a call that it did not make. */
+static llmw_string stand_in_signature(const llmw_encoder *encoder) {
+  bool is_gemini =
+      encoder->target == LLMW_DIALECT_GEMINI || llmw_text_is(encoder->model, "gemini-*");
+  if (!is_gemini || llmw_text_mentions(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
+  return LLMW_LITERAL("skip_thought_signature_validator");
+}
+
+bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *part,
+                   llmw_origin origin) {
+  llmw_json *call = llmw_json_get(part, "functionCall|invalidFunctionCall|partialFunctionCall");
+  if (!call) return false;
+  llmw_json *result = claim_result(exchange, call);
+  llmw_values values = llmw_answer_values(encoder, part, origin);
+  values.name = llmw_json_get(call, "name") ? llmw_text_at(call, "name") : LLMW_LITERAL("unknown");
+  bool is_custom = llmw_json_says(part, "callKind", "custom");
+  if (read_arguments(encoder, part, &values)) {
+    if (is_custom && origin.is_native) values.custom = LLMW_SET;
+    if (!result)
+      llmw_warn(encoder, "A call of % had no result, so it was given an error result.",
+                values.name);
+  } else if (result) {
+    if (is_custom) values.fields = LLMW_NO_TEXT;
+    llmw_warn(encoder, "An invalid or unfinished call of % was sent with {} as its arguments.",
+              values.name);
+  } else {
+    llmw_warn(encoder, "An invalid or unfinished call of % was left out.", values.name);
+    return true;
+  }
+  values.id = llmw_acceptable_id(encoder, llmw_text_at(call, "id"), origin.is_native);
+  llmw_values reply = values;
+  read_result(result, &reply);
+  llmw_buffer_add_bytes(&exchange->replies, &reply, sizeof reply);
+  values.failed = reply.failed;
+  if (!origin.keeps_signatures && exchange->replies.len == sizeof reply) {
+    values.signature = stand_in_signature(encoder);
+  }
+  llmw_add_piece(encoder, LLMW_PIECE_CALL, &values);
+  return true;
+}
+
+static void add_result(llmw_encoder *encoder, llmw_values *values) {
+  if (values->failed.len && !encoder->dialect->marks_failures &&
+      !llmw_text_is_like(values->text, "error*")) {
+    values->text = llmw_keep_joined(encoder, "Error: ", values->text);
+  }
+  llmw_add_piece(encoder, LLMW_PIECE_RESULT, values);
+}
+
+/* With a history that the server keeps, the call is there. */
+static void add_lone_result(llmw_encoder *encoder, llmw_json *message) {
+  llmw_values values = {.id = llmw_text_at(message, "id")};
+  if (values.id.len &&
+      llmw_json_get(encoder->request, "extraBody.previous_response_id|extraBody.conversation")) {
+    read_result(message, &values);
+    add_result(encoder, &values);
+  } else {
+    llmw_warn(encoder, "The result for % was left out: the answer before it has no such call.",
+              llmw_text_at(message, "id|toolName"));
+  }
+}
+
+void llmw_add_results(llmw_encoder *encoder, llmw_exchange *exchange) {
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_values, exchange->replies); i++) {
+    add_result(encoder, &LLMW_ITEMS(llmw_values, exchange->replies)[i]);
+  }
+  size_t answer = encoder->message;
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_result, exchange->offered); i++) {
+    llmw_result result = LLMW_ITEMS(llmw_result, exchange->offered)[i];
+    encoder->message = result.index;
+    if (result.message) add_lone_result(encoder, result.message);
+  }
+  encoder->message = answer;
+  encoder->lacks_memory |= exchange->offered.failed || exchange->replies.failed;
+  llmw_buffer_free(&exchange->offered);
+  llmw_buffer_free(&exchange->replies);
+}

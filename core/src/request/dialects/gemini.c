@@ -1,0 +1,61 @@
+/* Gemini's generateContent. https://ai.google.dev/api/generate-content */
+#include "request/template.h"
+
+#define FILE_PART                                                                                  \
+  "('inlineData':{'mimeType':'$mime','data':'$data'}|'fileData':{'mimeType':'$mime','fileUri':'$"  \
+  "uri'})"
+#define DETAILS "('thoughtSignature':'$signature')(...$fields)"
+
+/* The API lists a model under a name that begins with its collection. */
+static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
+  if (llmw_text_is(encoder->model, "tunedModels/*")) {
+    encoder->model = llmw_text_from(encoder->model, LLMW_LITERAL("tunedModels/").len);
+    encoder->path = body->stream.len ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
+                                     : "/v1beta/tunedModels/*:generateContent";
+  } else if (llmw_text_is(encoder->model, "models/*")) {
+    encoder->model = llmw_text_from(encoder->model, LLMW_LITERAL("models/").len);
+  }
+}
+
+const llmw_request_dialect llmw_gemini_request = {
+    .path = "/v1beta/models/*:generateContent",
+    .stream_path = "/v1beta/models/*:streamGenerateContent?alt=sse",
+    .pieces =
+        {
+            [LLMW_PIECE_SYSTEM] = "{'text':'$text'}",
+            [LLMW_PIECE_PROMPT] = "{'text':'$text'}",
+            [LLMW_PIECE_IMAGE] = "{" FILE_PART "}",
+            [LLMW_PIECE_AUDIO] = "{" FILE_PART "}",
+            [LLMW_PIECE_VIDEO] = "{" FILE_PART "}",
+            [LLMW_PIECE_DOCUMENT] = "{" FILE_PART "}",
+            [LLMW_PIECE_TEXT] = "{'text':'$text?'" DETAILS "}",
+            [LLMW_PIECE_THINKING] = "{'text':'$text?','thought':true" DETAILS "}",
+            [LLMW_PIECE_MEDIA] = "{'inlineData':{'mimeType':'$mime','data':'$data'}" DETAILS "}",
+            [LLMW_PIECE_BLOCK] = "{'$name':$block" DETAILS "}",
+            [LLMW_PIECE_CALL] =
+                "{'functionCall':{('id':'$id'),'name':'$name','args':$args}" DETAILS "}",
+            [LLMW_PIECE_RESULT] = "{'functionResponse':{('id':'$id'),'name':'$name',"
+                                  "'response':{(#failed 'error'|'output'):'$text?'}}}",
+        },
+    .turns = {[LLMW_ROLE_USER] = "{'role':'user','parts':[$items]}",
+              [LLMW_ROLE_ASSISTANT] = "{'role':'model','parts':[$items]}",
+              [LLMW_ROLE_TOOL] = "{'role':'user','parts':[$items]}"},
+    .tool = "{'name':'$name'('description':$description),'parametersJsonSchema':$args}",
+    .body = "{('systemInstruction':{'parts':[$system]}),'contents':[$items?]"
+            "('tools':[{'functionDeclarations':[$tools]}]"
+            "('toolConfig':{'functionCallingConfig':{'mode':"
+            "(#toolChoice=AUTO 'AUTO'|#toolChoice=REQUIRED 'ANY'|#toolChoice=NONE 'NONE')}}))"
+            "('generationConfig':{"
+            "('temperature':$temperature)"
+            "('topP':$topP)"
+            "('topK':$topK)"
+            "('frequencyPenalty':$frequencyPenalty)"
+            "('presencePenalty':$presencePenalty)"
+            "('maxOutputTokens':$maxOutputTokens)"
+            "('stopSequences':$stopSequences)"
+            "(#responseFormat.type=JSON 'responseMimeType':'application/json')"
+            "('responseJsonSchema':$responseFormat.jsonSchema.schema)})}",
+    .adapt_body = adapt_body,
+    .alternates = true,
+    .marks_failures = true,
+};

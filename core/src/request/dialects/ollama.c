@@ -1,0 +1,55 @@
+/* Ollama's /api/chat. https://docs.ollama.com/api/chat */
+#include "request/template.h"
+
+/* A message has one text and a list of images. */
+static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+  (void)encoder;
+  if (piece->kind == LLMW_PIECE_DOCUMENT && piece->values.text.len) piece->kind = LLMW_PIECE_PROMPT;
+  return true;
+}
+
+static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
+  bool is_users = turn.first->role == LLMW_ROLE_USER;
+  llmw_values values = {
+      .name = llmw_text_of(is_users ? "user" : "assistant"),
+      .text = llmw_texts_of(encoder, turn, is_users ? LLMW_PIECE_PROMPT : LLMW_PIECE_TEXT, "*"),
+      .items = llmw_wires_of(encoder, turn, is_users ? LLMW_PIECE_IMAGE : LLMW_PIECE_MEDIA, "*"),
+      .thinking = llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, "*"),
+      .tools = llmw_wires_of(encoder, turn, LLMW_PIECE_CALL, "*")};
+  llmw_add_template(out,
+                    "{'role':'$name','content':'$text?'('thinking':'$thinking')"
+                    "('images':[$items])('tool_calls':[$tools])}",
+                    &values);
+}
+
+const llmw_request_dialect llmw_ollama_request = {
+    .path = "/api/chat",
+    .pieces =
+        {
+            [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
+            [LLMW_PIECE_PROMPT] = "'$text'",
+            [LLMW_PIECE_IMAGE] = "'$data'",
+            [LLMW_PIECE_TEXT] = "'$text'",
+            [LLMW_PIECE_THINKING] = "'$text?'",
+            [LLMW_PIECE_MEDIA] = "#mime=image/* '$data'",
+            [LLMW_PIECE_CALL] = "{('id':'$id'),'function':{'name':'$name','arguments':$args}}",
+            [LLMW_PIECE_RESULT] =
+                "{'role':'tool','tool_name':'$name'('tool_call_id':'$id'),'content':'$text?'}",
+        },
+    .tool = "{'type':'function','function':{'name':'$name'('description':$description),'parameters'"
+            ":$args}}",
+    .body = "{'model':$modelName,'messages':[$items?]"
+            "('tools':[$tools])"
+            "('format':$responseFormat.jsonSchema.schema|#responseFormat.type=JSON 'format':'json')"
+            "('options':{"
+            "('temperature':$temperature)"
+            "('top_p':$topP)"
+            "('top_k':$topK)"
+            "('frequency_penalty':$frequencyPenalty)"
+            "('presence_penalty':$presencePenalty)"
+            "('num_predict':$maxOutputTokens)"
+            "('stop':$stopSequences)}),"
+            "'stream':($stream|false)}",
+    .adapt_piece = adapt_piece,
+    .write_turn = write_turn,
+};

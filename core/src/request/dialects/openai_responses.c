@@ -1,0 +1,138 @@
+/* OpenAI Responses. An answer goes back as the output items that it came as.
+ * https://platform.openai.com/docs/api-reference/responses/create */
+#include "request/parts.h"
+#include "request/template.h"
+
+#define BUILT_IN_OUTPUTS                                                                           \
+  "computer_call_output|local_shell_call_output|shell_call_output|apply_patch_call_output|"        \
+  "tool_search_output"
+
+/* A reasoning item is all in its first part. Without storage, only an encrypted one means anything.
+ */
+static bool adapt_thinking(llmw_encoder *encoder, llmw_values *values) {
+  const llmw_piece *before = llmw_latest_piece(encoder);
+  if (!values->fields.len) return !before || before->kind != LLMW_PIECE_THINKING;
+  bool is_stored =
+      !llmw_json_is(llmw_json_get(encoder->request, "extraBody.store"), LLMW_JSON_FALSE);
+  if (!is_stored && !values->signature.len) values->fields = LLMW_NO_TEXT;
+  return true;
+}
+
+static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+  llmw_values *values = &piece->values;
+  if (piece->kind == LLMW_PIECE_THINKING && !adapt_thinking(encoder, values)) return false;
+  if (piece->kind == LLMW_PIECE_RESULT && values->custom.len &&
+      llmw_json_says(llmw_parse_scratch(encoder, values->text), "type", BUILT_IN_OUTPUTS)) {
+    values->block = llmw_object_text(encoder, values->text);
+  }
+  values->json = llmw_parse_scratch(encoder, values->fields);
+  if (piece->kind == LLMW_PIECE_RESULT && values->text.len && !values->block.len &&
+      llmw_json_says(values->json, "type", "tool_search_call")) {
+    llmw_warn(encoder, "A tool search found nothing, as its result is no tool_search_output item.",
+              LLMW_NO_TEXT);
+  }
+  /* As input, an image's item has none of the settings that it came with. */
+  if (piece->kind == LLMW_PIECE_MEDIA)
+    values->id = llmw_keep_joined(encoder, "", llmw_text_at(values->json, "id"));
+  /* A computer call's output must be a screenshot, so a failure goes back as a function's. */
+  if (values->failed.len && llmw_json_says(values->json, "type", "computer_call")) {
+    values->json = NULL;
+    values->custom = values->fields = values->block = LLMW_NO_TEXT;
+  }
+  return true;
+}
+
+static bool is_prose(const llmw_piece *piece) {
+  return piece->kind == LLMW_PIECE_TEXT || piece->kind == LLMW_PIECE_REFUSAL;
+}
+
+/* Parts with the same fields are one message item. Returns the piece after it. */
+static llmw_piece *write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
+  llmw_values values = {.fields = rest.first->values.fields, .text = rest.first->values.text};
+  llmw_buffer content = {0};
+  do {
+    llmw_add_item(&content, rest.first++->wire);
+  } while (values.fields.len && rest.first != rest.end && is_prose(rest.first) &&
+           llmw_text_equal(rest.first->values.fields, values.fields));
+  values.items = llmw_keep(encoder, &content);
+  llmw_add_template(
+      out,
+      "{'type':'message','role':'assistant','status':'completed',...$fields,'content':[$items]}"
+      "|{'role':'assistant','content':'$text'}",
+      &values);
+  return rest.first;
+}
+
+static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
+  while (rest.first != rest.end) {
+    if (is_prose(rest.first)) {
+      rest.first = write_message(encoder, out, rest);
+    } else {
+      llmw_add_item(out, rest.first++->wire);
+    }
+  }
+}
+
+const llmw_request_dialect llmw_openai_responses_request = {
+    .path = "/responses",
+    .pieces =
+        {
+            [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
+            [LLMW_PIECE_PROMPT] = "{'type':'input_text','text':'$text'}",
+            [LLMW_PIECE_IMAGE] =
+                "{'type':'input_image','detail':'auto'"
+                "('image_url':'data:$mime;base64,$data'|'image_url':'$url'|'file_id':'$id')}",
+            [LLMW_PIECE_DOCUMENT] =
+                "{'type':'input_file'('file_url':'$url'|'file_id':'$id'"
+                "|'filename':('$name'|'$label.$format'),'file_data':'data:$mime;base64,$data')}",
+            [LLMW_PIECE_TEXT] = "{'type':'output_text','text':'$text','annotations':[$items?]}",
+            [LLMW_PIECE_REFUSAL] = "{'type':'refusal','refusal':'$text'}",
+            [LLMW_PIECE_THINKING] =
+                "#type=reasoning {...$fields('encrypted_content':'$signature')}",
+            [LLMW_PIECE_MEDIA] = "{'type':$type,'id':'$id','status':'completed','result':'$data'}",
+            [LLMW_PIECE_BLOCK] = "$block",
+            [LLMW_PIECE_CALL] =
+                "#custom #type=custom_tool_call "
+                "{...$fields,'call_id':'$id','name':'$name','input':'$text?'}"
+                "|#custom #type {...$fields,'call_id':'$id'}"
+                "|#custom "
+                "{'type':'custom_tool_call','call_id':'$id','name':'$name','input':'$text?'}"
+                "|{'type':'function_call'(...$fields),'call_id':'$id','name':'$name','arguments':'$"
+                "arguments'}",
+            [LLMW_PIECE_RESULT] =
+                "$block|{'call_id':'$id'"
+                "(#type=computer_call 'type':'computer_call_output',"
+                "'output':{'type':'computer_screenshot','image_url':'$text?'}"
+                "|#type=local_shell_call "
+                "'type':'local_shell_call_output','id':'$id','output':'$text?'"
+                "|#type=shell_call 'type':'shell_call_output','output':[{"
+                "(#failed 'stdout':'','stderr':'$text?','outcome':{'type':'exit','exit_code':1}"
+                "|'stdout':'$text?','stderr':'','outcome':{'type':'exit','exit_code':0})}]"
+                "|#type=apply_patch_call 'type':'apply_patch_call_output',"
+                "'status':(#failed 'failed'|'completed'),'output':'$text?'"
+                "|#type=tool_search_call "
+                "'type':'tool_search_output','execution':'client','tools':[]"
+                "|#custom 'type':'custom_tool_call_output','output':'$text?'"
+                "|'type':'function_call_output','output':'$text?')"
+                "('caller':$caller)}",
+        },
+    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}"},
+    /* Here `strict` is on unless it is turned off, and would make every parameter required. */
+    .tool = "{'type':'function','name':'$name'('description':$description),'parameters':$args,'"
+            "strict':false}",
+    .body = "{'model':$modelName,'input':[$items?]"
+            "('temperature':$temperature)"
+            "('top_p':$topP)"
+            "('max_output_tokens':$maxOutputTokens)"
+            "('tools':[$tools]('tool_choice':"
+            "(#toolChoice=AUTO 'auto'|#toolChoice=REQUIRED 'required'|#toolChoice=NONE 'none')))"
+            "('text':{'format':{'type':'json_schema',"
+            "'name':$responseFormat.jsonSchema.name,'schema':$responseFormat.jsonSchema.schema}}"
+            "|#responseFormat.type=JSON 'text':{'format':{'type':'json_object'}})"
+            "('stream':$stream)}",
+    .adapt_piece = adapt_piece,
+    .write_turn = write_answer,
+    .longest_id = 64,
+    .takes_citations = true,
+    .rejects_final_thinking = true,
+};

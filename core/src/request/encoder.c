@@ -1,0 +1,91 @@
+#include "request/encoder.h"
+
+#include "json/write.h"
+
+llmw_string llmw_keep(llmw_encoder *encoder, llmw_buffer *buffer) {
+  llmw_buffer *place = buffer->failed ? NULL : llmw_buffer_extend(&encoder->kept, sizeof *place);
+  if (!place) {
+    encoder->lacks_memory = true;
+    llmw_buffer_free(buffer);
+    return LLMW_NO_TEXT;
+  }
+  *place = *buffer;
+  *buffer = (llmw_buffer){0};
+  return llmw_buffer_text(place);
+}
+
+llmw_string llmw_keep_joined(llmw_encoder *encoder, const char *prefix, llmw_string text) {
+  llmw_buffer joined = {0};
+  llmw_buffer_add_literal(&joined, prefix);
+  llmw_buffer_add(&joined, text);
+  return llmw_keep(encoder, &joined);
+}
+
+llmw_json *llmw_parse_scratch(llmw_encoder *encoder, llmw_string text) {
+  if (llmw_document_parse(&encoder->scratch, text, LLMW_JSON_DEEPEST) == LLMW_JSON_NO_MEMORY) {
+    encoder->lacks_memory = true;
+  }
+  return llmw_document_root(&encoder->scratch);
+}
+
+llmw_string llmw_object_text(llmw_encoder *encoder, llmw_string text) {
+  llmw_json *value = llmw_parse_scratch(encoder, text);
+  if (!llmw_json_is(value, LLMW_JSON_OBJECT)) return LLMW_NO_TEXT;
+  llmw_buffer compact = {0};
+  llmw_write_value(&compact, NULL, value);
+  return llmw_keep(encoder, &compact);
+}
+
+bool llmw_is_new(llmw_encoder *encoder, uint64_t scope, llmw_string text) {
+  uint64_t key = llmw_text_hash(scope, text);
+  llmw_map_value *count = llmw_map_at(&encoder->seen, key ? key : 1);
+  if (!count) encoder->lacks_memory = true;
+  return !count || count->number++ == 0;
+}
+
+static llmw_string compose(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
+  llmw_buffer line = {0};
+  if (encoder->message != LLMW_NOT_FOUND) {
+    llmw_buffer_add_literal(&line, "messages[");
+    llmw_buffer_add_number(&line, encoder->message);
+    llmw_buffer_add_literal(&line, "]: ");
+  }
+  for (; *sentence; sentence++) {
+    if (*sentence == '%') {
+      llmw_write_string(&line, NULL, subject);
+    } else if (*sentence == '@') {
+      llmw_buffer_add_literal(&line, llmw_dialect_name(encoder->target));
+    } else {
+      llmw_buffer_add_char(&line, *sentence);
+    }
+  }
+  return llmw_keep(encoder, &line);
+}
+
+void llmw_warn(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
+  llmw_string line = compose(encoder, sentence, subject);
+  if (!llmw_is_new(encoder, LLMW_SEEN_WARNING, line)) return;
+  llmw_buffer_add(&encoder->warnings, line);
+  llmw_buffer_add_char(&encoder->warnings, '\n');
+}
+
+void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
+  if (!encoder->error.len) encoder->error = compose(encoder, sentence, subject);
+}
+
+llmw_pieces llmw_all_pieces(const llmw_encoder *encoder) {
+  llmw_piece *first = LLMW_ITEMS(llmw_piece, encoder->pieces);
+  return (llmw_pieces){first, first ? first + LLMW_ITEM_COUNT(llmw_piece, encoder->pieces) : NULL};
+}
+
+void llmw_encoder_free(llmw_encoder *encoder) {
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_buffer, encoder->kept); i++) {
+    llmw_buffer_free(&LLMW_ITEMS(llmw_buffer, encoder->kept)[i]);
+  }
+  llmw_buffer_free(&encoder->kept);
+  llmw_buffer_free(&encoder->pieces);
+  llmw_buffer_free(&encoder->headers);
+  llmw_buffer_free(&encoder->warnings);
+  llmw_map_free(&encoder->seen);
+  llmw_document_free(&encoder->scratch);
+}

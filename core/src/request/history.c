@@ -1,0 +1,79 @@
+/* Turns messages into a history that an API will accept, whoever wrote it and wherever it was cut.
+ */
+#include "base/names.h"
+#include "request/parts.h"
+
+static llmw_origin origin_of(const llmw_encoder *encoder, llmw_json *message) {
+  llmw_dialect outer = llmw_dialect_named(llmw_text_at(message, "dialect"));
+  llmw_dialect inner = llmw_dialect_named(
+      llmw_text_at(message, "wrappedDialect|customMetadata.wrappedDialect|dialect"));
+  bool is_native = inner == encoder->target;
+  return (llmw_origin){is_native,
+                       is_native || (outer == encoder->target && inner == LLMW_DIALECT_ANTHROPIC)};
+}
+
+/* A message with text and no list of parts is its own only part. */
+static llmw_json *first_part(llmw_json *message) {
+  llmw_json *parts = llmw_json_get(message, "parts|content.parts");
+  if (!parts && llmw_json_get(message, "text")) {
+    message->is_last = true; /* No part follows it; the caller has noted the next message. */
+    return message;
+  }
+  return llmw_json_first(parts, LLMW_JSON_ARRAY);
+}
+
+/* The results between `message`, whose index is `index`, and the next answer. */
+static llmw_exchange exchange_from(llmw_json *message, size_t index) {
+  llmw_exchange exchange = {0};
+  for (; message && llmw_role_of(message) != LLMW_ROLE_ASSISTANT;
+       message = llmw_json_next(message)) {
+    llmw_result result = {message, index++};
+    if (llmw_role_of(message) == LLMW_ROLE_TOOL)
+      llmw_buffer_add_bytes(&exchange.offered, &result, sizeof result);
+  }
+  return exchange;
+}
+
+static void add_answer(llmw_encoder *encoder, llmw_json *message) {
+  llmw_origin origin = origin_of(encoder, message);
+  llmw_exchange exchange = exchange_from(llmw_json_next(message), encoder->message + 1);
+  llmw_json *part = first_part(message);
+  /* The text of LlmResponse.fromError is ours, not the model's. */
+  if (llmw_json_says(message, "errorMessage", "LLM call failed for model *")) part = NULL;
+  for (; part; part = llmw_json_next(part)) {
+    if (!llmw_add_call(encoder, &exchange, part, origin))
+      part = llmw_add_answer_part(encoder, part, origin);
+  }
+  llmw_add_results(encoder, &exchange);
+}
+
+static void add_message(llmw_encoder *encoder, llmw_json *message, llmw_role role) {
+  if (role == LLMW_ROLE_ASSISTANT) {
+    add_answer(encoder, message);
+  } else if (role == LLMW_ROLE_SYSTEM) {
+    llmw_add_piece(encoder, LLMW_PIECE_SYSTEM,
+                   &(llmw_values){.text = llmw_text_at(message, "text")});
+  } else {
+    for (llmw_json *part = first_part(message); part; part = llmw_json_next(part))
+      llmw_add_user_part(encoder, part);
+  }
+}
+
+void llmw_read_history(llmw_encoder *encoder) {
+  llmw_json *message =
+      llmw_json_first(llmw_json_get(encoder->request, "messages"), LLMW_JSON_ARRAY);
+  llmw_exchange before_any_answer = exchange_from(message, 0);
+  llmw_add_results(encoder, &before_any_answer);
+  encoder->message = 0;
+  for (llmw_json *next = NULL; message; message = next, encoder->message++) {
+    next = llmw_json_next(message);
+    llmw_role role = llmw_role_of(message);
+    if (role == LLMW_ROLE_TOOL) continue; /* The answer before it has taken it. */
+    size_t before = encoder->pieces.len;
+    add_message(encoder, message, role);
+    if (encoder->pieces.len == before)
+      llmw_warn(encoder, "The message was left out: it has nothing to send.", LLMW_NO_TEXT);
+  }
+  llmw_drop_loose_ends(encoder);
+  encoder->message = LLMW_NOT_FOUND;
+}

@@ -1,0 +1,57 @@
+/* From the parts of messages to pieces. Each function adds what the dialect can take, for the
+ * encoder's current message, and warns of the rest. */
+#ifndef LLMW_REQUEST_PARTS_H
+#define LLMW_REQUEST_PARTS_H
+
+#include "request/encoder.h"
+
+/* How much of an answer means something to the dialect being written. */
+typedef struct llmw_origin {
+  bool is_native;        /* Its blocks, fields and ids do. */
+  bool keeps_signatures; /* Also true of Claude's own events inside Bedrock's frames. */
+} llmw_origin;
+
+static inline bool llmw_is_alphanumeric(char c) {
+  return llmw_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
+/* parts.c */
+void llmw_add_piece(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_values *values);
+llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_origin origin);
+
+/* Any part but a call. Returns the last part that it took, since text may be joined. */
+llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_origin origin);
+
+/* The current message's last piece so far, or NULL. */
+llmw_piece *llmw_latest_piece(const llmw_encoder *encoder);
+
+/* files.c */
+void llmw_add_user_part(llmw_encoder *encoder, llmw_json *part);
+
+/* calls.c */
+typedef struct llmw_result {
+  llmw_json *message; /* NULL once a call has claimed it. */
+  size_t index;
+} llmw_result;
+
+/* The calls of one answer, and the results that follow it. Zero-initialise it. */
+typedef struct llmw_exchange {
+  llmw_buffer offered; /* Of llmw_result. */
+  size_t first_unclaimed;
+  llmw_buffer replies; /* Of llmw_values: a result for each call, in the calls' order. */
+} llmw_exchange;
+
+/* Returns false if `part` is no call. */
+bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *part,
+                   llmw_origin origin);
+
+/* Adds the results and frees `exchange`. */
+void llmw_add_results(llmw_encoder *encoder, llmw_exchange *exchange);
+
+/* call_ids.c: `id` if the API will take it, else another that is the same on every turn. */
+llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native);
+
+/* loose_ends.c: takes out again what has turned out to lead nowhere. */
+void llmw_drop_loose_ends(llmw_encoder *encoder);
+
+#endif

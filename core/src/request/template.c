@@ -1,0 +1,152 @@
+#include "request/template.h"
+
+#include <string.h>
+
+#include "json/write.h"
+
+#define VALUE(name)                                                                                \
+  { #name, offsetof(llmw_values, name) }
+
+static const struct {
+  const char *name;
+  size_t offset;
+} members[] = {VALUE(text),   VALUE(id),       VALUE(name),      VALUE(arguments), VALUE(args),
+               VALUE(custom), VALUE(failed),   VALUE(signature), VALUE(redacted),  VALUE(fields),
+               VALUE(block),  VALUE(mime),     VALUE(format),    VALUE(data),      VALUE(uri),
+               VALUE(url),    VALUE(thinking), VALUE(label),     VALUE(items),     VALUE(system),
+               VALUE(tools),  VALUE(limit),    VALUE(stream)};
+
+typedef struct filler {
+  const char *at;
+  llmw_buffer *out;
+  const llmw_values *values;
+  bool is_in_string;
+} filler;
+
+/* Of one alternative, so far. */
+typedef struct verdict {
+  bool has_failed;
+  bool has_value;
+  bool has_group;
+} verdict;
+
+static bool is_letter(char c) { return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
+
+static llmw_string take_name(filler *self) {
+  const char *start = self->at;
+  while (is_letter(*self->at)) self->at++;
+  return llmw_text_between(start, self->at);
+}
+
+/* Takes a name or a path. A value from JSON is also stored in `json`. */
+static llmw_string take_value(filler *self, llmw_json **json) {
+  llmw_string name = take_name(self);
+  for (size_t i = 0; i < LLMW_COUNT(members); i++) {
+    if (!llmw_text_is(name, members[i].name)) continue;
+    return *(const llmw_string *)(const void *)((const char *)self->values + members[i].offset);
+  }
+  llmw_json *value = llmw_json_member(self->values->json, name);
+  while (self->at[0] == '.' && is_letter(self->at[1])) {
+    self->at++;
+    value = llmw_json_member(value, take_name(self));
+  }
+  if (!value || value->type <= LLMW_JSON_FALSE) return LLMW_NO_TEXT;
+  if (value->type == LLMW_JSON_ARRAY && value->size == 1) return LLMW_NO_TEXT;
+  *json = value;
+  return value->type == LLMW_JSON_STRING ? value->text : value->source;
+}
+
+static bool take_condition(filler *self) {
+  llmw_json *json = NULL;
+  llmw_string value = take_value(self, &json);
+  if (*self->at != '=') return value.len > 0;
+  const char *start = ++self->at;
+  while (*self->at != ' ') self->at++;
+  llmw_string word = llmw_text_between(start, self->at);
+  if (self->at[-1] == '*' && value.len >= --word.len) value.len = word.len;
+  return llmw_text_equal(value, word);
+}
+
+static void add_escaped(llmw_buffer *out, llmw_string text) {
+  llmw_buffer quoted = {0};
+  llmw_write_string(&quoted, NULL, text);
+  if (quoted.failed) {
+    out->failed = true;
+  } else {
+    llmw_buffer_add_bytes(out, quoted.data + 1, quoted.len - 2);
+  }
+  llmw_buffer_free(&quoted);
+}
+
+static void add_value(filler *self, verdict *so_far, bool is_spread) {
+  llmw_json *json = NULL;
+  llmw_string value = take_value(self, &json);
+  if (is_spread && value.len) value = (llmw_string){value.data + 1, value.len - 2};
+  bool may_be_empty = *self->at == '?';
+  self->at += may_be_empty;
+  so_far->has_value = true;
+  so_far->has_failed |= !value.len && !may_be_empty;
+  if (so_far->has_failed || !value.len) return;
+  if (self->is_in_string) {
+    add_escaped(self->out, value);
+  } else if (json) {
+    llmw_write_value(self->out, NULL, json);
+  } else {
+    llmw_add_item(self->out, value);
+  }
+}
+
+static bool add_first_alternative(filler *self, bool is_skipped);
+
+static void add_next(filler *self, verdict *so_far) {
+  char c = *self->at++;
+  if (c == '$') {
+    add_value(self, so_far, false);
+  } else if (c == '\'') {
+    self->is_in_string = !self->is_in_string;
+    llmw_buffer_add_char(self->out, '"');
+  } else if (self->is_in_string || !strchr(" ,.#(", c)) {
+    llmw_buffer_add_char(self->out, c);
+  } else if (c == ',') {
+    llmw_write_key(self->out, NULL);
+  } else if (c == '.') {
+    self->at += LLMW_LITERAL("..$").len;
+    add_value(self, so_far, true);
+  } else if (c == '#') {
+    so_far->has_value = true;
+    so_far->has_failed |= !take_condition(self);
+  } else if (c == '(') {
+    so_far->has_group = true;
+    so_far->has_value |= add_first_alternative(self, so_far->has_failed);
+    self->at++;
+  }
+}
+
+/* Reads up to the end of the template or group. Returns whether an alternative held. */
+static bool add_first_alternative(filler *self, bool is_skipped) {
+  bool has_held = false;
+  for (;; self->at++) {
+    size_t start = self->out->len;
+    verdict so_far = {.has_failed = is_skipped || has_held};
+    llmw_write_key(self->out, NULL);
+    while (self->is_in_string || (*self->at && *self->at != '|' && *self->at != ')')) {
+      add_next(self, &so_far);
+    }
+    if (so_far.has_failed || (so_far.has_group && !so_far.has_value)) {
+      self->out->len = start;
+    } else {
+      has_held = true;
+    }
+    if (*self->at != '|') return has_held;
+  }
+}
+
+void llmw_add_template(llmw_buffer *out, const char *template, const llmw_values *values) {
+  if (template) add_first_alternative(&(filler){template, out, values, false}, false);
+}
+
+llmw_string llmw_render(llmw_encoder *encoder, const char *template, const llmw_values *values) {
+  llmw_buffer out = {0};
+  llmw_add_template(&out, template, values);
+  return llmw_keep(encoder, &out);
+}

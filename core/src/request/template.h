@@ -1,0 +1,25 @@
+/* JSON from templates, so that a dialect reads like its provider's reference. A template is JSON
+ * with ' for ", in which commas come out right whatever is left out, and:
+ *
+ *   $name       A member of llmw_values, or else a path in its `json`. Within quotes it is written
+ *               as text, elsewhere as JSON. It fails if it is absent, empty or false.
+ *   $name?      The same, but it may be empty.
+ *   ...$name    The members of an object.
+ *   #name       Writes nothing, and fails as $name does.
+ *   #name=word  Fails unless the value is that word, which may end in '*'. A space follows it.
+ *   a|b         The first of these in which nothing fails.
+ *   (a)         Is left out if it fails. What has values only in groups fails if all of them do.
+ *
+ * So {'id':'$id'('title':'$name')} needs an id, and has a title if there is a name. */
+#ifndef LLMW_REQUEST_TEMPLATE_H
+#define LLMW_REQUEST_TEMPLATE_H
+
+#include "request/encoder.h"
+
+/* Adds to `out`, after a comma if one is due. A template that fails adds nothing. */
+void llmw_add_template(llmw_buffer *out, const char *template, const llmw_values *values);
+
+/* Empty if it fails. The text lasts as long as the encoder. */
+llmw_string llmw_render(llmw_encoder *encoder, const char *template, const llmw_values *values);
+
+#endif
