@@ -34,8 +34,8 @@ LLMW_API void llmw_relay_writer_free(llmw_relay_writer *writer);
 LLMW_API llmw_status llmw_relay_writer_add(llmw_relay_writer *writer, llmw_string chunk_json,
                                            llmw_string *frames);
 
-/* Stores the frames that close the body. If the latest turn has had no last chunk, they end it with
- * LLMW_ERROR_TRUNCATED. Returns as above. */
+/* Stores the frames that close the body. If an answer is under way, or none has come, they end it
+ * with LLMW_ERROR_TRUNCATED. Returns as above. */
 LLMW_API llmw_status llmw_relay_writer_end(llmw_relay_writer *writer, llmw_string *frames);
 
 #ifdef __cplusplus

@@ -98,6 +98,20 @@ test("each turn of a socket crosses with its own id", async () => {
   ]);
 });
 
+test("a socket that closes after news between turns has not failed", async () => {
+  const turn = { serverContent: { modelTurn: { parts: [{ text: "a" }] }, turnComplete: true } };
+  for (const news of [
+    { usageMetadata: { promptTokenCount: 3 } },
+    { toolCallCancellation: { ids: ["x"] } },
+    { serverContent: { inputTranscription: { text: "Hi" } } },
+  ]) {
+    await assertSameFinal({ bytes: [turn, news] });
+    for (const format of ["openai-chat", "ai-sdk-ui"]) {
+      assert.doesNotMatch(await relay({ bytes: [turn, news] }, format).response.text(), /error/);
+    }
+  }
+});
+
 test("a chunk larger than the wasm input area crosses whole", async () => {
   const content = "é😀".repeat(40_000);
   const far = await readStream(relay({ bytes: sse(chatEvent({ content }, "stop")) }).response).final();

@@ -87,7 +87,9 @@ static llmw_status write_chunk(llmw_relay_writer *writer, llmw_string json) {
                           llmw_json_is(llmw_json_get(chunk, "partial"), LLMW_JSON_FALSE);
   writer->module->write(writer, chunk);
   writer->is_in_turn = !writer->is_last_chunk;
+  if (llmw_json_get(chunk, "partIndex|content")) writer->is_answering = true;
   if (writer->is_last_chunk) {
+    writer->is_answering = false;
     writer->turn_count++;
     llmw_buffer_recycle(&writer->held_calls);
   }
@@ -95,7 +97,7 @@ static llmw_status write_chunk(llmw_relay_writer *writer, llmw_string json) {
 }
 
 static llmw_status write_end(llmw_relay_writer *writer) {
-  if (!writer->is_last_chunk) write_chunk(writer, LLMW_LITERAL(truncation));
+  if (!writer->turn_count || writer->is_answering) write_chunk(writer, LLMW_LITERAL(truncation));
   if (writer->module->end) writer->module->end(writer);
   llmw_buffer_add_literal(begin_data(writer), "[DONE]\n\n");
   writer->has_ended = true;

@@ -28,7 +28,8 @@ struct llmw_relay_writer {
   uint64_t frame_count;
   uint64_t turn_count;
   bool is_in_turn;    /* The turn had a chunk before this one. */
-  bool is_last_chunk; /* This chunk, or between calls the latest one, ends its turn. */
+  bool is_last_chunk; /* This chunk ends its turn. */
+  bool is_answering;  /* The turn has content. Between a socket's turns come only usage and such. */
   bool has_ended;
   bool lacks_memory;
 
