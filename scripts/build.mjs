@@ -1,7 +1,15 @@
 // Builds dist/: the wasm modules, a bundle for each way of loading them, and the declarations.
 // It installs no system package, and logs to stderr because npm reads a `prepare` script's stdout.
 import { spawnSync } from "node:child_process";
-import { chmodSync, copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import {
+  chmodSync,
+  copyFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -66,6 +74,17 @@ const usesBuiltPackage = {
   },
 };
 
+/**
+ * esbuild calls a class that names itself `_Name`, which users would see when they log an instance.
+ * Its option `keepNames` has side effects that would defeat tree shaking.
+ * @param {string} file
+ */
+function restoreClassNames(file) {
+  const code = readFileSync(file, "utf8");
+  const names = Array.from(code.matchAll(/^var (\w+) = class _\1 /gm), ([, name]) => name);
+  writeFileSync(file, code.replace(new RegExp(`\\b_(${names.join("|")})\\b`, "g"), "$1"));
+}
+
 async function bundle() {
   /** @type {import("esbuild").BuildOptions} */
   const common = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
@@ -76,6 +95,7 @@ async function bundle() {
       outfile: `dist/${name}.js`,
       plugins: [wasmPlugin(sourceOf)],
     });
+    restoreClassNames(`dist/${name}.js`);
   }
   await build({
     ...common,

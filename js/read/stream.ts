@@ -8,24 +8,35 @@ import type { StreamTiming } from "./timing.js";
 const flows = /* @__PURE__ */ new WeakMap<object, Flow>();
 
 class Chunks implements AsyncIterableIterator<LlmResponse> {
-  readonly #flow: Flow;
+  protected readonly flow: Flow;
 
   constructor(flow: Flow, consumer: Consumer) {
     flow.claim(consumer);
-    this.#flow = flow;
+    this.flow = flow;
   }
 
   next(): Promise<Result> {
-    return this.#flow.next();
+    return this.flow.next();
   }
 
   async return(): Promise<Result> {
-    this.#flow.leave();
+    this.flow.leave();
     return { done: true, value: undefined };
   }
 
   [Symbol.asyncIterator](): this {
     return this;
+  }
+}
+
+class Turns extends Chunks {
+  override async next(): Promise<Result> {
+    for (;;) {
+      const result = await this.flow.next();
+      if (result.done) return result;
+      const value = this.flow.turnOf(result.value);
+      if (value) return { done: false, value };
+    }
   }
 }
 
@@ -50,11 +61,7 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
 
   /** Each turn's aggregate, as it ends. An HTTP response has one turn. */
   turns(): AsyncIterableIterator<LlmResponse<T>> {
-    const flow = this.#flow;
-    const chunks = new Chunks(flow, "iterator");
-    return (async function* () {
-      for await (const chunk of chunks) if (!chunk.partial) yield flow.turnOf(chunk) as LlmResponse<T>;
-    })();
+    return new Turns(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<T>>;
   }
 
   /** Reads to the end through callbacks. It rejects only with an error that no `onError` took. */

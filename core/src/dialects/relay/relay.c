@@ -9,7 +9,7 @@
 static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
-    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds";
+    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|toJSON|toChatResponse";
 
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "llmweave"), false);
