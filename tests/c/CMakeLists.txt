@@ -19,6 +19,7 @@ function(add_c_test name)
   add_executable(test_${name} ${name}.c)
   target_link_libraries(test_${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND test_${name} ${ARGN})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300) # So that an endless loop fails.
 endfunction()
 
 add_c_test(contract)

@@ -12,7 +12,7 @@ static void give_id(llmw_part *part, llmw_string id) {
   size_t earlier = llmw_tally(part->candidate, llmw_label_text(LLMW_SCOPE_GIVEN_ID, id));
   llmw_buffer *distinct = llmw_scratch(part->response);
   llmw_buffer_add(distinct, id);
-  while (earlier) {
+  while (earlier && !distinct->failed) {
     llmw_buffer_add_char(distinct, '_');
     llmw_buffer_add_number(distinct, earlier + 1);
     llmw_label label = llmw_label_text(LLMW_SCOPE_GIVEN_ID, llmw_buffer_text(distinct));
