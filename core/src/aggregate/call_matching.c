@@ -65,9 +65,7 @@ static llmw_part *match_labelled(llmw_candidate *candidate, const llmw_call_frag
 static void extend_name(llmw_part *part, llmw_string piece) {
   llmw_buffer *name = llmw_scratch(part->response);
   llmw_string known = name_of(part);
-  bool has_all =
-      piece.len > known.len && llmw_scan_same(piece.data, known.data, known.len) == known.len;
-  if (!has_all) llmw_buffer_add(name, known);
+  if (!llmw_text_starts(piece, known)) llmw_buffer_add(name, known);
   llmw_buffer_add(name, piece);
   llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_buffer_text(name));
 }

@@ -66,19 +66,42 @@ llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id) {
   return llmw_find(candidate, llmw_label_text(LLMW_SCOPE_CALL_ID, llmw_json_text(id)));
 }
 
+llmw_string llmw_call_arguments(const llmw_part *call, llmw_view view) {
+  llmw_string replacement = llmw_part_detail(call, view, LLMW_DETAIL_JSON);
+  return replacement.len ? replacement : llmw_part_text(call, view);
+}
+
+static llmw_string latest_arguments(const llmw_part *part) {
+  return part->spare.len ? llmw_buffer_text(&part->spare) : llmw_part_text(part, part->now);
+}
+
 bool llmw_repeats_arguments(const llmw_part *part, llmw_string fragment) {
-  llmw_string known = part->has_placeholder ? NO_ARGUMENTS : llmw_part_text(part, part->now);
-  return llmw_text_equal_but_for_space(known, fragment);
+  return llmw_text_equal_but_for_space(latest_arguments(part), fragment);
+}
+
+void llmw_keep_spare(llmw_part *part, llmw_string arguments) {
+  if (llmw_afford(part->response, arguments.len)) llmw_buffer_set(&part->spare, arguments);
+  llmw_check(part->response, &part->spare);
+}
+
+/* Some servers begin with an empty set of arguments, some end with one or with all of them again,
+ * and some send all that there is so far each time. Returns whether the fragment is to be added. */
+static bool weigh_fragment(llmw_part *part, llmw_string fragment) {
+  bool is_empty_set = llmw_text_equal(fragment, NO_ARGUMENTS);
+  if (part->extent.is_closed && (is_empty_set || llmw_repeats_arguments(part, fragment))) {
+    return false;
+  }
+  llmw_string known = latest_arguments(part);
+  bool has_all = part->now.len && known.data[0] == '{' && llmw_text_starts(fragment, known);
+  part->has_placeholder = !part->now.len && is_empty_set;
+  part->spare.len = 0;
+  if (has_all || part->has_placeholder) llmw_keep_spare(part, fragment);
+  return !part->has_placeholder;
 }
 
 void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
   if (part->is_closed) return;
-  if (!part->is_custom && !part->response->is_verbatim) {
-    /* Some servers end by sending all of the arguments again, and some begin with an empty set. */
-    if (part->extent.is_closed && llmw_repeats_arguments(part, fragment)) return;
-    part->has_placeholder = !part->now.len && llmw_text_equal(fragment, NO_ARGUMENTS);
-    if (part->has_placeholder) return;
-  }
+  if (!part->is_custom && !part->response->is_verbatim && !weigh_fragment(part, fragment)) return;
   llmw_add_text(part, fragment);
   llmw_extent_advance(&part->extent, llmw_part_text(part, part->now));
 }
@@ -91,21 +114,27 @@ static void tell_verdict(llmw_part *part, bool is_valid) {
   llmw_tell(part, type);
 }
 
-/* Takes in what was held back. Returns whether the arguments are JSON, or nothing at all. */
+/* Takes in what was held back, and the server's own whole arguments if its fragments are not JSON.
+ * Returns whether the arguments are JSON, or nothing at all. */
 static bool seal(llmw_part *part) {
+  llmw_string spare = llmw_buffer_text(&part->spare);
   llmw_forbid_replay(part->response);
   part->is_closed = true;
   if (part->candidate->deferred_call == part) part->candidate->deferred_call = NULL;
-  if (part->has_placeholder) llmw_add_text(part, NO_ARGUMENTS);
+  if (part->has_placeholder) llmw_add_text(part, spare);
   llmw_flush_text(part);
   llmw_string text = llmw_text_trim(llmw_part_text(part, part->now));
   llmw_document document = {0};
   /* Free text that is too deep to parse is no fault. */
   bool is_free_text = part->is_custom && !llmw_text_is(text, "{*");
   llmw_json *args = is_free_text ? NULL : llmw_parse_content(part->response, &document, text);
+  if (!args && !part->is_custom && (args = llmw_parse_content(part->response, &document, spare))) {
+    llmw_set_detail(part, LLMW_DETAIL_JSON, spare);
+  }
   part->has_json_args = args && args->type != LLMW_JSON_NULL;
   bool is_sound = args || !text.len;
   llmw_document_free(&document);
+  llmw_buffer_free(&part->spare);
   return is_sound;
 }
 

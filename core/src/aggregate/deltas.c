@@ -108,9 +108,18 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   llmw_string known = llmw_part_text(part, part->now);
   bool is_all_here = known.len && !part->sequel && !part->carry_len && !part->candidate->tag_len;
   if (part->has_input && !is_all_here && !part->has_placeholder) return;
-  if (whole.len <= known.len || llmw_scan_same(whole.data, known.data, known.len) < known.len)
-    return;
-  route(part, llmw_text_from(whole, known.len));
+  if (llmw_text_starts(whole, known)) {
+    route(part, llmw_text_from(whole, known.len));
+  } else if (part->kind == LLMW_PART_CALL &&
+             (whole.len > known.len || part->response->is_verbatim)) {
+    llmw_keep_spare(part, whole); /* A fragment may have been lost. */
+  }
+}
+
+void llmw_hold_arguments(llmw_part *part, llmw_json *arguments) {
+  if (!part) return;
+  llmw_keep_spare(part, text_of(part, arguments));
+  part->has_input = part->has_placeholder = true;
 }
 
 void llmw_fill_prose(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text) {

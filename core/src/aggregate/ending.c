@@ -31,7 +31,8 @@ static const finish_rule finish_rules[] = {
     {"pause_turn|continuation|compaction|server_timeout|queued|in_progress", "OTHER",
      LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
     {"schema_enforcement_failed", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
-    {"error|failed|timeout|network_error", "OTHER", LLMW_FINISH_OTHER, IS_FAILURE},
+    {"error|failed|timeout|network_error|insufficient_system_resource", "OTHER", LLMW_FINISH_OTHER,
+     IS_FAILURE},
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
 
@@ -44,7 +45,8 @@ static const finish_rule *rule_for(const llmw_candidate *candidate) {
 }
 
 void llmw_finish(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
-  if (!candidate || !llmw_json_text(reason).len) return;
+  /* DashScope quotes its null. */
+  if (!candidate || llmw_text_is(llmw_json_text(reason), "|null")) return;
   llmw_response *response = candidate->response;
   llmw_forbid_replay(response);
   response->has_started = true;
@@ -89,6 +91,7 @@ static void fail_by_finish_reason(llmw_candidate *candidate) {
   llmw_string word = llmw_buffer_text(&candidate->finish_word);
   llmw_error_kind kind =
       llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
+  if (llmw_text_is_like(word, "insufficient*")) kind = LLMW_ERROR_OVERLOADED;
   if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason "))
     return;
   llmw_write_string(&failure->message, NULL, word);

@@ -107,6 +107,9 @@ typedef struct llmw_call_fragment {
 llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *call);
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call);
 
+/* Arguments, as the value itself, that count only if no fragment follows. */
+void llmw_hold_arguments(llmw_part *part, llmw_json *arguments);
+
 /* The call that a fragment goes on with or begins, for wires that never say which. */
 llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *fragment);
 

@@ -14,6 +14,10 @@ enum {
   LLMW_SCOPE_CITATION
 };
 
+static inline bool llmw_text_starts(llmw_string text, llmw_string start) {
+  return text.len >= start.len && llmw_text_equal((llmw_string){text.data, start.len}, start);
+}
+
 /* response.c */
 bool llmw_push(llmw_response *response, llmw_buffer *array, const void *item, size_t size);
 bool llmw_afford(llmw_response *response, size_t bytes); /* Counts them against the limit. */
@@ -41,6 +45,7 @@ void llmw_split_think_tags(llmw_part *part, llmw_string text);
 void llmw_flush_think_tag(llmw_candidate *candidate);
 
 /* calls.c */
+void llmw_keep_spare(llmw_part *part, llmw_string arguments);
 void llmw_add_arguments(llmw_part *part, llmw_string fragment);
 bool llmw_repeats_arguments(const llmw_part *part, llmw_string fragment);
 void llmw_end_call(llmw_part *part, bool is_cut);

@@ -92,7 +92,7 @@ static void describe_part(const llmw_entry *entry, llmw_chunk *chunk) {
   }
   if (part->kind != LLMW_PART_CALL) return;
   if (entry->type == LLMW_CHUNK_TOOL_CALL || entry->type == LLMW_CHUNK_INVALID_TOOL_CALL) {
-    chunk->text = llmw_part_text(part, part->shown);
+    chunk->text = llmw_call_arguments(part, part->shown);
   }
   chunk->call = part->call_index;
   chunk->call_id = llmw_part_detail(part, part->shown, LLMW_DETAIL_ID);

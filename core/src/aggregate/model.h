@@ -54,7 +54,7 @@ typedef enum llmw_detail {
   LLMW_DETAIL_NAME,      /* A call's name, a MIME type, a block's type, or thinking's wire key. */
   LLMW_DETAIL_SIGNATURE, /* Or the data of redacted thinking. */
   LLMW_DETAIL_FIELDS,    /* A JSON object of the provider's members that have no place here. */
-  LLMW_DETAIL_JSON,      /* A block's. */
+  LLMW_DETAIL_JSON,      /* A block's, or the arguments that replaced a call's fragments. */
   LLMW_DETAIL_COUNT
 } llmw_detail;
 
@@ -108,7 +108,8 @@ struct llmw_part {
   bool is_custom;
   bool has_json_args;
   bool has_made_up_id;
-  bool has_placeholder; /* Its arguments so far were "{}", which is held back. */
+  llmw_buffer spare;    /* Whole arguments that its fragments do not add up to. */
+  bool has_placeholder; /* `spare` came first, and stands only if no fragment follows. */
 
   /* Blocks. */
   const char *growing_key; /* The member whose value is gathering in `own`. */
@@ -283,5 +284,6 @@ static inline llmw_string llmw_part_text(const llmw_part *part, llmw_view view) 
 }
 
 llmw_string llmw_part_detail(const llmw_part *part, llmw_view view, llmw_detail detail);
+llmw_string llmw_call_arguments(const llmw_part *call, llmw_view view);
 
 #endif

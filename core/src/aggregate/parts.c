@@ -31,6 +31,7 @@ llmw_part *llmw_begin(llmw_candidate *candidate, llmw_part_kind kind, llmw_label
 void llmw_free_part(llmw_part *part) {
   llmw_buffer_free(&part->own);
   llmw_buffer_free(&part->memo);
+  llmw_buffer_free(&part->spare);
   llmw_buffer_free(&part->waiting_citations);
   free(part);
 }

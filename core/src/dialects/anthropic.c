@@ -14,7 +14,8 @@ static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
   bool is_whole = llmw_json_has(event->json, "content") &&
                   (llmw_json_is_word(type, "message") || llmw_json_has(event->json, "stop_reason"));
-  return llmw_match_of(is_whole || llmw_json_is_word(type, "message_*|content_block_*"),
+  llmw_string name = type ? type->text : event->name;
+  return llmw_match_of(is_whole || llmw_text_is(name, "message_*|content_block_*"),
                        llmw_json_is_word(type, "ping"));
 }
 
@@ -37,7 +38,11 @@ static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool i
                                                        .name = llmw_json_get(block, "name")});
   llmw_keep_fields(part, block, "type|id|name|input");
   llmw_json *input = llmw_json_get(block, "input");
-  if (is_whole || (input && input->size > 1)) llmw_append(part, input);
+  if (is_whole) {
+    llmw_append(part, input);
+  } else if (input && input->size > 1) {
+    llmw_hold_arguments(part, input);
+  }
   return part;
 }
 
@@ -59,6 +64,12 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block, bool 
     part = llmw_begin_block(candidate, type->text, block);
   }
   return part;
+}
+
+static void read_start(llmw_candidate *candidate, llmw_label label, llmw_json *block) {
+  llmw_part *call = llmw_find_call(candidate, llmw_json_get(block, "id"));
+  bool is_repeat = call && !call->is_closed && call == llmw_find(candidate, label);
+  if (!is_repeat) llmw_tag(begin_block(candidate, block, false), label);
 }
 
 static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *delta) {
@@ -114,7 +125,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (llmw_text_is(name, "content_block_delta")) {
     read_delta(candidate, label, llmw_json_get(event, "delta"));
   } else if (llmw_text_is(name, "content_block_start")) {
-    llmw_tag(begin_block(candidate, llmw_json_get(event, "content_block"), false), label);
+    read_start(candidate, label, llmw_json_get(event, "content_block"));
   } else if (llmw_text_is(name, "content_block_stop")) {
     llmw_close(llmw_find(candidate, label));
   } else if (llmw_text_is(name, "message_start")) {

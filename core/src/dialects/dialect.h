@@ -7,6 +7,7 @@
 /* What a socket's dialect remembers from one turn to the next. */
 typedef struct llmw_session {
   llmw_label heard_item; /* The latest item whose transcript came in pieces. */
+  size_t heard_len;      /* Of those pieces. */
   const char *audio_type;
 } llmw_session;
 

@@ -26,7 +26,7 @@ static const rule specific_codes[] = {
                                 "moderation_blocked|data_inspection_failed|image_content_policy*"},
     {LLMW_ERROR_QUOTA, "insufficient_quota|insufficient_balance|insufficient_credit*|billing_*|"
                        "credit_balance*|exceeded_current_quota*|usage_limit_reached|arrearage|"
-                       "servicequotaexceeded*|payment_required"},
+                       "servicequotaexceeded*|payment_required|insufficient_user_quota|1113"},
     {LLMW_ERROR_RATE_LIMIT,
      "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
     {LLMW_ERROR_OVERLOADED, "overloaded*|engine_overloaded*|server_is_overloaded|unavailable|"
@@ -39,19 +39,24 @@ static const rule specific_codes[] = {
 static const char bad_request_codes[] =
     "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large";
 
+/* The first that is mentioned counts. */
 static const rule phrases[] = {
+    {LLMW_ERROR_RATE_LIMIT, "rate limit|per minute|too many requests"},
     {LLMW_ERROR_CONTEXT_LENGTH,
      "context length|context window|context size|context limit|context_length|prompt is too long|"
      "prompt too long|input is too long|input too long|too many input tokens|too many tokens|"
      "maximum prompt length|input token count|input tokens exceed|reduce the length of the "
      "messages|range of input "
      "length|maximum allowed input length|maximum model length|exceeded model token limit|prompt "
-     "token count|`inputs` tokens + `max_new_tokens`|exceeds max length|too large for model"},
-    {LLMW_ERROR_AUTHENTICATION, "incorrect api key|invalid api key|api key not valid"},
-    {LLMW_ERROR_QUOTA, "credit balance|insufficient balance|insufficient credits|usage limits"},
-    {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy"},
+     "token count|`inputs` tokens + `max_new_tokens`|exceeds max length|too large for model|"
+     "must have less than|contextwindowexceeded|exceed max message tokens|maximum allowed length"},
+    {LLMW_ERROR_AUTHENTICATION,
+     "incorrect api key|invalid api key|api key not valid|api key expired"},
+    {LLMW_ERROR_QUOTA, "credit balance|insufficient balance|insufficient credits|usage limits|"
+                       "exceeded your current quota"},
+    {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy|"
+                                "violating our usage policy|content exists risk"},
     {LLMW_ERROR_OVERLOADED, "overloaded"},
-    {LLMW_ERROR_RATE_LIMIT, "rate limit"},
 };
 
 static llmw_error_kind kind_of_status(int64_t status) {
@@ -160,6 +165,7 @@ static llmw_error_kind decide(const evidence *found, llmw_string message, llmw_j
 void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name) {
   if (failure->kind) return;
   llmw_json *error = llmw_json_get(body, "error.error|error");
+  if (!error) error = llmw_json_first(llmw_json_get(body, "errors"), LLMW_JSON_ARRAY);
   if (!error) error = llmw_json_get(body, "detail.message") ? llmw_json_get(body, "detail") : body;
   llmw_json *coded = llmw_json_is(error, LLMW_JSON_OBJECT) ? error : body;
 

@@ -15,7 +15,7 @@ static void write_call_identity(llmw_buffer *out, const llmw_part *part) {
 
 static void write_args(llmw_buffer *out, const llmw_part *part) {
   if (part->has_json_args) {
-    llmw_write_source(out, "args", llmw_part_text(part, part->shown));
+    llmw_write_source(out, "args", llmw_call_arguments(part, part->shown));
   } else if (!part->is_custom) {
     llmw_write_source(out, "args", LLMW_LITERAL("{}"));
   }
@@ -33,7 +33,7 @@ static void write_call(llmw_buffer *out, const llmw_part *part) {
     write_args(out, part);
     llmw_write_close(out, '}');
   }
-  llmw_write_string(out, "argsText", llmw_part_text(part, part->shown));
+  llmw_write_string(out, "argsText", llmw_call_arguments(part, part->shown));
   if (!is_complete) llmw_write_close(out, '}');
   if (part->is_custom) llmw_write_word(out, "callKind", "custom");
 }
@@ -83,7 +83,7 @@ void llmw_write_tool_call(llmw_buffer *out, const llmw_part *part) {
   write_call_identity(out, part);
   llmw_write_word(out, "kind", part->is_custom ? "custom" : "function");
   if (part->shown.state == LLMW_STATE_COMPLETE) write_args(out, part);
-  llmw_write_string(out, "argsText", llmw_part_text(part, part->shown));
+  llmw_write_string(out, "argsText", llmw_call_arguments(part, part->shown));
   llmw_write_flag(out, "invalid", part->shown.state == LLMW_STATE_INVALID);
   llmw_write_close(out, '}');
 }

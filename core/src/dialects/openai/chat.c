@@ -6,7 +6,8 @@
 enum {
   SCOPE_TRANSCRIPT = 2,
   SCOPE_NTH_CALL,
-  SCOPE_EXECUTED_TOOL
+  SCOPE_EXECUTED_TOOL,
+  SCOPE_EMPTY_BODY
 };
 
 static const llmw_usage_layout usage_layout = {
@@ -229,9 +230,19 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
   if (is_whole && !llmw_json_says(event, "object", "chat.completion.chunk"))
     llmw_terminate(response);
+  /* Some servers call their chunks this too, so the verdict waits for the end. */
+  llmw_json *choices = llmw_json_get(event, "choices");
+  if (!(choices && choices->size > 1) && llmw_json_says(event, "object", "chat.completion"))
+    llmw_tally(&response->first, SCOPE_EMPTY_BODY);
 }
 
-const llmw_dialect_module llmw_openai_chat = {.recognise = recognise,
-                                              .read = read,
-                                              .conclude = llmw_cite_numbered_sources,
-                                              .ends_with_done = true};
+static void conclude(llmw_response *response) {
+  if (!response->has_started && !response->saw_terminal &&
+      llmw_recall(&response->first, SCOPE_EMPTY_BODY)) {
+    llmw_failure_set(&response->failure, LLMW_ERROR_MALFORMED, "The response has no choices.");
+  }
+  llmw_cite_numbered_sources(response);
+}
+
+const llmw_dialect_module llmw_openai_chat = {
+    .recognise = recognise, .read = read, .conclude = conclude, .ends_with_done = true};

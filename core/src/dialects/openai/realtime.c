@@ -22,16 +22,27 @@ static void note_audio_type(llmw_session *session, llmw_json *settings) {
   if (llmw_json_is_word(format, "audio/pcma|g711_alaw")) session->audio_type = "audio/pcma";
 }
 
+/* Adds what `whole` has beyond the `known` bytes that this turn's input transcript ends with. */
+static void hear_rest(llmw_response *response, llmw_string whole, size_t known) {
+  llmw_string heard = llmw_buffer_text(&response->input_transcript);
+  if (known > heard.len || known > whole.len) return;
+  if (llmw_scan_same(heard.data + heard.len - known, whole.data, known) < known) return;
+  llmw_json rest = llmw_json_string(llmw_text_from(whole, known));
+  llmw_hear(response, &rest);
+}
+
 static void read_heard(llmw_response *response, const llmw_event *event) {
+  llmw_session *session = event->session;
   llmw_label item =
       llmw_text_hash(SCOPE_HEARD_ITEM, llmw_json_text(llmw_json_get(event->json, "item_id")));
+  size_t known = item == session->heard_item ? session->heard_len : 0;
   llmw_json *piece = llmw_json_get(event->json, "delta");
   if (piece) {
-    event->session->heard_item = item;
+    session->heard_item = item;
+    session->heard_len = known + piece->text.len;
     llmw_hear(response, piece);
-  } else if (item != event->session->heard_item &&
-             !llmw_json_says(event->json, "status", "in_progress")) {
-    llmw_hear(response, llmw_json_get(event->json, "transcript"));
+  } else if (!llmw_json_says(event->json, "status", "in_progress")) {
+    hear_rest(response, llmw_json_text(llmw_json_get(event->json, "transcript")), known);
   }
 }
 
