@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { parseArgs } from "node:util";
-import { type Dialect, type LlmStream, readStream } from "../index.js";
+import { type Dialect, type LlmResponse, type LlmStream, readStream } from "../index.js";
 import { DIALECTS } from "../response/types.js";
 import { openCapture } from "./capture.js";
 import { describeError, summarise } from "./report.js";
@@ -39,6 +39,22 @@ function complain(message: string, status: Exit): void {
   process.exitCode = status;
 }
 
+function noteError(ending: LlmResponse): void {
+  if (ending.error) complain(describeError(ending), Exit.failedResponse);
+}
+
+async function printChunks(stream: LlmStream): Promise<void> {
+  for await (const chunk of stream) {
+    await print(`${defuse(JSON.stringify(chunk))}\n`);
+    noteError(chunk);
+  }
+}
+
+async function printResponse(stream: LlmStream): Promise<void> {
+  for await (const turn of stream.turns()) noteError(turn);
+  await print(`${defuse(JSON.stringify(await stream.final(), null, 2))}\n`);
+}
+
 async function printAnswer(stream: LlmStream): Promise<void> {
   let isLineOpen = false;
   let heldReturn = "";
@@ -54,6 +70,7 @@ async function printAnswer(stream: LlmStream): Promise<void> {
     if (chunk.partial) continue;
     await print(`${isLineOpen ? "\n" : ""}${summarise(stream.snapshot())}`);
     isLineOpen = false;
+    noteError(chunk);
   }
 }
 
@@ -90,15 +107,10 @@ async function main(): Promise<void> {
     thinkTags: values["think-tags"],
     throwOnError: false,
   });
-  if (values.chunks) {
-    for await (const chunk of stream) await print(`${defuse(JSON.stringify(chunk))}\n`);
-  } else if (!values.json) {
-    await printAnswer(stream);
-  }
-  const response = await stream.final();
+  if (values.chunks) await printChunks(stream);
+  else if (values.json) await printResponse(stream);
+  else await printAnswer(stream);
   input.destroy();
-  if (values.json) await print(`${defuse(JSON.stringify(response, null, 2))}\n`);
-  if (response.error) complain(describeError(response), Exit.failedResponse);
 }
 
 // Whoever closed the pipe, as `head` does, has all that they wanted.

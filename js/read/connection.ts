@@ -61,7 +61,7 @@ export class Connection {
     if (!this.#arrival && !this.#isWaiting) this.#request(this.#body as OpenBody);
     const arrival = this.#arrival;
     if (arrival instanceof Uint8Array) this.#arrival = undefined;
-    if (!arrival && this.#idleTimeoutMs)
+    if (!arrival && this.#idleTimeoutMs && !this.#isClosed)
       this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
     return arrival;
   }
@@ -90,13 +90,16 @@ export class Connection {
       this.#isWaiting = isPromise(step);
       if (isPromise(step)) step.then(this.#onStep, this.#onFailure);
       else this.#receive(step);
+      // A generator that has stopped its own stream could not be closed while it ran.
+      if (this.#isClosed) cancelQuietly(body);
     } catch (error) {
       this.#arrival = { type: "failure", error };
     }
   }
 
-  #receive({ done, value }: Step): void {
+  #receive(step: Step): void {
     try {
+      const { done, value } = step;
       if (!(value instanceof Uint8Array) && value instanceof Blob) {
         // Browsers hand over binary WebSocket messages as blobs.
         this.#isWaiting = true;

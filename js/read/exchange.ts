@@ -21,8 +21,10 @@ export class Exchange {
   #isResuming = false;
   #backoffTimer: ReturnType<typeof setTimeout> | undefined;
   #decoder: Decoder | undefined;
-  /** Chunks without content, which a retry would make untrue. */
+  /** Chunks without content, which a retry would make untrue. Of a run of counts, the latest. */
   #held: LlmResponse[] = [];
+  /** What had arrived when the source was found to be misused. */
+  #salvage: LlmResponse | undefined;
 
   constructor(source: Source, options: StreamOptions, wake: () => void) {
     this.#options = options;
@@ -53,6 +55,8 @@ export class Exchange {
         return batch;
       }
       const arrival = this.#connection?.take();
+      // The source itself may have stopped the stream.
+      if (!this.#connection && this.#decoder?.needsInput === false) continue;
       if (!arrival) break;
       if (arrival instanceof Uint8Array) this.#write(arrival);
       else this.#end(arrival);
@@ -74,7 +78,7 @@ export class Exchange {
   }
 
   snapshot(unread: number): LlmResponse {
-    return this.#decoder?.snapshot(unread) ?? new LlmResponse({ partial: true });
+    return this.#salvage ?? this.#decoder?.snapshot(unread) ?? new LlmResponse({ partial: true });
   }
 
   close(): void {
@@ -140,7 +144,10 @@ export class Exchange {
   }
 
   #end(ending: Ending): void {
-    if (ending.type === "misuse") throw ending.error;
+    if (ending.type === "misuse") {
+      this.#salvage = this.snapshot(0);
+      throw ending.error;
+    }
     this.#window?.close();
     // What has been gathered is read first; the connection gives its ending again.
     if (this.#decoder?.needsInput === false) return;
@@ -166,7 +173,7 @@ export class Exchange {
       this.#decoder = undefined;
       this.#reconnect(policy.nextRetry(error.retryAfterMs));
     } else {
-      this.#held = chunks;
+      this.#held = chunks.filter((chunk, index) => !(chunk.tokenUsage && chunks[index + 1]?.tokenUsage));
     }
     return { chunks: [] };
   }

@@ -26,12 +26,18 @@ function causeChain(thrown: unknown): Thrown[] {
   return chain;
 }
 
+/** The official SDKs' errors are all named "Error", so the class counts too. */
+function namesOf(thrown: unknown): string {
+  const { name, constructor: type } = Object(thrown);
+  return `${String(name)} ${type?.name}`;
+}
+
 export function isTimeout(thrown: unknown): boolean {
-  return causeChain(thrown).some(({ name }) => /TimeoutError$/.test(String(name)));
+  return causeChain(thrown).some((link) => namesOf(link).includes("TimeoutError"));
 }
 
 export function isAbort(thrown: unknown): boolean {
-  return (thrown as Thrown | undefined)?.name === "AbortError" && !isTimeout(thrown);
+  return namesOf(thrown).includes("AbortError") && !isTimeout(thrown);
 }
 
 /** The HTTP status of a provider's refusal that an SDK has thrown. */
@@ -44,7 +50,9 @@ export function statusOf(thrown: unknown): number | undefined {
 export function failWith(decoder: Decoder, thrown: unknown): void {
   const { error, message } = Object(thrown) as Thrown;
   if (statusOf(thrown) || (typeof error === "object" && error && !(error instanceof Error))) {
-    const body = error ? JSON.stringify({ error }) : String(message).replace(/[\r\n]+/g, " ");
+    // Google's SDK puts it at the end of the message.
+    const line = String(message).replace(/[\r\n]+/g, " ");
+    const body = error ? JSON.stringify({ error }) : line.slice(Math.max(0, line.indexOf('{"error"')));
     decoder.write(encoder.encode(`\n\nevent: error\ndata: ${body}\n\n`));
   }
   // "fetch failed" and "terminated" say nothing without their causes.

@@ -61,13 +61,19 @@ function checkChoice(name: string, value: string, choices: readonly string[]): v
 }
 
 export function checkOptions(options: StreamOptions): void {
-  const { dialect, limits, schema } = options;
+  const { dialect, headers, limits, schema, signal } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
   for (const name of ["status", "idleTimeoutMs", "retries", "coalesceMs"] as const)
     checkAmount(name, options[name]);
   for (const [name, value] of Object.entries(limits ?? {})) {
     checkChoice("limit", name, LIMITS);
     checkAmount(`limits.${name}`, value);
+  }
+  if (headers && typeof headers !== "object") {
+    throw new TypeError("The option headers must be Headers or a plain object.");
+  }
+  if (signal && typeof signal.addEventListener !== "function") {
+    throw new TypeError("The option signal must be an AbortSignal, such as an AbortController's .signal.");
   }
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function") {
     throw new TypeError("The option schema must be a Standard Schema, as from Zod, Valibot or ArkType.");

@@ -31,10 +31,13 @@ export interface OpenBody {
   isHttp?: boolean;
 }
 
-interface NodeStream {
+/** An iterable, with what Node's streams and the official SDKs' streams add. */
+interface Iterated extends Partial<AsyncIterable<unknown>>, Partial<Iterable<unknown>> {
   statusCode?: number;
   headers?: HeadersLike;
+  on?(event: "error", listener: () => void): unknown;
   destroy?(): void;
+  controller?: AbortController;
 }
 
 export function isPromise<T>(value: T | PromiseLike<T>): value is PromiseLike<T> {
@@ -47,24 +50,34 @@ function openStream(stream: ReadableStream): OpenBody {
   return { next: () => reader.read(), cancel: () => reader.cancel() };
 }
 
-function openIterable(
-  iterable: (Partial<AsyncIterable<unknown>> & Partial<Iterable<unknown>>) & NodeStream,
-): OpenBody {
-  const iterator = iterable[Symbol.asyncIterator]?.() ?? iterable[Symbol.iterator]?.();
+function openIterable(iterable: Iterated): OpenBody {
+  const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
   if (!iterator) {
     throw new TypeError(
       `readStream takes a Response, a stream, an iterable, bytes or a string; got ${tagOf(iterable)}. ` +
         "For a parsed body, use parseResponse.",
     );
   }
+  const { statusCode: status, headers, controller } = iterable;
+  // Unheard, an error before the first read would end the process. That read throws it.
+  iterable.on?.("error", () => {});
+
+  /** An SDK's stream just ends when its request is aborted. */
+  async function nextOrAbort(): Promise<Step> {
+    const step = await (iterator as AsyncIterator<unknown>).next();
+    if (step.done) controller?.signal.throwIfAborted();
+    return step;
+  }
+
   return {
-    status: iterable.statusCode,
-    headers: iterable.headers,
-    next: () => iterator.next(),
+    status,
+    headers,
+    isHttp: Boolean(status),
+    next: controller?.signal ? nextOrAbort : () => iterator.next(),
     cancel() {
       // A generator that waits for its next piece does not see `return` until that comes.
       iterable.destroy?.();
-      (iterable as { controller?: AbortController }).controller?.abort?.();
+      controller?.abort?.();
       return iterator.return?.();
     },
   };
@@ -74,7 +87,7 @@ export function open(body: Body): OpenBody {
   // The copy lets the caller reuse the buffer.
   const bytes = asBytes(body);
   if (bytes || typeof body === "string") return openIterable([bytes ? new Uint8Array(bytes) : body]);
-  if (typeof body !== "object" || !body) return openIterable(Object(body));
+  if (typeof body !== "object" || !body) return openIterable(body as Iterated);
   if ("getReader" in body) return openStream(body);
   if (tagOf(body) === "Blob" || tagOf(body) === "File") return openStream((body as Blob).stream());
   if (!("bodyUsed" in body)) return openIterable(body as Iterable<unknown>);

@@ -28,6 +28,7 @@ export class Stopwatch {
     const elapsedMs = now - (this.#turnStart ?? this.timing.durationMs ?? 0);
     const tokens = turn.response.tokenUsage?.outputTokenCount;
     if (tokens !== undefined && elapsedMs > 0) this.timing.tokensPerSecond = (tokens * 1000) / elapsedMs;
+    else delete this.timing.tokensPerSecond;
     this.timing.durationMs = now;
     this.#turnStart = undefined;
   }

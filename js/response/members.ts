@@ -8,8 +8,9 @@ export function setMember(target: object, key: string, value: unknown): void {
 }
 
 /** `Object.assign` for data from the wire, which must not replace a prototype or a method. */
-export function copyMembers(target: object, source: object): void {
-  for (const [key, value] of Object.entries(source)) {
+export function copyMembers(target: object, source: object, omitted?: string): void {
+  for (const key of Object.keys(source)) {
+    const value = key === omitted ? undefined : Reflect.get(source, key);
     if (value !== undefined && typeof Reflect.get(target, key) !== "function") setMember(target, key, value);
   }
 }
