@@ -23,6 +23,8 @@ export async function readAll(source, options) {
 
 export function parseAll(pieces, options) {
   const parser = createParser(options);
-  const chunks = [...pieces].flatMap((piece) => parser.push(piece)).concat(parser.end());
+  const chunks = Array.from(pieces, (piece) => parser.push(piece))
+    .flat()
+    .concat(parser.end());
   return { chunks, final: parser.snapshot() };
 }
