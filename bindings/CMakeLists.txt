@@ -15,12 +15,12 @@ function(add_wasm_module name)
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc)
 endfunction()
 
-add_wasm_module(reader reader.c live_values.c)
+add_wasm_module(reader reader.c records.c live_values.c)
 
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
 add_wasm_module(writer ${writer_sources})
 
 # All is built for size but the files that a steady stream of deltas spends its time in.
-set(hot_sources json/pattern.c json/scalar.c reader/replay.c aggregate/deltas.c aggregate/journal.c base/buffer.c)
+set(hot_sources json/pattern.c json/scalar.c reader/replay.c aggregate/deltas.c aggregate/journal.c base/buffer.c base/utf8.c json/value.c json/document.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} TARGET_DIRECTORY llmweave_objects PROPERTIES COMPILE_OPTIONS "-O2;-finline-functions")

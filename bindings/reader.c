@@ -74,12 +74,17 @@ static bool add_chunk(stream *self, const llmw_chunk *chunk) {
   if (self->skips_partial_chunks && !is_last) return true;
   llmw_record_layout record = {(int32_t)chunk->type, (int32_t)chunk->candidate,
                                (int32_t)chunk->part, 0};
-  llmw_string text = chunk->text;
-  if (chunk->has_details || chunk->type > LLMW_CHUNK_TOOL_ARGUMENTS) {
-    record.kind = is_last ? LLMW_RECORD_LAST : LLMW_RECORD_JSON;
-    if (llmw_reader_chunk_json(self->reader, &text) != LLMW_OK) return false;
+  if (!chunk->has_details && chunk->type <= LLMW_CHUNK_TOOL_ARGUMENTS) {
+    llmw_batch_add(&batch, record, chunk->text);
+    return true;
   }
-  llmw_batch_add(&batch, record, text);
+  llmw_string json;
+  if (llmw_reader_chunk_json(self->reader, &json) != LLMW_OK) return false;
+  size_t start = batch.text.len;
+  llmw_add_stored_json(&batch.text, json);
+  record.kind = is_last ? LLMW_RECORD_LAST : LLMW_RECORD_JSON;
+  record.length = (int32_t)(batch.text.len - start);
+  llmw_batch_add(&batch, record, LLMW_NO_TEXT);
   return true;
 }
 
@@ -107,7 +112,13 @@ llmw_status LLMW_EXPORT(stream_read)(stream *self, size_t len) {
 
 llmw_status LLMW_EXPORT(stream_snapshot)(stream *self, size_t unread) {
   if (unread > self->pulled_since_feed) unread = self->pulled_since_feed;
-  return llmw_reader_snapshot(self->reader, unread, &llmw_current_output.text);
+  llmw_string json;
+  llmw_status status = llmw_reader_snapshot(self->reader, unread, &json);
+  if (status != LLMW_OK) return status;
+  reset(&batch.text);
+  llmw_add_stored_json(&batch.text, json);
+  llmw_current_output.text = llmw_buffer_text(&batch.text);
+  return batch.text.failed ? LLMW_ERR_NOMEM : LLMW_OK;
 }
 
 bool LLMW_EXPORT(stream_is_over)(stream *self) { return llmw_reader_is_over(self->reader); }

@@ -6,7 +6,7 @@
 
 enum {
   /* Below this, a record's kind is the llmw_chunk_type of a delta, and its text is that delta. */
-  LLMW_RECORD_JSON = 16,      /* Its text is the chunk's stored form. */
+  LLMW_RECORD_JSON = 16,      /* Its text is from llmw_add_stored_json. */
   LLMW_RECORD_LAST = 17,      /* The same, for the chunk that ends a turn and the batch. */
   LLMW_RECORD_SURROGATE = 18, /* `length` is a code unit, which belongs before the next token. */
   LLMW_RECORD_TOKEN = 32, /* Plus an llmw_token_type. Tokens precede the chunk that they are in. */
@@ -32,5 +32,9 @@ static inline void llmw_batch_add(llmw_batch *batch, llmw_record_layout record, 
   added->length += (int32_t)llmw_utf8_measure(text, LLMW_UNIT_UTF16);
   llmw_buffer_add(&batch->text, text);
 }
+
+/* Adds a stored form without its first member, the version, and in ASCII: one wide character would
+ * make the engine decode and parse all of it the slow way. */
+void llmw_add_stored_json(llmw_buffer *text, llmw_string json);
 
 #endif

@@ -1,5 +1,5 @@
 import { ERROR_KINDS, LlmError, type LlmErrorKind } from "../response/error.js";
-import { LlmResponse } from "../response/llm-response.js";
+import { LlmResponse, revive } from "../response/llm-response.js";
 import { DIALECTS } from "../response/types.js";
 import { CoreReader, Option, Status } from "../wasm/core-reader.js";
 import { type HeadersLike, LIMITS, type ParseOptions } from "./options.js";
@@ -128,7 +128,7 @@ export class Decoder {
 
   #aggregate(unread: number): LlmResponse | undefined {
     const json = this.#core?.snapshot(unread);
-    return json === undefined ? undefined : LlmResponse.fromJSON(json);
+    return json === undefined ? undefined : revive(JSON.parse(json));
   }
 
   #endTurn(chunks: LlmResponse[]): Batch {

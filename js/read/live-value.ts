@@ -13,6 +13,7 @@ const enum Token {
   key,
   string,
   number,
+  wasProse,
   invalid,
   tooDeep,
 }
@@ -25,6 +26,11 @@ interface Frame {
   /** Undefined for an array. */
   readonly keys: string[] | undefined;
   readonly values: unknown[];
+}
+
+/** The root value is its only item. */
+function outermostFrame(): Frame {
+  return { parent: undefined, position: 0, keys: undefined, values: [] };
 }
 
 function assemble({ keys }: Frame, values: unknown[]): unknown {
@@ -60,8 +66,7 @@ export class Moment {
 /** Builds one JSON value from the tokens of core/src/json/live.h. */
 export class LiveValue {
   fault: "invalid" | "tooDeep" | undefined;
-  /** The root value is the only item of the outermost frame. */
-  #frame: Frame = { parent: undefined, position: 0, keys: undefined, values: [] };
+  #frame = outermostFrame();
   #pieces = "";
   #openString: string | undefined;
   #moment: Moment | undefined;
@@ -86,6 +91,10 @@ export class LiveValue {
     if (token === Token.hiddenPiece) return;
     if (token === Token.key) {
       frame.keys?.push(this.#takePieces());
+    } else if (token === Token.wasProse) {
+      this.#frame = outermostFrame();
+      this.#takePieces();
+      this.#openString = this.#moment = undefined;
     } else if (token >= Token.invalid) {
       this.fault = token === Token.invalid ? "invalid" : "tooDeep";
     } else if (token === Token.stringPiece) {

@@ -1,5 +1,4 @@
-import { LlmResponse } from "../response/llm-response.js";
-import { copyMembers } from "../response/members.js";
+import { LlmResponse, revive } from "../response/llm-response.js";
 import type { Dialect, Part, PartialToolCall } from "../response/types.js";
 import type { RecordReader } from "../wasm/instance.js";
 import { LiveTurn } from "./live-turn.js";
@@ -67,7 +66,7 @@ export class ChunkBuilder implements RecordReader {
   }
 
   #stored(json: string): LlmResponse {
-    const chunk = LlmResponse.fromJSON(json);
+    const chunk = revive(JSON.parse(json));
     const { candidateIndex = 0, partIndex = 0, partialToolCall } = chunk;
     this.#id = chunk.id ?? this.#id;
     this.#model = chunk.model ?? this.#model;
@@ -76,12 +75,15 @@ export class ChunkBuilder implements RecordReader {
       this.#calls[candidateIndex] ??= [];
       this.#calls[candidateIndex][partIndex] = { ...partialToolCall };
     }
-    copyMembers(chunk, { id: this.#id, model: this.#model, dialect: this.#dialect });
+    if (this.#id !== undefined) chunk.id = this.#id;
+    if (this.#model !== undefined) chunk.model = this.#model;
+    if (this.#dialect !== undefined) chunk.dialect = this.#dialect;
     return chunk;
   }
 
   #delta(kind: Kind, candidate: number, partIndex: number, text: string): LlmResponse {
     const chunk = new LlmResponse();
+    // Not shared with #stored, whose many shapes would make these stores slow.
     if (this.#id !== undefined) chunk.id = this.#id;
     if (this.#model !== undefined) chunk.model = this.#model;
     if (this.#dialect !== undefined) chunk.dialect = this.#dialect;

@@ -167,7 +167,7 @@ function reviveError({ message, ...details }: LlmErrorOptions & { message: strin
 }
 
 /** Turns `members`, which nobody else holds, into a response. That is faster than copying them. */
-function revive<T>(members: object): LlmResponse<T> {
+export function revive<T>(members: object): LlmResponse<T> {
   const response: LlmResponse<T> = Object.setPrototypeOf(members, LlmResponse.prototype);
   const { tokenUsage, cacheMetadata, candidates, error } = response;
   if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);

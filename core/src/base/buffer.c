@@ -6,7 +6,8 @@
 enum {
   FIRST_CAPACITY = 32,
   IDLE_CAPACITY = 1024,
-  SHORT_COPY = 16
+  WORD = 8,
+  LONGEST_SHORT_COPY = 256
 };
 
 bool llmw_buffer_grow(llmw_buffer *buffer, size_t extra) {
@@ -26,15 +27,24 @@ bool llmw_buffer_grow(llmw_buffer *buffer, size_t extra) {
   return true;
 }
 
-void llmw_buffer_add_bytes(llmw_buffer *buffer, const void *bytes, size_t len) {
+/* In wasm, memcpy of a varying length calls into the engine, which costs more than a short copy. */
+LLMW_OUT_OF_LINE void llmw_buffer_add_bytes(llmw_buffer *buffer, const void *bytes, size_t len) {
   char *to = len ? llmw_buffer_extend(buffer, len) : NULL;
+  const char *from = bytes;
   if (!to) return;
-  if (len > SHORT_COPY) {
-    memcpy(to, bytes, len);
-    return;
+  if (len > LONGEST_SHORT_COPY) {
+    memcpy(to, from, len);
+  } else if (len >= WORD) {
+    for (size_t at = 0; at < len - WORD; at += WORD) memcpy(to + at, from + at, WORD);
+    memcpy(to + len - WORD, from + len - WORD, WORD);
+  } else if (len >= WORD / 2) {
+    memcpy(to, from, WORD / 2);
+    memcpy(to + len - WORD / 2, from + len - WORD / 2, WORD / 2);
+  } else {
+    to[0] = from[0];
+    to[len / 2] = from[len / 2];
+    to[len - 1] = from[len - 1];
   }
-  /* In wasm memcpy calls into the engine, which costs more than copying a token by hand. */
-  for (size_t i = 0; i < len; i++) to[i] = ((const char *)bytes)[i];
 }
 
 void llmw_buffer_add_char(llmw_buffer *buffer, char c) {

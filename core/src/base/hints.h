@@ -5,10 +5,10 @@
 
 #ifdef __GNUC__
 #define LLMW_TINY static inline __attribute__((always_inline)) /* No larger than a call to it. */
-#define LLMW_RARE __attribute__((noinline))                    /* Stays out of a hot caller. */
+#define LLMW_OUT_OF_LINE __attribute__((noinline)) /* Would only bloat its hot callers. */
 #else
 #define LLMW_TINY static inline
-#define LLMW_RARE
+#define LLMW_OUT_OF_LINE
 #endif
 
 #endif

@@ -15,6 +15,7 @@
 #define LLMW_SIMD 1
 typedef v128_t llmw_block;
 #define llmw_block_load(at) wasm_v128_load(at)
+#define llmw_block_store(at, bytes) wasm_v128_store(at, bytes)
 #define llmw_block_of(byte) wasm_i8x16_splat(byte)
 #define llmw_block_equal(a, b) wasm_i8x16_eq(a, b)
 #define llmw_block_min(a, b) wasm_u8x16_min(a, b)
@@ -25,6 +26,7 @@ typedef v128_t llmw_block;
 #define LLMW_SIMD 1
 typedef __m128i llmw_block;
 #define llmw_block_load(at) _mm_loadu_si128((const __m128i *)(const void *)(at))
+#define llmw_block_store(at, bytes) _mm_storeu_si128((__m128i *)(void *)(at), bytes)
 #define llmw_block_of(byte) _mm_set1_epi8(byte)
 #define llmw_block_equal(a, b) _mm_cmpeq_epi8(a, b)
 #define llmw_block_min(a, b) _mm_min_epu8(a, b)
@@ -104,6 +106,22 @@ static inline bool llmw_scan_equal(const char *a, const char *b, size_t len) {
 #endif
   while (len && a[len - 1] == b[len - 1]) len--;
   return !len;
+}
+
+/* Copies the bytes before the first `stop`, and returns how many. It may write to all that `to` has
+ * room for, which is as many bytes as lie before `end`. */
+static inline size_t llmw_copy_until(char *to, const char *from, const char *end, char stop) {
+  size_t len = 0;
+#ifdef LLMW_SIMD
+  for (; (size_t)(end - from) - len >= LLMW_BLOCK; len += LLMW_BLOCK) {
+    llmw_block bytes = llmw_block_load(from + len);
+    llmw_block_store(to + len, bytes);
+    unsigned found = llmw_block_top_bits(llmw_block_equal(bytes, llmw_block_of(stop)));
+    if (found) return len + (size_t)__builtin_ctz(found);
+  }
+#endif
+  for (; from + len < end && from[len] != stop; len++) to[len] = from[len];
+  return len;
 }
 
 static inline bool llmw_is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }

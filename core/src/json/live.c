@@ -4,7 +4,6 @@
 #include "json/scalar.h"
 
 enum state {
-  AT_START,
   AT_VALUE,
   AT_FIRST_ITEM,
   AT_FIRST_KEY,
@@ -41,7 +40,11 @@ static bool give(llmw_live_json *live, enum state next, llmw_token *token, llmw_
 }
 
 static bool refuse(llmw_live_json *live, llmw_token *token) {
-  return give(live, FINISHED, token, LLMW_TOKEN_INVALID);
+  if (live->depth || live->is_fenced || !live->allows_fence)
+    return give(live, FINISHED, token, LLMW_TOKEN_INVALID);
+  live->awaited = FENCE;
+  live->high_surrogate = 0;
+  return give(live, IN_PROSE, token, LLMW_TOKEN_WAS_PROSE);
 }
 
 static bool go(llmw_live_json *live, enum state next) {
@@ -167,10 +170,7 @@ static bool begin_value(llmw_live_json *live, llmw_string *input, llmw_token *to
     live->literal = (llmw_token_type)(LLMW_TOKEN_NULL + i);
     return go(live, IN_LITERAL);
   }
-  if (c != '{' && c != '[' && c != '"') {
-    live->awaited = FENCE;
-    return live->state == AT_START && live->allows_fence ? go(live, IN_PROSE) : refuse(live, token);
-  }
+  if (c != '{' && c != '[' && c != '"') return refuse(live, token);
   take(input);
   live->is_key = false;
   return c == '"' ? read_string(live, input, token) : open_container(live, c == '{', token);
@@ -216,7 +216,7 @@ static bool step(llmw_live_json *live, llmw_string *input, llmw_token *token) {
     take(input);
     return false;
   }
-  bool is_value = live->state <= AT_VALUE || (live->state == AT_FIRST_ITEM && c != ']');
+  bool is_value = live->state == AT_VALUE || (live->state == AT_FIRST_ITEM && c != ']');
   return is_value ? begin_value(live, input, token) : read_punctuation(live, input, token);
 }
 

@@ -17,7 +17,8 @@ typedef enum llmw_token_type {
   LLMW_TOKEN_KEY, /* This and the next two bring their last piece. */
   LLMW_TOKEN_STRING,
   LLMW_TOKEN_NUMBER,
-  LLMW_TOKEN_INVALID, /* No token follows this or the next. */
+  LLMW_TOKEN_WAS_PROSE, /* Forget the tokens so far: a fenced value may follow. */
+  LLMW_TOKEN_INVALID,   /* No token follows this or the next. */
   LLMW_TOKEN_TOO_DEEP
 } llmw_token_type;
 

@@ -102,10 +102,10 @@ size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
   if (!value->has_escapes) return 0;
   size_t len = 0;
   while (at < end) {
-    if (*at != '\\') {
-      room[len++] = *at++;
-      continue;
-    }
+    size_t plain = llmw_copy_until(room + len, at, end, '\\');
+    len += plain;
+    at += plain;
+    if (at == end) break;
     len += llmw_utf8_encode(room + len, (uint32_t)llmw_json_escape_value(at, end));
     at = skip_escape(at);
   }

@@ -18,12 +18,18 @@ void llmw_write_open(llmw_buffer *out, const char *key, char bracket) {
   llmw_buffer_add_char(out, bracket);
 }
 
+void llmw_add_unicode_escape(llmw_buffer *out, uint32_t unit) {
+  char escape[] = "\\u0000";
+  for (size_t i = sizeof escape - 2; unit; i--, unit >>= 4)
+    escape[i] = "0123456789abcdef"[unit & 15];
+  llmw_buffer_add_bytes(out, escape, sizeof escape - 1);
+}
+
 static void add_escape(llmw_buffer *out, char c) {
-  static const char hex[] = "0123456789abcdef";
   if (c == '"' || c == '\\' || c == '\n') {
     llmw_buffer_add_bytes(out, (char[]){'\\', (char)(c == '\n' ? 'n' : c)}, 2);
   } else {
-    llmw_buffer_add_bytes(out, (char[]){'\\', 'u', '0', '0', hex[c >> 4], hex[c & 15]}, 6);
+    llmw_add_unicode_escape(out, (uint32_t)c);
   }
 }
 

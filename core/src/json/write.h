@@ -14,6 +14,9 @@ static inline void llmw_write_close(llmw_buffer *out, char bracket) {
   llmw_buffer_add_char(out, bracket);
 }
 
+/* Adds "\u" and the four digits of a UTF-16 code unit. */
+void llmw_add_unicode_escape(llmw_buffer *out, uint32_t unit);
+
 void llmw_write_string(llmw_buffer *out, const char *key, llmw_string text);
 void llmw_write_bool(llmw_buffer *out, const char *key, bool value);
 

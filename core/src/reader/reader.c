@@ -189,7 +189,7 @@ static bool step(llmw_reader *reader) {
 }
 
 /* Reads until there is a chunk to pull. */
-LLMW_RARE static llmw_status refill(llmw_reader *reader) {
+LLMW_OUT_OF_LINE static llmw_status refill(llmw_reader *reader) {
   while (!llmw_has_chunk(reader->response)) {
     if (reader->is_over) {
       free_input(reader);
