@@ -24,7 +24,8 @@ if(LLMW_SANITIZE)
 endif()
 
 if(LLMW_BUILD_FUZZERS)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Tracing byte comparisons costs more than it finds: the dictionary has every word of the core.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 
 add_subdirectory(core)

@@ -18,7 +18,7 @@ usage() {
 case $seconds in 0* | *[!0-9]*) usage ;; esac
 for target in $targets; do [ -f "tests/fuzz/$target.c" ] || usage; done
 
-cmake -S . -B $build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
+cmake -S . -B $build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O2 \
   -DLLMW_BUILD_FUZZERS=ON -DLLMW_SANITIZE=address,undefined >/dev/null
 cmake --build $build --parallel "$(getconf _NPROCESSORS_ONLN)" >/dev/null
 mkdir -p $build/findings
@@ -30,13 +30,9 @@ mkdir -p $build/findings
     sed 's/.*/"&"\n"\\"&\\":"/'
 } >$build/words.dict
 
-seeds_of() {
-  case $1 in
-  request) echo tests/c/requests ;;
-  *) echo tests/fixtures tests/c/findings "${LLMWEAVE_SEEDS:-}" ;;
-  esac
-}
-
+# The default quarantine of freed memory is sized for large programs, and only costs time here.
+export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
+seeds="tests/fixtures tests/c/findings tests/c/requests ${LLMWEAVE_SEEDS:-}"
 for target in $targets; do
   if [ -n "$seconds" ]; then
     corpus=$build/corpus/$target
@@ -48,9 +44,9 @@ for target in $targets; do
   fi
   mkdir -p "$corpus"
   log=$build/$target.log
-  # shellcheck disable=SC2046,SC2086
+  # shellcheck disable=SC2086
   if ! "$build/tests/fuzz/fuzz_$target" $extent -max_len=4096 -timeout=20 -dict=$build/words.dict \
-    -artifact_prefix="$build/findings/$target-" "$corpus" $(seeds_of "$target") >"$log" 2>&1; then
+    -artifact_prefix="$build/findings/$target-" "$corpus" $seeds >"$log" 2>&1; then
     grep -av '^#[0-9]' "$log" | tail -n 80 >&2
     exit 1
   fi

@@ -1,6 +1,6 @@
 /* Fails each allocation in turn. The linker sends the library's allocations here, and the
  * sanitizers look for the crashes and leaks. */
-#include "support/reading.h"
+#include "support/encoding.h"
 
 static size_t allocations_left; /* The one that brings this to 0 fails. */
 static bool keeps_failing;
@@ -79,6 +79,74 @@ static void check_failed_readers(const reading *how) {
   }
 }
 
+static void check_request_encoding(llmw_string json, llmw_dialect dialect) {
+  llmw_request expected;
+  llmw_status due = llmw_request_encode(&expected, json, dialect, true);
+  bool was_failed = true;
+  for (size_t nth = 1; was_failed; nth++) {
+    llmw_request actual;
+    fail_allocation(nth);
+    llmw_status status = llmw_request_encode(&actual, json, dialect, true);
+    was_failed = stop_failing();
+    bool lacked_memory = was_failed && status == LLMW_ERR_NOMEM;
+    CHECK(lacked_memory || status == due);
+    CHECK_IS(llmw_text_of(actual.body), lacked_memory ? "" : expected.body);
+    CHECK_IS(llmw_text_of(actual.path), lacked_memory ? "" : expected.path);
+    CHECK_IS(llmw_text_of(actual.headers), lacked_memory ? "" : expected.headers);
+    CHECK_IS(llmw_text_of(actual.warnings), lacked_memory ? "" : expected.warnings);
+    llmw_request_free(&actual);
+  }
+  llmw_request_free(&expected);
+}
+
+/* Returns a digest of the frames, or 0 if memory ran out. */
+static uint64_t write_relay(llmw_string chunks, llmw_relay_format format) {
+  llmw_relay_writer *writer = llmw_relay_writer_new(format, 1);
+  if (!writer) return 0;
+  uint64_t digest = 1;
+  llmw_status status = LLMW_OK;
+  for (bool has_ended = false; !has_ended;) {
+    llmw_string frames;
+    llmw_status before = status;
+    has_ended = !chunks.len;
+    status = has_ended ? llmw_relay_writer_end(writer, &frames)
+                       : llmw_relay_writer_add(writer, take_line(&chunks), &frames);
+    CHECK(status == LLMW_OK ? before == LLMW_OK : status == LLMW_ERR_NOMEM && !frames.len);
+    digest = llmw_text_hash(digest, frames);
+  }
+  llmw_relay_writer_free(writer);
+  return status == LLMW_OK ? digest : 0;
+}
+
+static void check_relay_writing(llmw_string chunks, llmw_relay_format format) {
+  uint64_t expected = write_relay(chunks, format);
+  bool was_failed = true;
+  for (size_t nth = 1; was_failed; nth++) {
+    fail_allocation(nth);
+    uint64_t actual = write_relay(chunks, format);
+    was_failed = stop_failing();
+    CHECK(actual ? actual == expected : was_failed);
+  }
+}
+
+/* To save time a body's answer goes to one dialect and one format, which its bytes choose. */
+static void check_encoders(llmw_string input) {
+  static const llmw_dialect dialects[] = {LLMW_DIALECT_OPENAI_CHAT, LLMW_DIALECT_OPENAI_RESPONSES,
+                                          LLMW_DIALECT_ANTHROPIC,   LLMW_DIALECT_GEMINI,
+                                          LLMW_DIALECT_BEDROCK,     LLMW_DIALECT_OLLAMA,
+                                          LLMW_DIALECT_COHERE};
+  llmw_buffer request = request_for(input);
+  llmw_buffer chunks = chunks_of(input);
+  bool is_request = llmw_text_equal(input, llmw_buffer_text(&request));
+  for (size_t i = 0; i < LLMW_COUNT(dialects); i++) {
+    if (!is_request && i != input.len % LLMW_COUNT(dialects)) continue;
+    check_request_encoding(llmw_buffer_text(&request), dialects[i]);
+  }
+  check_relay_writing(llmw_buffer_text(&chunks), (llmw_relay_format)(input.len % RELAY_FORMATS));
+  llmw_buffer_free(&request);
+  llmw_buffer_free(&chunks);
+}
+
 static void test_only_that_reader_fails(void) {
   reading start = {.body = LLMW_LITERAL("data: {\"choices\":[{\"delta\":{\"content\":\"Hi")};
   reading rest = {.body = LLMW_LITERAL("\"},\"finish_reason\":\"stop\"}]}\n\n")};
@@ -103,6 +171,7 @@ int main(int argc, char **argv) {
     how.feed_bytes = 200;
     keeps_failing = false;
     check_reading(&how);
+    check_encoders(check_subject);
     keeps_failing = true;
     check_failed_readers(&how);
     free_text(check_subject);

@@ -52,7 +52,8 @@ void check_json(const char *file, int line, llmw_string text) {
   llmw_json_result result = llmw_document_parse(&document, text, LLMW_JSON_DEEPEST);
   llmw_document_free(&document);
   const char *end = text.data + text.len;
-  if (!result && is_utf8(text) && llmw_scan_for(text.data, end, '\n', '\r') == end) return;
+  bool is_json = !result || result == LLMW_JSON_TOO_DEEP; /* An input at the limit, nested again. */
+  if (is_json && is_utf8(text) && llmw_scan_for(text.data, end, '\n', '\r') == end) return;
   show("text", text, LONGEST_SHOWN);
   check_failed(file, line, "it is not one line of JSON");
 }

@@ -1,0 +1,34 @@
+/* The request encoder and the relay writer, on the inputs named and on seeded mutations. */
+#include "support/encoding.h"
+#include "support/mutation.h"
+
+enum {
+  MUTANTS_A_REQUEST = 8
+};
+
+static void check_requests(llmw_string input) {
+  uint64_t state = llmw_text_hash(0, input);
+  llmw_buffer request = request_for(input);
+  llmw_buffer mutant = {0};
+  check_request(llmw_buffer_text(&request));
+  for (int i = 0; i < MUTANTS_A_REQUEST; i++) {
+    llmw_buffer_set(&mutant, llmw_buffer_text(&request));
+    mutate(&mutant, &state);
+    check_subject = llmw_buffer_text(&mutant);
+    check_request(check_subject);
+  }
+  llmw_buffer_free(&mutant);
+  llmw_buffer_free(&request);
+}
+
+int main(int argc, char **argv) {
+  CHECK(argc > 1);
+  for (int i = 1; i < argc; i++) {
+    llmw_string input = load_file(argv[i]);
+    check_subject = input;
+    check_relay_of(input);
+    check_requests(input);
+    free_text(input);
+  }
+  return 0;
+}

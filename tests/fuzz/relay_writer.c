@@ -1,0 +1,7 @@
+/* The relay writer, on the chunks of a body and on damaged ones. */
+#include "support/encoding.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  check_relay_of((llmw_string){(const char *)data, size});
+  return 0;
+}
