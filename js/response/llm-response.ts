@@ -90,16 +90,19 @@ export class LlmResponse<T = unknown> {
   /** From a parsed Gemini response, or one chunk of one. */
   static create(generateContentResponse: object): LlmResponse {
     const { candidates, usageMetadata } = (generateContentResponse ?? {}) as GeminiEnvelope;
+    const given = candidates?.[0]?.content;
     let response = parseResponse({ ...generateContentResponse }, { dialect: "gemini" });
-    const hasFinished = response.providerFinishReason !== undefined;
-    if (!response.content && !hasFinished) {
-      response = new LlmResponse({ errorCode: "UNKNOWN_ERROR", errorMessage: "Unknown error." });
-    } else if (!hasFinished) {
-      for (const member of ["finishReason", "finishKind", "turnComplete", "partial"] as const)
-        delete response[member];
+    if (response.providerFinishReason === undefined) {
+      for (const member of FINISH_MEMBERS) delete response[member];
     }
-    if (!response.errorCode && !response.content && candidates?.[0]?.content)
-      response.content = candidates[0].content;
+    if (given?.parts?.length || response.finishReason === "STOP") {
+      // An empty text is no content to the core, but here it is a part.
+      if (given) response.content ??= given;
+      delete response.errorCode;
+      delete response.errorMessage;
+    } else if (!response.finishReason) {
+      response = new LlmResponse({ errorCode: "UNKNOWN_ERROR", errorMessage: "Unknown error." });
+    }
     if (usageMetadata) response.usageMetadata = usageMetadata;
     return response;
   }
@@ -141,6 +144,8 @@ export class LlmResponse<T = unknown> {
     return { llmweave: STORED_VERSION, ...store(this) };
   }
 }
+
+const FINISH_MEMBERS = ["finishReason", "finishKind", "turnComplete", "partial"] as const;
 
 interface GeminiEnvelope {
   candidates?: { content?: Content }[];
