@@ -16,11 +16,12 @@ rm -rf "$build/profiles"
 }
 llvm-profdata merge -o "$build/profile" "$build"/profiles/*
 
-# Every test links the whole core, so any of them can name its lines.
+# The shared library is made of the same objects as the tests, and has all of them.
 cov() {
   command=$1
   shift
-  llvm-cov "$command" "$build/tests/c/test_contract" -instr-profile="$build/profile" "$@"
+  llvm-cov "$command" "$(find "$build/core" -type f -name 'libllmweave.*' ! -name '*.a')" \
+    -instr-profile="$build/profile" "$@"
 }
 
 if [ $# -gt 0 ]; then

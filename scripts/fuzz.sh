@@ -4,7 +4,7 @@
 #   fuzz.sh SECONDS [TARGET]  each target, or that one, for so long, going on from its last corpus
 # LLMWEAVE_SEEDS may name more folders of seeds, which are only read. A finding is saved in
 # build/fuzz/findings; give it to build/fuzz/tests/fuzz/fuzz_TARGET to see it again, and once it is
-# fixed keep a short form of it in tests/c/findings.
+# fixed keep a short form of it in tests/c/bodies.
 set -eu
 cd "$(dirname "$0")/.."
 build=build/fuzz
@@ -32,7 +32,7 @@ mkdir -p $build/findings
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.
 export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
-seeds="tests/fixtures tests/c/findings tests/c/requests ${LLMWEAVE_SEEDS:-}"
+seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
 for target in $targets; do
   if [ -n "$seconds" ]; then
     corpus=$build/corpus/$target

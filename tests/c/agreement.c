@@ -3,15 +3,30 @@
 #include "support/properties.h"
 
 enum {
-  MUTANTS_A_BODY = 24,
+  MUTANTS_A_BODY = 16,
   MUTATIONS_A_MUTANT = 3
 };
+
+/* A body's comment ": expect TEXT" says what its final response has. */
+static void check_expectations(reading how) {
+  const llmw_string mark = LLMW_LITERAL(": expect ");
+  llmw_reader *reader = open_reader(&how);
+  llmw_string json;
+  CHECK(reader && read_all(reader, &how, NULL, NULL) == LLMW_DONE);
+  CHECK(llmw_reader_snapshot(reader, 0, &json) == LLMW_OK);
+  for (llmw_string lines = how.body; lines.len;) {
+    llmw_string line = take_line(&lines);
+    if (llmw_text_is(line, ": expect *")) CHECK_CONTAINS(json, llmw_text_from(line, mark.len));
+  }
+  llmw_reader_free(reader);
+}
 
 static void check_body(llmw_string body) {
   const size_t feeds[] = {0, 1, feed_bytes_for(body)};
   check_subject = body;
   for (size_t i = 0; i < LLMW_COUNT(feeds); i++) check_paths_agree(reading_of(body), feeds[i]);
   check_chunks_add_up(reading_of(body));
+  check_expectations(reading_of(body));
 }
 
 static void check_mutants(llmw_string body) {

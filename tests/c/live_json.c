@@ -12,6 +12,7 @@ static const char *const texts[] = {
     "{\"\\ud83d\\ude00\": \"\\ud83d \\ude00\\ud83d\\ud83d\\n\\u0000\\/\\b\\f\\r\\t\xC3\xA9\"}",
     "Here it is:\n```json\n{\"a\": 1}\n```\nDone.",
     "```[1]```",
+    "1. the \"answer\": ```\n[true]```",
     "-12.5e3 ",
     "[01]",
     "[1.]",

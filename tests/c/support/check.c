@@ -33,10 +33,11 @@ void check_same(const char *file, int line, llmw_string a, llmw_string b) {
   check_failed(file, line, "the two differ");
 }
 
-void check_has(const char *file, int line, llmw_string text, const char *piece) {
-  if (llmw_text_find(text, llmw_text_of(piece)) != LLMW_NOT_FOUND) return;
-  show("not found in", text, LONGEST_SHOWN);
-  check_failed(file, line, piece);
+void check_contains(const char *file, int line, llmw_string text, llmw_string piece) {
+  if (llmw_text_find(text, piece) != LLMW_NOT_FOUND) return;
+  show("text ", text, LONGEST_SHOWN);
+  show("piece", piece, LONGEST_SHOWN);
+  check_failed(file, line, "the text lacks the piece");
 }
 
 bool is_utf8(llmw_string text) {

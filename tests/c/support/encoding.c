@@ -44,13 +44,6 @@ llmw_buffer chunks_of(llmw_string input) {
   return lines;
 }
 
-llmw_string take_line(llmw_string *lines) {
-  const char *end = lines->data + lines->len;
-  llmw_string line = llmw_text_between(lines->data, llmw_scan_for(lines->data, end, '\n', '\n'));
-  *lines = llmw_text_from(*lines, line.len + (line.len < lines->len));
-  return line;
-}
-
 static void check_encoded(const llmw_request *request) {
   CHECK_JSON(llmw_text_of(request->body));
   CHECK(request->path[0] == '/');

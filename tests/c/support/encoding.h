@@ -17,9 +17,6 @@ llmw_buffer request_for(llmw_string input);
 /* The JSON of the chunks of `input`, one a line. The caller frees the result. */
 llmw_buffer chunks_of(llmw_string input);
 
-/* Removes the first line from `lines`, and returns it without its line break. */
-llmw_string take_line(llmw_string *lines);
-
 /* Each dialect either says what is wrong with `json`, or gives a request that is safe to send. */
 void check_request(llmw_string json);
 

@@ -31,7 +31,7 @@ static void take_token(spelling *so_far, const llmw_token *token) {
   llmw_buffer_add(&so_far->pieces, token->text);
   so_far->is_whole = false;
   if (token->type == LLMW_TOKEN_HIDDEN_PIECE || token->type == LLMW_TOKEN_STRING_PIECE) return;
-  bool is_refusal = token->type >= LLMW_TOKEN_INVALID;
+  bool is_refusal = token->type >= LLMW_TOKEN_WAS_PROSE;
   spell(&so_far->tokens, token->type,
         is_refusal ? LLMW_NO_TEXT : llmw_buffer_text(&so_far->pieces));
   so_far->pieces.len = 0;

@@ -31,6 +31,7 @@ llmw_reader *open_reader(const reading *how) {
     llmw_string headers = LLMW_LITERAL("Retry-After: 2\r\nX-Request-Id: req_1\r\n");
     llmw_reader_set(reader, LLMW_OPTION_HTTP_STATUS, 400);
     llmw_reader_add_headers(reader, headers.data, headers.len);
+    llmw_reader_add_headers(reader, how->body.data, how->body.len); /* So that they are fuzzed. */
   }
   if (how->has_tight_limits) {
     llmw_reader_set(reader, LLMW_OPTION_MAX_EVENT_BYTES, 600);
@@ -113,6 +114,13 @@ llmw_string transcribe(const reading *how, bool *lacked_memory) {
   CHECK(lacked_memory || !log.lacked_memory);
   if (lacked_memory) *lacked_memory = log.lacked_memory;
   return (llmw_string){text, len};
+}
+
+llmw_string take_line(llmw_string *lines) {
+  const char *end = lines->data + lines->len;
+  llmw_string line = llmw_text_between(lines->data, llmw_scan_for(lines->data, end, '\n', '\n'));
+  *lines = llmw_text_from(*lines, line.len + (line.len < lines->len));
+  return line;
 }
 
 llmw_string load_file(const char *path) {

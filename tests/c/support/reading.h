@@ -40,6 +40,9 @@ llmw_status read_all(llmw_reader *reader, const reading *how, chunk_visitor *vis
  * allocation that the library's could be mistaken for. Release it with free_text. */
 llmw_string transcribe(const reading *how, bool *lacked_memory);
 
+/* Removes the first line from `lines`, and returns it without its line break. */
+llmw_string take_line(llmw_string *lines);
+
 llmw_string load_file(const char *path);
 void free_text(llmw_string text);
 
