@@ -149,6 +149,6 @@ export class Decoder {
     live?.conclude(last);
     live?.conclude(turn.response);
     const { schema } = this.#options;
-    return { chunks, turn, validation: schema && live && validate(turn, live.valueAt(0), schema) };
+    return { chunks, turn, validation: schema && live && validate(turn, live, schema) };
   }
 }

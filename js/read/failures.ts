@@ -59,9 +59,7 @@ export function failWith(decoder: Decoder, thrown: unknown): void {
   const messages = causeChain(thrown)
     .map((link) => link.message)
     .filter(Boolean);
-  decoder.fail(
-    isTimeout(thrown) ? "timeout" : "network",
-    messages.join(": ") || "The connection failed.",
-    thrown,
-  );
+  // An SDK throws what JSON.parse does.
+  const kind = causeChain(thrown).some((link) => link instanceof SyntaxError) ? "malformed" : "network";
+  decoder.fail(isTimeout(thrown) ? "timeout" : kind, messages.join(": ") || "The connection failed.", thrown);
 }

@@ -1,5 +1,6 @@
 import type { SchemaIssue } from "../response/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
+import type { LiveTurn } from "./live-turn.js";
 import type { LiveValue } from "./live-value.js";
 import { failTurn, type Turn } from "./turn.js";
 
@@ -34,44 +35,60 @@ function refuse(
   kind: "malformed" | "limit" = "malformed",
 ): void {
   const lines = issues.map(({ message, path }) => (path?.length ? `${path.join(".")}: ${message}` : message));
-  delete turn.last.object;
-  delete turn.response.object;
   failTurn(turn, `${headline}: ${lines.join("; ")}`, { kind, issues });
-}
-
-function apply(turn: Turn, verdict: Verdict<unknown>): void {
-  if (verdict.issues) {
-    const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({
-      message,
-      path: Array.from(path, keyOf),
-    }));
-    refuse(turn, "The answer does not fit the schema", issues);
-  } else {
-    for (const holder of [turn.last, turn.response, turn.response.candidates?.[0]]) {
-      if (holder) holder.object = verdict.value;
-    }
-  }
 }
 
 function faultOf(answer: LiveValue, response: LlmResponse): string {
   if (answer.fault)
     return answer.fault === "tooDeep" ? "it is nested deeper than maxDepth" : "it has a syntax error";
   if (!response.text) return response.refusal ? "the model refused" : "it is empty";
-  return answer.now.value === undefined ? "it holds no JSON value" : "it ends before its value does";
+  return answer.now.value === undefined
+    ? "it is not one JSON value, bare or in a code fence"
+    : "it ends before its value does";
 }
 
-/** Checks a turn's answer. One that failed, was stopped or goes on in the next turn has none yet. */
-export function validate(turn: Turn, answer: LiveValue, schema: StandardSchema): Promise<void> | undefined {
-  const { response } = turn;
-  if (response.error || response.interrupted || response.needsContinuation) return;
-  if (!answer.isComplete) {
-    const kind = answer.fault === "tooDeep" ? "limit" : "malformed";
-    if (!response.toolCalls)
-      refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
-    return;
+/** Gives a candidate its `object`, if that fits. Only candidate 0 can fail the turn. */
+function check(
+  turn: Turn,
+  index: number,
+  answer: LiveValue,
+  schema: StandardSchema,
+): Promise<void> | undefined {
+  const { last, response } = turn;
+  const holders = [last, response]
+    .flatMap((holder) => [holder, ...(holder.candidates ?? [])])
+    .filter((holder) => (holder.candidateIndex ?? 0) === index);
+  for (const holder of holders) delete holder.object;
+
+  function apply(verdict: Verdict<unknown>): undefined {
+    if (!verdict.issues) {
+      for (const holder of holders) holder.object = verdict.value;
+    } else if (!index) {
+      const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({
+        message,
+        path: Array.from(path, keyOf),
+      }));
+      refuse(turn, "The answer does not fit the schema", issues);
+    }
   }
-  const verdict = schema["~standard"].validate(answer.now.value);
-  if (verdict instanceof Promise) return verdict.then((settled) => apply(turn, settled));
-  apply(turn, verdict);
+
+  if (answer.isComplete) {
+    const verdict = schema["~standard"].validate(answer.now.value);
+    return verdict instanceof Promise ? verdict.then(apply) : apply(verdict);
+  }
+  if (!index && !response.toolCalls) {
+    const kind = answer.fault === "tooDeep" ? "limit" : "malformed";
+    refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
+  }
   return;
+}
+
+/** Checks a turn's answers. One that failed, was stopped or goes on in the next turn has none yet. */
+export function validate(turn: Turn, live: LiveTurn, schema: StandardSchema): Promise<void> | undefined {
+  const { error, interrupted, needsContinuation, candidates = [turn.response] } = turn.response;
+  if (error || interrupted || needsContinuation) return;
+  const pending = candidates.flatMap(
+    ({ candidateIndex: index = 0 }) => check(turn, index, live.valueAt(index), schema) ?? [],
+  );
+  return pending.length ? Promise.all(pending).then(() => {}) : undefined;
 }

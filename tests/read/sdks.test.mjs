@@ -115,6 +115,14 @@ for (const [name, { open, body, start, failure }] of Object.entries(SDKS)) {
     assertMatches(final, { text: "Hel", error: { kind: "network" } });
   });
 
+  test(`${name}: an event that is not JSON`, async (t) => {
+    t.mock.method(console, "error", () => {});
+    const { url, response } = await serveStart(t, start);
+    const broken = `${name.startsWith("Anthropic") ? "event: message_delta\n" : ""}data: {]\n\n`;
+    const final = await readUntilText(open(url), async () => (await response).end(broken));
+    assertMatches(final, { text: "Hel", error: { kind: "malformed" } });
+  });
+
   test(`${name}: its own signal is a Stop`, async (t) => {
     const { url } = await serveStart(t, start);
     const aborter = new AbortController();
