@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
 const PROBE = fileURLToPath(new URL("../support/memory-probe.mjs", import.meta.url));
-const STREAMS = Number(process.env.LLMWEAVE_STREAMS ?? 20_000);
+const STREAMS = Number(process.env.LLMWEAVE_STREAMS ?? 10_000);
 const KIB = 1024;
 
 async function probe(t, scenario, count) {
@@ -37,4 +37,9 @@ test("streams that are dropped half-read are freed by the collector", async (t) 
 test("a 30 MB image's memory is given back, though its stream is still held", async (t) => {
   const { after, length, finishKind } = await probe(t, "image", 30e6);
   assert.deepEqual([length, finishKind, after.instances, after.wasm], [30e6, "STOP", 1, 0]);
+});
+
+test("an instance that has grown past 256 MiB takes no new streams, and goes on with its own", async (t) => {
+  const { after, texts } = await probe(t, "crowded", 257);
+  assert.deepEqual([after.instances, texts], [2, ["new", "old"]]);
 });

@@ -27,6 +27,9 @@ function checkTurn(chunks, response) {
   assert.deepEqual(stored(aggregate(chunks.map(stored))), stored(response));
 }
 
+/** On a socket, counts and the user's words may come between turns. They begin no turn of their own. */
+const isBetweenTurns = (chunks) => chunks.every((chunk) => chunk.partial && chunk.partIndex === undefined);
+
 /** Compares `snapshot()` with `aggregate` at every `stride`-th chunk. Returns each turn's aggregate. */
 export async function checkChunks(source, options, stride = 1) {
   const stream = readStream(source, { ...options, throwOnError: false });
@@ -36,6 +39,7 @@ export async function checkChunks(source, options, stride = 1) {
     chunks.push(chunk);
     if (chunk.partial && chunks.length % stride) continue;
     const snapshot = stream.snapshot();
+    if (turns.length && !snapshot.partial && isBetweenTurns(chunks)) continue;
     assert.equal(Boolean(snapshot.partial), Boolean(chunk.partial));
     assert.deepEqual(stored(snapshot), stored(aggregate(chunks)));
     if (chunk.partial) continue;
@@ -43,7 +47,7 @@ export async function checkChunks(source, options, stride = 1) {
     turns.push(snapshot);
     chunks = [];
   }
-  assert.deepEqual(chunks, [], "the stream ends with a last chunk");
+  assert.ok(turns.length && isBetweenTurns(chunks), "every turn has a last chunk");
   assert.deepEqual(stored(await stream.final()), stored(turns.at(-1)));
   return turns;
 }

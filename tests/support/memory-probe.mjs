@@ -95,6 +95,14 @@ const SCENARIOS = {
     return { before, after: await measure() };
   },
 
+  async crowded(mebibytes) {
+    const parser = createParser({ limits: { maxContentBytes: Infinity } });
+    const piece = Buffer.from(chat.texts("x".repeat(2 ** 20)));
+    for (let i = 0; i < mebibytes; i++) parser.push(piece);
+    const { text } = parseResponse(chat.answer("new"));
+    return { after: await measure(), texts: [text, parser.push(chat.texts("old"))[0].text] };
+  },
+
   async image(bytes) {
     const read = async () => {
       const body = Buffer.from(sse(gemini([{ inlineData: { data: "A".repeat(bytes) } }], "STOP")));
