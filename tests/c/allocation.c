@@ -12,6 +12,7 @@ static bool should_fail(void) {
   return is_next || (has_failed && keeps_failing);
 }
 
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker chooses these names. */
 void *__real_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *memory, size_t size);
@@ -25,6 +26,7 @@ void *__wrap_calloc(size_t count, size_t size) {
 void *__wrap_realloc(void *memory, size_t size) {
   return should_fail() ? NULL : __real_realloc(memory, size);
 }
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
 
 static void fail_allocation(size_t nth) {
   allocations_left = nth;

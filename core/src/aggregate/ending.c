@@ -153,6 +153,7 @@ static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
 static void write_ending(llmw_candidate *candidate) {
   llmw_response *response = candidate->response;
   llmw_buffer *out = &candidate->ending;
+  if (!llmw_check(response, out) || out->len) return; /* A relay brings its own. */
   llmw_write_bool(out, "turnComplete", true);
   llmw_write_buffer(out, "providerFinishReason", &candidate->finish_word);
   if (response->failure.kind) {
@@ -162,20 +163,18 @@ static void write_ending(llmw_candidate *candidate) {
   }
   llmw_write_grounding(out, candidate);
   llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM);
+  llmw_check(response, out);
 }
 
 void llmw_end_turn(llmw_response *response) {
   llmw_candidate *first = &response->first;
   if (rule_for(first)->flags & IS_FAILURE) fail_by_finish_reason(first);
-  for (llmw_candidate *candidate = first; candidate; candidate = candidate->next) {
-    close_parts(candidate);
-  }
+  close_parts(first);
+  for (llmw_candidate *other = first->next; other; other = other->next) close_parts(other);
   response->journal.has_new_usage = false; /* The last chunk has it. */
   llmw_end_event(response);
-  for (llmw_candidate *candidate = first; candidate; candidate = candidate->next) {
-    if (!candidate->ending.len) write_ending(candidate); /* A relay brings its own. */
-    llmw_check(response, &candidate->ending);
-  }
+  write_ending(first);
+  for (llmw_candidate *other = first->next; other; other = other->next) write_ending(other);
   llmw_record(first, LLMW_CHUNK_LAST, &response->end_shown, 0);
   llmw_end_event(response);
   response->has_ended = true;

@@ -12,8 +12,8 @@ enum {
 
 static const llmw_usage_layout usage_layout = {
     .paths = {"prompt_tokens|input_tokens", "completion_tokens|output_tokens", "total_tokens",
-              "prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|num_"
-              "cached_tokens|cache_read_input_tokens",
+              ("prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|"
+               "num_cached_tokens|cache_read_input_tokens"),
               "prompt_tokens_details.cache_write_tokens|cache_creation_input_tokens",
               "completion_tokens_details.reasoning_tokens|reasoning_tokens"}};
 
