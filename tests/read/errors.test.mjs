@@ -179,6 +179,27 @@ testBodies({
     { errors: [{ code: 7, message: "Bad." }], success: false },
     { message: "Bad." },
   ),
+  "an upstream's error in OpenRouter's metadata": http(
+    400,
+    {
+      error: {
+        code: 400,
+        message: "Provider returned error",
+        metadata: { raw: '{"message":"prompt is too long"}' },
+      },
+    },
+    { kind: "context_length" },
+  ),
+  "Mistral's message that is an object": http(
+    422,
+    { object: "error", message: { detail: [{ msg: "Field required" }] } },
+    { kind: "invalid_request", message: /Field required/ },
+  ),
+  "xAI's code beside its error": http(
+    400,
+    { code: "Client specified an invalid argument", error: "Incorrect API key provided." },
+    { kind: "authentication" },
+  ),
   "an error as an event, under an error status": http(529, sse(overloaded), { message: "Overloaded" }),
   "plain text": http(503, "no healthy upstream\n", { kind: "overloaded", message: /no healthy upstream/ }),
   "a proxy's page": http(502, PAGE, { kind: "server", status: 502, message: /^[^<]*502 Bad Gateway[^<]*$/ }),

@@ -64,7 +64,7 @@ for (const [name, client] of Object.entries(CLIENTS)) {
   });
 
   test(`${name}: a stall`, async (t) => {
-    const { stream, response, closed } = await exchange(t, client(t), { idleTimeoutMs: 300 });
+    const { stream, response, closed } = await exchange(t, client(t), { idleTimeoutMs: 800 });
     response.write(START);
     assertMatches(await stream.final(), { text: "Grü", interrupted: true, error: { kind: "timeout" } });
     await closed;
