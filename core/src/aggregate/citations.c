@@ -3,6 +3,10 @@
 #include "aggregate/internal.h"
 #include "json/write.h"
 
+enum {
+  SPAN_COPIES = 4 /* groundingMetadata quotes each span, and is copied on its way to the caller. */
+};
+
 /* A citation whose text may not have arrived. */
 typedef struct waiting_citation {
   llmw_citation citation;
@@ -99,7 +103,7 @@ static void publish(llmw_candidate *candidate, llmw_citation citation, llmw_part
   size_t start = citation.start.in[LLMW_UNIT_BYTES];
   if (!part && citation.has_span) part = part_at(candidate, start);
   citation.part = part && part->now.state ? part : NULL;
-  size_t bytes = sizeof citation + citation.end.in[LLMW_UNIT_BYTES] - start;
+  size_t bytes = sizeof citation + SPAN_COPIES * (citation.end.in[LLMW_UNIT_BYTES] - start);
   if (citation.source) {
     llmw_source *source = &LLMW_ITEMS(llmw_source, candidate->sources)[citation.source - 1];
     source->is_cited = true;

@@ -108,6 +108,9 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   llmw_string known = llmw_part_text(part, part->now);
   bool is_all_here = known.len && !part->sequel && !part->carry_len && !part->candidate->tag_len;
   if (part->has_input && !is_all_here && !part->has_placeholder) return;
+  /* It may also cover the parts that follow, if a server numbered each delta as a part. */
+  llmw_string onwards = llmw_text_from(llmw_buffer_text(part->store), part->start);
+  if (llmw_text_starts(whole, onwards)) known = onwards;
   if (llmw_text_starts(whole, known)) {
     route(part, llmw_text_from(whole, known.len));
   } else if (part->kind == LLMW_PART_CALL &&

@@ -14,11 +14,26 @@ static void end_call(llmw_part *call) {
   llmw_close(call);
 }
 
+/* The earlier call with the same id, name and arguments. */
+static llmw_part *repeated_call(llmw_candidate *candidate, llmw_json *call) {
+  llmw_part *part = llmw_find_call(candidate, llmw_json_get(call, "id"));
+  llmw_json *args = llmw_json_get(call, "args");
+  if (!part || !args) return NULL;
+  llmw_string name = llmw_json_text(llmw_json_get(call, "name"));
+  bool is_same =
+      llmw_text_equal(name, llmw_part_detail(part, part->now, LLMW_DETAIL_NAME)) &&
+      llmw_text_equal_but_for_space(llmw_json_source(args), llmw_part_text(part, part->now));
+  return is_same ? part : NULL;
+}
+
 llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llmw_json *holder) {
   llmw_json *name = llmw_json_get(call, "name");
   llmw_part *part = candidate->latest_call;
   llmw_forbid_replay(candidate->response);
   if (name) {
+    llmw_part *earlier = repeated_call(candidate, call);
+    llmw_sign(earlier, llmw_json_get(holder, SIGNATURE));
+    if (earlier) return NULL;
     end_call(part);
     part = llmw_begin_call(candidate,
                            &(llmw_call_fragment){.id = llmw_json_get(call, "id"), .name = name});

@@ -43,4 +43,11 @@ void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta) {
       llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
     llmw_append(part, text);
   }
+  /* LiteLLM's blocks mirror the text too, and only they have the signature. */
+  LLMW_EACH_ITEM (block, llmw_json_get(delta, "thinking_blocks")) {
+    llmw_json *signature = llmw_json_get(block, "signature");
+    llmw_part *part = signature ? llmw_flowing(candidate, LLMW_PART_THINKING) : NULL;
+    llmw_sign(part, signature);
+    llmw_close(part);
+  }
 }
