@@ -109,7 +109,9 @@ llmw_status llmw_reader_feed(llmw_reader *reader, const void *bytes, size_t len)
   if (reader->is_over || !len) return LLMW_OK;
   reader->bytes_fed += len < SIZE_MAX - reader->bytes_fed ? len : 0;
   if (!reader->module || reader->is_error_body) {
-    size_t room = HEAD_BYTES - reader->head.len;
+    /* It must be full by the time a limit ends the body, however the bytes are cut. */
+    size_t longest = reader->settings.max_event_bytes;
+    size_t room = (longest < HEAD_BYTES ? longest : HEAD_BYTES) - reader->head.len;
     llmw_buffer_add_bytes(&reader->head, bytes, len < room ? len : room);
   }
   llmw_framer_feed(&reader->framer, bytes, len);
@@ -169,7 +171,6 @@ static bool replay(llmw_reader *reader) {
 
 /* Reads one frame, or what the lack of one means. Returns false if it needs input. */
 static bool step(llmw_reader *reader) {
-  llmw_response *response = reader->response;
   llmw_frame frame;
   llmw_frame_result result = LLMW_FRAME_NONE;
   if (!reader->saw_done)
