@@ -112,6 +112,15 @@ test("a socket that closes after news between turns has not failed", async () =>
   }
 });
 
+test("a call that is too deep to parse crosses as invalid, and the server's error follows it", async () => {
+  const bytes = sse(
+    callEvent(0, "a", "f", `{"a":${"[".repeat(5000)}${"]".repeat(5000)}}`),
+    chatEvent({}, "stop"),
+  );
+  await assertSameSnapshots({ bytes });
+  await assertSameFinal({ bytes });
+});
+
 test("a chunk larger than the wasm input area crosses whole", async () => {
   const content = "é😀".repeat(40_000);
   const far = await readStream(relay({ bytes: sse(chatEvent({ content }, "stop")) }).response).final();

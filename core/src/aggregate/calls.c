@@ -114,15 +114,20 @@ static void tell_verdict(llmw_part *part, bool is_valid) {
   llmw_tell(part, type);
 }
 
-/* Takes in what was held back, and the server's own whole arguments if its fragments are not JSON.
- * Returns whether the arguments are JSON, or nothing at all. */
-static bool seal(llmw_part *part) {
-  llmw_string spare = llmw_buffer_text(&part->spare);
+/* Closes the call, with what was held back. */
+static void take_in_rest(llmw_part *part) {
   llmw_forbid_replay(part->response);
   part->is_closed = true;
   if (part->candidate->deferred_call == part) part->candidate->deferred_call = NULL;
-  if (part->has_placeholder) llmw_add_text(part, spare);
+  if (part->has_placeholder) llmw_add_text(part, llmw_buffer_text(&part->spare));
   llmw_flush_text(part);
+}
+
+/* Takes in what was held back, and the server's own whole arguments if its fragments are not JSON.
+ * Returns whether the arguments are JSON, or nothing at all. */
+static bool seal(llmw_part *part) {
+  take_in_rest(part);
+  llmw_string spare = llmw_buffer_text(&part->spare);
   llmw_string text = llmw_text_trim(llmw_part_text(part, part->now));
   llmw_document document = {0};
   /* Free text that is too deep to parse is no fault. */
@@ -149,8 +154,9 @@ void llmw_end_call(llmw_part *part, bool is_cut) {
 void llmw_settle_call(llmw_part *part, bool is_valid) {
   if (!part || part->kind != LLMW_PART_CALL) return;
   if (!part->is_closed) {
-    bool is_sound = seal(part) || part->is_custom;
-    tell_verdict(part, is_valid && is_sound);
+    /* The arguments of a call known to be invalid are not parsed: they may be past a limit. */
+    if (!is_valid) take_in_rest(part);
+    tell_verdict(part, is_valid && (seal(part) || part->is_custom));
   } else if (!is_valid && part->now.state == LLMW_STATE_COMPLETE) {
     llmw_forbid_replay(part->response);
     tell_verdict(part, false);
