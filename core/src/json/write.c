@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 
 void llmw_write_key(llmw_buffer *out, const char *key) {
-  char last = out->len ? out->data[out->len - 1] : ' ';
+  char last = (char)(out->len ? out->data[out->len - 1] : ' ');
   if (last != '{' && last != '[' && last != ':' && last != ',' && !llmw_is_space(last)) {
     llmw_buffer_add_char(out, ',');
   }
