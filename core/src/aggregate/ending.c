@@ -166,6 +166,14 @@ static void write_ending(llmw_candidate *candidate) {
   llmw_check(response, out);
 }
 
+/* A message is copied from the wire as it is, but llmw_outcome promises UTF-8. */
+static void mend_message(llmw_failure *failure) {
+  llmw_buffer mended = {.failed = failure->message.failed};
+  llmw_utf8_add(&mended, llmw_buffer_text(&failure->message));
+  llmw_buffer_free(&failure->message);
+  failure->message = mended;
+}
+
 void llmw_end_turn(llmw_response *response) {
   llmw_candidate *first = &response->first;
   if (rule_for(first)->flags & IS_FAILURE) fail_by_finish_reason(first);
@@ -173,6 +181,7 @@ void llmw_end_turn(llmw_response *response) {
   for (llmw_candidate *other = first->next; other; other = other->next) close_parts(other);
   response->journal.has_new_usage = false; /* The last chunk has it. */
   llmw_end_event(response);
+  mend_message(&response->failure);
   write_ending(first);
   for (llmw_candidate *other = first->next; other; other = other->next) write_ending(other);
   llmw_record(first, LLMW_CHUNK_LAST, &response->end_shown, 0);

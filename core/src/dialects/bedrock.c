@@ -133,8 +133,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
       llmw_close(begin_block(candidate, variant_of(block)));
     }
     read_ending(response, event);
-    if (output || (llmw_text_is(name, "metadata") && candidate->finish_word.len))
-      llmw_terminate(response);
+    bool is_last = llmw_text_is(name, "metadata") && llmw_json_get(event, "usage");
+    if (output || (is_last && candidate->finish_word.len)) llmw_terminate(response);
   }
 }
 

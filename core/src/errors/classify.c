@@ -26,7 +26,8 @@ static const rule specific_codes[] = {
                                 "moderation_blocked|data_inspection_failed|image_content_policy*"},
     {LLMW_ERROR_QUOTA, "insufficient_quota|insufficient_balance|insufficient_credit*|billing_*|"
                        "credit_balance*|exceeded_current_quota*|usage_limit_reached|arrearage|"
-                       "servicequotaexceeded*|payment_required|insufficient_user_quota|1113"},
+                       "servicequotaexceeded*|payment_required|insufficient_user_quota|1113|"
+                       "not_enough_balance"},
     {LLMW_ERROR_RATE_LIMIT,
      "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
     {LLMW_ERROR_OVERLOADED, "overloaded*|engine_overloaded*|server_is_overloaded|unavailable|"
@@ -41,7 +42,7 @@ static const char bad_request_codes[] =
 
 /* The first that is mentioned counts. */
 static const rule phrases[] = {
-    {LLMW_ERROR_RATE_LIMIT, "rate limit|per minute|too many requests"},
+    {LLMW_ERROR_RATE_LIMIT, "rate limit|per minute|too many requests|resource_exhausted"},
     {LLMW_ERROR_CONTEXT_LENGTH,
      "context length|context window|context size|context limit|context_length|prompt is too long|"
      "prompt too long|input is too long|input too long|too many input tokens|too many tokens|"
@@ -135,8 +136,8 @@ static bool read_details(llmw_failure *failure, evidence *found, llmw_json *deta
 }
 
 static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *error) {
-  llmw_json *message =
-      llmw_json_get(error, "message|Message|detail|msg|status_msg|error_description");
+  llmw_json *message = llmw_json_get(
+      error, "message|Message|detail|msg|status_msg|error_description|originalMessage");
   if (!message) message = llmw_json_get(body, "message|detail");
   if (!message) message = error;
   failure->is_raw = message && (message == body || message->type != LLMW_JSON_STRING);
@@ -175,7 +176,7 @@ void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name)
   bool is_daily = read_details(failure, &found, llmw_json_get(coded, "details"));
   static const char *const paths[] = {
       "code",   "error_type|metadata.error_type", "type|__type",
-      "status", "status_code|statusCode",         "innererror.code"};
+      "status", "status_code|statusCode",         "innererror.code|reason"};
   for (size_t i = 0; i < LLMW_COUNT(paths); i++) weigh_member(&found, coded, paths[i]);
 
   write_message(failure, body, error);

@@ -75,27 +75,47 @@ static void copy_member(llmw_buffer *body, member from, member to) {
   llmw_buffer_free(&copy);
 }
 
+/* Makes a run of like events with an odd one in it, which is where the fast paths could go wrong.
+ */
+static void add_run(llmw_buffer *body, llmw_string line, uint64_t *state) {
+  llmw_buffer odd_one = {0};
+  llmw_buffer run = {0};
+  llmw_buffer_add(&odd_one, line);
+  mutate_with(&odd_one, llmw_buffer_text(body), state);
+  for (int i = 0; i < 3; i++) llmw_buffer_add(&run, line);
+  llmw_buffer_add(&run, llmw_buffer_text(&odd_one));
+  replace(body, before(line), llmw_buffer_text(&run));
+  llmw_buffer_free(&odd_one);
+  llmw_buffer_free(&run);
+}
+
 void mutate(llmw_buffer *body, uint64_t *state) {
+  mutate_with(body, llmw_buffer_text(body), state);
+}
+
+void mutate_with(llmw_buffer *body, llmw_string donor, uint64_t *state) {
   llmw_string all = llmw_buffer_text(body);
   llmw_string line = pick_line(all, state);
-  llmw_string other_line = pick_line(all, state);
+  llmw_string other_line = pick_line(donor, state);
   llmw_string rest = pick_rest(all, state);
   member one = pick_member(all, state);
-  member other = pick_member(all, state);
+  member other = pick_member(donor, state);
   llmw_string odd = llmw_text_of(odd_values[random_below(state, LLMW_COUNT(odd_values))]);
   llmw_string options = llmw_text_of(option_lines[random_below(state, LLMW_COUNT(option_lines))]);
   char byte = (char)random_below(state, 256);
-  switch (random_below(state, 14)) {
+  switch (random_below(state, 16)) {
   case 0: replace(body, line, LLMW_NO_TEXT); break;
   case 1: replace(body, before(line), line); break;
   case 2: replace(body, before(line), other_line); break;
   case 3: replace(body, one.key, other.key); break;
   case 4: replace(body, one.value, other.value); break;
   case 5:
-  case 6: copy_member(body, one, other); break;
+  case 6: copy_member(body, other, one); break;
   case 7: replace(body, rest, LLMW_NO_TEXT); break;
   case 8: replace(body, (llmw_string){rest.data, rest.len > 0}, (llmw_string){&byte, 1}); break;
   case 9: replace(body, before(all), options); break;
+  case 10:
+  case 11: add_run(body, line, state); break;
   default: replace(body, one.value, odd);
   }
 }

@@ -65,6 +65,7 @@ static void check_chunk(llmw_reader *reader, const llmw_chunk *chunk, void *cont
   CHECK(is_utf8(chunk->text) && is_utf8(chunk->call_id) && is_utf8(chunk->call_name));
   CHECK(llmw_reader_chunk_json(reader, &json) == LLMW_OK);
   CHECK_JSON(json);
+  CHECK(is_utf8(llmw_reader_outcome(reader).error_message));
   relay(seen->far_end, json);
   if (seen->has_ended) seen->text.len = 0;
   if (chunk->type == LLMW_CHUNK_TEXT && !chunk->candidate)
