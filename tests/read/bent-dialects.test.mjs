@@ -45,6 +45,10 @@ testBodies({
     frames(delta(0, { text: "a" }), usage, stop("end_turn"), ["metadata", { metrics: {} }]),
     { finishKind: "STOP", tokenUsage: { totalTokenCount: 3 } },
   ],
+  "Bedrock: metadata without usage, then with it": [
+    frames(stop("end_turn"), ["metadata", { trace: {} }], usage),
+    { tokenUsage: { totalTokenCount: 3 } },
+  ],
   "Bedrock: metadata is no finish": [
     frames(delta(0, { text: "a" }), usage),
     { text: "a", error: { kind: "truncated" } },
@@ -56,6 +60,10 @@ testBodies({
   "Bedrock: an exception as an event": [
     lines({ contentBlockDelta: { delta: { text: "a" } } }, { throttlingException: { message: "No." } }),
     { text: "a", error: { kind: "rate_limit", message: "No." } },
+  ],
+  "Bedrock: an exception with only the model's message": [
+    frames(["modelStreamErrorException", { originalStatusCode: 500, originalMessage: "No." }]),
+    { error: { message: "No." } },
   ],
   "Bedrock: Anthropic's error, wrapped": [
     wrapped(claude.start, overloaded),

@@ -31,6 +31,12 @@ testBodies({
       chat.end(),
     parts({ thoughtSignature: "a" }, { thoughtSignature: "b" }),
   ],
+  "LiteLLM's thinking_blocks": [
+    sse(chat.delta({ reasoning_content: "Hm", thinking_blocks: [{ type: "thinking", thinking: "Hm" }] })) +
+      sse(chat.delta({ thinking_blocks: [{ type: "thinking", thinking: "", signature: "s" }] })) +
+      chat.end(),
+    { thinking: "Hm", ...parts({ thoughtSignature: "s" }) },
+  ],
   "thinking that resumes after text": [
     sse(chat.delta({ reasoning: "a" }), chat.text("b"), chat.delta({ reasoning: "c" }), chat.text("d")) +
       chat.end(),
@@ -126,6 +132,11 @@ testBodies({
       gemini([{ text: "b", thoughtSignature: "2" }], "STOP"),
     ),
     parts({ text: "a", thoughtSignature: "1" }, { text: "b", thoughtSignature: "2" }),
+  ],
+  "Gemini: a call that is repeated under its id, unsigned": [
+    sse(gemini([{ functionCall: { id: "a", name: "f", args: { a: 1 } }, thoughtSignature: "s" }])) +
+      sse(gemini([{ functionCall: { id: "a", name: "f", args: { a: 1 } } }], "STOP")),
+    parts({ functionCall: { id: "a" }, thoughtSignature: "s" }),
   ],
   "Gemini: a part that is only a signature": [
     sse(gemini([{ thoughtSignature: "s" }, { text: "Hello" }], "STOP")),
@@ -226,6 +237,12 @@ testBodies({
       completed(summary("Hm")),
     ),
     { thinking: "Hm" },
+  ],
+  "Responses: a content_index that counts the deltas": [
+    sse(
+      ...["Hel", "lo"].map((delta, content_index) => event("output_text.delta", { delta, content_index })),
+    ) + sse(event("output_item.done", { item: message("Hello") }), completed(message("Hello"))),
+    HELLO,
   ],
   "Responses: thinking and text under one index": [
     sse(event("reasoning_text.delta", { delta: "Hm" }), event("output_text.delta", { delta: "Hello" })) +

@@ -179,6 +179,16 @@ testBodies({
     { errors: [{ code: 7, message: "Bad." }], success: false },
     { message: "Bad." },
   ),
+  "Novita's reason": http(
+    403,
+    { code: 403, reason: "NOT_ENOUGH_BALANCE", message: "No." },
+    { kind: "quota" },
+  ),
+  "an upstream's error as JSON text in the message": http(
+    500,
+    { error: { message: json({ error: { code: 429, status: "RESOURCE_EXHAUSTED", message: "No." } }) } },
+    { kind: "rate_limit" },
+  ),
   "an upstream's error in OpenRouter's metadata": http(
     400,
     {

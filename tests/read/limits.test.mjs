@@ -113,6 +113,7 @@ testBodies({
     { error: LIMIT },
     { limits: { maxDepth: Infinity } },
   ],
+  "deep arguments": [sse(chat.call(0, "a", "f", `{"a":${nested(5000)}}`)) + chat.end(), { error: LIMIT }],
   "a huge candidate index": [sse({ choices: [{ index: 4e9, delta: { content: "x" } }] }), { error: LIMIT }],
   "a huge block index": [sse(claude.text(4e9, "x"), claude.stop), { content: { parts: [{ text: "x" }] } }],
   "a huge index in a path": [partialArg("$.a[4000000000]"), { toolCalls: [{ name: "f" }] }],
