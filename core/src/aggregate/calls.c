@@ -146,9 +146,7 @@ static bool seal(llmw_part *part) {
 void llmw_end_call(llmw_part *part, bool is_cut) {
   if (part->is_closed) return;
   bool is_whole = !is_cut || part->has_placeholder || (part->extent.is_closed && !part->is_custom);
-  bool is_sound = seal(part) || part->is_custom;
-  bool has_name = llmw_part_detail(part, part->now, LLMW_DETAIL_NAME).len > 0;
-  tell_verdict(part, is_whole && is_sound && has_name);
+  llmw_settle_call(part, is_whole && llmw_part_detail(part, part->now, LLMW_DETAIL_NAME).len);
 }
 
 void llmw_settle_call(llmw_part *part, bool is_valid) {

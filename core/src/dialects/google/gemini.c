@@ -11,8 +11,12 @@ static llmw_json *unwrap(llmw_json *event) {
 
 static llmw_match recognise(const llmw_event *event) {
   llmw_json *body = unwrap(event->json);
-  return llmw_match_of(llmw_json_get(body, "candidates|promptFeedback|modelVersion|responseId"),
-                       llmw_json_get(body, "usageMetadata"));
+  llmw_json *usage = llmw_json_get(body, "usageMetadata");
+  /* Live sends usage alone too, but never first. */
+  bool is_usage_alone = usage && body->size == usage->size + 2;
+  return llmw_match_of(is_usage_alone ||
+                           llmw_json_get(body, "candidates|promptFeedback|modelVersion|responseId"),
+                       usage);
 }
 
 static void read_finish(llmw_candidate *candidate, llmw_json *holder) {
