@@ -99,6 +99,9 @@ static void read_prose(llmw_reader *reader, const llmw_frame *frame, llmw_string
 
 static void read_done(llmw_reader *reader) {
   reader->saw_done = true;
+  /* Nothing after this is waited for, so it must not colour the description of the body. */
+  size_t bytes_read = reader->bytes_fed - llmw_framer_unread(&reader->framer).len;
+  if (reader->head.len > bytes_read) reader->head.len = bytes_read;
   if (reader->module && reader->module->ends_with_done) llmw_terminate(reader->response);
 }
 
