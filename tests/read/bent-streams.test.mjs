@@ -184,6 +184,11 @@ testBodies({
     sse(gemini([{ text: "Hel" }], "STOP"), gemini([{ text: "lo" }], "STOP")),
     HELLO,
   ],
+  "Gemini: usage alone, first and last": [
+    sse({ usageMetadata: { promptTokenCount: 5 } }, gemini([{ text: "Hello" }], "STOP")) +
+      sse({ usageMetadata: { trafficType: "ON_DEMAND" } }),
+    { ...HELLO, tokenUsage: { inputTokenCount: 5 } },
+  ],
   "Gemini: content without parts": [
     JSON.stringify({ candidates: [{ content: { role: "model" }, finishReason: "MAX_TOKENS" }] }),
     { errorCode: "MAX_TOKENS" },
