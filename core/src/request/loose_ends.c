@@ -20,7 +20,12 @@ static bool is_abandoned_call(llmw_encoder *encoder, const llmw_piece *piece, ll
 static bool is_final_thinking(const llmw_encoder *encoder, const llmw_piece *piece,
                               llmw_pieces later) {
   if (piece->kind != LLMW_PIECE_THINKING) return false;
-  if (later.first != later.end && later.first->message == piece->message) return false;
+  if (later.first != later.end && later.first->message == piece->message) {
+    /* A reasoning item that has an id is tied to the id of the item after it. */
+    const llmw_values *next = &later.first->values;
+    return encoder->dialect->rejects_final_thinking && piece->values.fields.len &&
+           !next->fields.len && !next->block.len;
+  }
   if (encoder->dialect->rejects_final_thinking) return true;
   /* No API takes a message of nothing but thinking. */
   for (; piece != llmw_all_pieces(encoder).first && piece[-1].message == piece->message; piece--) {
@@ -46,7 +51,7 @@ void llmw_drop_loose_ends(llmw_encoder *encoder) {
     if (is_abandoned_call(encoder, piece, kept)) {
       llmw_warn(encoder, "A % block that never got its result was left out.", piece->values.name);
     } else if (is_final_thinking(encoder, piece, kept)) {
-      llmw_warn(encoder, "Thinking that nothing follows was left out.", LLMW_NO_TEXT);
+      llmw_warn(encoder, "Thinking without what it led to was left out.", LLMW_NO_TEXT);
     } else {
       *--kept.first = *piece;
     }

@@ -117,8 +117,11 @@ static void add_next(filler *self, verdict *so_far) {
     so_far->has_failed |= !take_condition(self);
   } else if (c == '(') {
     so_far->has_group = true;
-    so_far->has_value |= add_first_alternative(self, so_far->has_failed);
-    self->at++;
+    bool has_held = add_first_alternative(self, so_far->has_failed);
+    bool is_required = *++self->at == '!';
+    self->at += is_required;
+    so_far->has_value |= has_held;
+    so_far->has_failed |= is_required && !has_held;
   }
 }
 

@@ -9,6 +9,7 @@
  *   #name=word  Fails unless the value is that word, which may end in '*'. A space follows it.
  *   a|b         The first of these in which nothing fails.
  *   (a)         Is left out if it fails. What has values only in groups fails if all of them do.
+ *   (a)!        Must not fail.
  *
  * So {'id':'$id'('title':'$name')} needs an id, and has a title if there is a name. */
 #ifndef LLMW_REQUEST_TEMPLATE_H

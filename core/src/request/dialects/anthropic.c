@@ -29,14 +29,11 @@ const llmw_request_dialect llmw_anthropic_request = {
                 "{'type':'image','source':({'type':'base64','media_type':'$mime','data':'$data'}"
                 "|{'type':'url','url':'$url'}|{'type':'file','file_id':'$id'})}",
             [LLMW_PIECE_DOCUMENT] =
-                "{'type':'document','source':{'type':'text','media_type':'text/"
-                "plain','data':'$text'}('title':'$name')}"
-                "|{'type':'document','source':{'type':'file','file_id':'$id'}('title':'$name')}"
-                "|#format=pdf "
-                "{'type':'document','source':{'type':'url','url':'$url'}('title':'$name')}"
-                "|#format=pdf "
-                "{'type':'document','source':{'type':'base64','media_type':'application/"
-                "pdf','data':'$data'}('title':'$name')}",
+                "{'type':'document'('title':'$name'),'source':"
+                "({'type':'text','media_type':'text/plain','data':'$text'}"
+                "|{'type':'file','file_id':'$id'}"
+                "|#format=pdf {'type':'url','url':'$url'}"
+                "|#format=pdf {'type':'base64','media_type':'$mime','data':'$data'})!}",
             [LLMW_PIECE_TEXT] = "{'type':'text','text':'$text'('citations':[$items])}",
             [LLMW_PIECE_THINKING] =
                 "{'type':'redacted_thinking','data':'$redacted'}"
@@ -59,8 +56,8 @@ const llmw_request_dialect llmw_anthropic_request = {
             "('stop_sequences':$stopSequences)"
             "('tools':[$tools]('tool_choice':{'type':"
             "(#toolChoice=AUTO 'auto'|#toolChoice=REQUIRED 'any'|#toolChoice=NONE 'none')}))"
-            "('output_config':{'format':{'type':'json_schema','schema':$responseFormat.jsonSchema."
-            "schema}})"
+            "('output_config':{'format':"
+            "{'type':'json_schema','schema':$responseFormat.jsonSchema.schema}})"
             "('stream':$stream)}",
     .adapt_body = adapt_body,
     .server_calls = "server_tool_use|mcp_tool_use",

@@ -34,8 +34,7 @@ const llmw_request_dialect llmw_bedrock_request = {
             [LLMW_PIECE_IMAGE] = "{'image':{(" IN_BYTES "|" IN_S3 ")}}",
             [LLMW_PIECE_AUDIO] = "{'audio':{(" IN_BYTES "|" IN_S3 ")}}",
             [LLMW_PIECE_VIDEO] = "{'video':{(" IN_BYTES "|" IN_S3 ")}}",
-            [LLMW_PIECE_DOCUMENT] =
-                "{'document':{('name':'$label'," IN_BYTES "|'name':'$label'," IN_S3 ")}}",
+            [LLMW_PIECE_DOCUMENT] = "{'document':{'name':'$label'(" IN_BYTES "|" IN_S3 ")!}}",
             [LLMW_PIECE_TEXT] = "{'text':'$text'}",
             [LLMW_PIECE_THINKING] =
                 "{'reasoningContent':({'redactedContent':'$redacted'}"

@@ -29,8 +29,8 @@ const llmw_request_dialect llmw_cohere_request = {
             [LLMW_PIECE_RESULT] = "{'role':'tool','tool_call_id':'$id','content':'$text?'}",
         },
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}"},
-    .tool = "{'type':'function','function':{'name':'$name'('description':$description),'parameters'"
-            ":$args}}",
+    .tool = "{'type':'function','function':"
+            "{'name':'$name'('description':$description),'parameters':$args}}",
     .body = "{'model':$modelName,'messages':[$items?]"
             "('temperature':$temperature)"
             "('p':$topP)"

@@ -36,8 +36,8 @@ const llmw_request_dialect llmw_ollama_request = {
             [LLMW_PIECE_RESULT] =
                 "{'role':'tool','tool_name':'$name'('tool_call_id':'$id'),'content':'$text?'}",
         },
-    .tool = "{'type':'function','function':{'name':'$name'('description':$description),'parameters'"
-            ":$args}}",
+    .tool = "{'type':'function','function':"
+            "{'name':'$name'('description':$description),'parameters':$args}}",
     .body = "{'model':$modelName,'messages':[$items?]"
             "('tools':[$tools])"
             "('format':$responseFormat.jsonSchema.schema|#responseFormat.type=JSON 'format':'json')"

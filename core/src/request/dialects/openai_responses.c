@@ -7,8 +7,7 @@
   "computer_call_output|local_shell_call_output|shell_call_output|apply_patch_call_output|"        \
   "tool_search_output"
 
-/* A reasoning item is all in its first part. Without storage, only an encrypted one means anything.
- */
+/* A reasoning item is all in its first part. Unless the server stores it, it must be encrypted. */
 static bool adapt_thinking(llmw_encoder *encoder, llmw_values *values) {
   const llmw_piece *before = llmw_latest_piece(encoder);
   if (!values->fields.len) return !before || before->kind != LLMW_PIECE_THINKING;
@@ -32,8 +31,7 @@ static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
               LLMW_NO_TEXT);
   }
   /* As input, an image's item has none of the settings that it came with. */
-  if (piece->kind == LLMW_PIECE_MEDIA)
-    values->id = llmw_keep_joined(encoder, "", llmw_text_at(values->json, "id"));
+  if (piece->kind == LLMW_PIECE_MEDIA) values->id = llmw_text_at(values->json, "id");
   /* A computer call's output must be a screenshot, so a failure goes back as a function's. */
   if (values->failed.len && llmw_json_says(values->json, "type", "computer_call")) {
     values->json = NULL;
@@ -91,14 +89,13 @@ const llmw_request_dialect llmw_openai_responses_request = {
                 "#type=reasoning {...$fields('encrypted_content':'$signature')}",
             [LLMW_PIECE_MEDIA] = "{'type':$type,'id':'$id','status':'completed','result':'$data'}",
             [LLMW_PIECE_BLOCK] = "$block",
-            [LLMW_PIECE_CALL] =
-                "#custom #type=custom_tool_call "
-                "{...$fields,'call_id':'$id','name':'$name','input':'$text?'}"
-                "|#custom #type {...$fields,'call_id':'$id'}"
-                "|#custom "
-                "{'type':'custom_tool_call','call_id':'$id','name':'$name','input':'$text?'}"
-                "|{'type':'function_call'(...$fields),'call_id':'$id','name':'$name','arguments':'$"
-                "arguments'}",
+            [LLMW_PIECE_CALL] = "#type=custom_tool_call "
+                                "{...$fields,'call_id':'$id','name':'$name','input':'$text?'}"
+                                "|#custom #type {...$fields,'call_id':'$id'}"
+                                "|#custom {'type':'custom_tool_call',"
+                                "'call_id':'$id','name':'$name','input':'$text?'}"
+                                "|{'type':'function_call'(...$fields),"
+                                "'call_id':'$id','name':'$name','arguments':'$arguments'}",
             [LLMW_PIECE_RESULT] =
                 "$block|{'call_id':'$id'"
                 "(#type=computer_call 'type':'computer_call_output',"
@@ -118,8 +115,8 @@ const llmw_request_dialect llmw_openai_responses_request = {
         },
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}"},
     /* Here `strict` is on unless it is turned off, and would make every parameter required. */
-    .tool = "{'type':'function','name':'$name'('description':$description),'parameters':$args,'"
-            "strict':false}",
+    .tool = "{'type':'function','name':'$name'('description':$description),"
+            "'parameters':$args,'strict':false}",
     .body = "{'model':$modelName,'input':[$items?]"
             "('temperature':$temperature)"
             "('top_p':$topP)"
