@@ -55,7 +55,8 @@ function checkCalls(dialect, answer, sent) {
 function checkOwnState(answer, { json, body }) {
   // A server's call that has no result cannot go back once the user has spoken again.
   const isAbandoned = (block) =>
-    block.type === "toolUse" && !answer.content.parts.some((part) => part.providerBlock?.type === "toolResult");
+    block.type === "toolUse" &&
+    !answer.content.parts.some((part) => part.providerBlock?.type === "toolResult");
   const written = JSON.stringify(body);
   let place = 0;
   for (const { thoughtSignature, providerBlock: block, thought, text, citations } of partsToReturn(answer)) {

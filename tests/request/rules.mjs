@@ -78,7 +78,12 @@ function responses(items) {
     }
     if (type === "message") return list(item.content).map((block) => blockStep(item.role, block));
     if (type === "function_call") return { call: id, name: item.name, args: JSON.parse(item.arguments) };
-    if (!id || type.startsWith("program") || item.execution === "server" || item.environment?.type?.startsWith("container"))
+    if (
+      !id ||
+      type.startsWith("program") ||
+      item.execution === "server" ||
+      item.environment?.type?.startsWith("container")
+    )
       return { role: "assistant" };
     if (/_output$/.test(type))
       return item.id && item.id !== id ? { role: "assistant" } : { result: id, ...flagged(item.output) };

@@ -9,7 +9,7 @@ static bool is_abandoned_call(llmw_encoder *encoder, const llmw_piece *piece, ll
     return false;
   llmw_string id = llmw_text_at(llmw_parse_scratch(encoder, piece->values.block), "id|toolUseId");
   if (!id.len) return false;
-  LLMW_EACH_PIECE(other, later) {
+  LLMW_EACH_PIECE (other, later) {
     if (other->role == LLMW_ROLE_USER) return true;
     if (other->kind == LLMW_PIECE_BLOCK && llmw_text_find(other->wire, id) != LLMW_NOT_FOUND)
       return false;
@@ -58,7 +58,7 @@ void llmw_drop_loose_ends(llmw_encoder *encoder) {
   }
   if (kept.first != kept.end) trim_last_text(encoder, kept.end - 1);
   encoder->pieces.len = 0;
-  LLMW_EACH_PIECE(piece, kept) {
+  LLMW_EACH_PIECE (piece, kept) {
     *all.first++ = *piece;
     encoder->pieces.len += sizeof *piece;
   }

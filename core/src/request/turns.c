@@ -15,7 +15,7 @@ static bool is_among(const llmw_piece *piece, llmw_piece_kind kind, const char *
 llmw_string llmw_texts_of(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
                           const char *names) {
   llmw_buffer text = {0};
-  LLMW_EACH_PIECE(piece, pieces) {
+  LLMW_EACH_PIECE (piece, pieces) {
     if (!is_among(piece, kind, names)) continue;
     /* An answer's parts join up as they are; a user's are separate thoughts. */
     if (text.len && piece->role == LLMW_ROLE_USER) llmw_buffer_add_literal(&text, "\n\n");
@@ -27,7 +27,7 @@ llmw_string llmw_texts_of(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_
 llmw_string llmw_wires_of(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
                           const char *names) {
   llmw_buffer list = {0};
-  LLMW_EACH_PIECE(piece, pieces) {
+  LLMW_EACH_PIECE (piece, pieces) {
     if (is_among(piece, kind, names)) llmw_add_item(&list, piece->wire);
   }
   return llmw_keep(encoder, &list);
@@ -51,12 +51,12 @@ static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn
   const llmw_request_dialect *dialect = encoder->dialect;
   llmw_role role = speaker_of(dialect, turn.first);
   if (!dialect->turns[role] && (role == LLMW_ROLE_SYSTEM || role == LLMW_ROLE_TOOL)) {
-    LLMW_EACH_PIECE(piece, turn) llmw_add_item(out, piece->wire);
+    LLMW_EACH_PIECE (piece, turn) llmw_add_item(out, piece->wire);
   } else if (!dialect->turns[role]) {
     dialect->write_turn(encoder, out, turn);
   } else {
     llmw_buffer items = {0};
-    LLMW_EACH_PIECE(piece, turn) {
+    LLMW_EACH_PIECE (piece, turn) {
       if (piece->role != LLMW_ROLE_SYSTEM) llmw_add_item(&items, piece->wire);
     }
     llmw_values values = {.items = llmw_keep(encoder, &items)};
@@ -67,7 +67,7 @@ static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn
 }
 
 static void warn_of_late_system(llmw_encoder *encoder, llmw_pieces turn) {
-  LLMW_EACH_PIECE(piece, turn) {
+  LLMW_EACH_PIECE (piece, turn) {
     if (piece->role != LLMW_ROLE_SYSTEM) continue;
     encoder->message = piece->message;
     llmw_warn(encoder, "The system message was moved to the start, where @ takes it.",

@@ -9,7 +9,7 @@
 static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
   if (body->tools.len || llmw_json_get(encoder->request, "extraBody.toolConfig.tools")) return;
   llmw_buffer tools = {0};
-  LLMW_EACH_PIECE(piece, llmw_all_pieces(encoder)) {
+  LLMW_EACH_PIECE (piece, llmw_all_pieces(encoder)) {
     if (piece->kind != LLMW_PIECE_CALL || !llmw_is_new(encoder, LLMW_SEEN_TOOL, piece->values.name))
       continue;
     llmw_add_template(

@@ -19,7 +19,7 @@ static llmw_values content_of(llmw_encoder *encoder, llmw_pieces turn) {
                         .items = llmw_wires_of(encoder, turn, LLMW_PIECE_THINKING, "content"),
                         .thinking = llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, "<think>"),
                         .tools = llmw_wires_of(encoder, turn, LLMW_PIECE_CALL, "*")};
-  LLMW_EACH_PIECE(piece, turn) {
+  LLMW_EACH_PIECE (piece, turn) {
     if (piece->kind == LLMW_PIECE_TEXT && piece->values.signature.len)
       values.signature = piece->values.signature;
   }
