@@ -50,7 +50,10 @@ function wasmPlugin(sourceOf) {
     setup(bundler) {
       bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
       bundler.onResolve({ filter: /\.wasm(\?module)?$/ }, ({ path }) => ({ path, external: true }));
-      bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({ contents: sourceOf(path) }));
+      bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
+        contents: sourceOf(path),
+        resolveDir: ".",
+      }));
     },
   };
 }

@@ -76,7 +76,8 @@ export class Flow {
   /** The consumer has gone: `break`, or a throw in its loop. */
   leave(): void {
     this.stop();
-    this.#position = this.#queue.length;
+    this.#queue = [];
+    this.#position = 0;
     this.#hasLeft = true;
     this.#pump();
   }
@@ -106,7 +107,8 @@ export class Flow {
     if (this.#counts && unread)
       unread = this.#counts.slice(this.#position).reduce((sum, count) => sum + count);
     const response = this.#exchange.snapshot(unread);
-    const object = response.partial && this.#latestChunk?.partial ? this.#latestChunk.object : undefined;
+    const latest = this.#latestAmong(this.#queue.slice(0, this.#isDraining ? undefined : this.#position));
+    const object = response.partial && latest?.partial ? latest.object : undefined;
     if (object !== undefined) response.object = object;
     return response;
   }
@@ -184,8 +186,9 @@ export class Flow {
     const merging = this.#options.coalesceMs ? coalesce(chunks) : undefined;
     const added = merging?.merged ?? chunks;
     if (this.#consumer === "nobody" || this.#hasLeft) {
-      this.#latestChunk = added.findLast((chunk) => !chunk.candidateIndex) ?? this.#latestChunk;
+      this.#latestChunk = this.#latestAmong(added);
     } else if (this.#position === this.#queue.length) {
+      this.#latestChunk = this.#latestAmong(this.#queue);
       this.#queue = added;
       this.#counts = merging?.counts;
       this.#position = 0;
@@ -209,11 +212,17 @@ export class Flow {
     if (turn && !turn.last.error) turn.last.interrupted = turn.response.interrupted = true;
   }
 
+  /** Candidate 0's latest chunk, which has the live value that a snapshot shows. */
+  #latestAmong(chunks: LlmResponse[]): LlmResponse | undefined {
+    const { partialJson, schema } = this.#options;
+    if (!partialJson && !schema) return undefined;
+    return chunks.findLast((chunk) => !chunk.candidateIndex) ?? this.#latestChunk;
+  }
+
   #shift(): Result {
     const value = this.#queue[this.#position++] as LlmResponse;
-    if (!value.candidateIndex) this.#latestChunk = value;
     if (this.#hasEnded && this.#position === this.#queue.length) this.#settle();
-    return { done: false, value };
+    return { value, done: false }; // In the order of the engine's own results, which it resolves faster.
   }
 
   #serve(): void {

@@ -89,8 +89,8 @@ export function open(body: Body): OpenBody {
   if (bytes || typeof body === "string") return openIterable([bytes ? new Uint8Array(bytes) : body]);
   if (typeof body !== "object" || !body) return openIterable(body as Iterated);
   if ("getReader" in body) return openStream(body);
-  if (tagOf(body) === "Blob" || tagOf(body) === "File") return openStream((body as Blob).stream());
+  if ("stream" in body && "arrayBuffer" in body) return openStream(body.stream());
   if (!("bodyUsed" in body)) return openIterable(body as Iterable<unknown>);
   if (body.bodyUsed) throw new TypeError("The Response's body has been read; pass it unread, or a clone().");
-  return { ...open(body.body ?? ""), status: body.status, headers: body.headers, isHttp: true };
+  return Object.assign(open(body.body ?? ""), { status: body.status, headers: body.headers, isHttp: true });
 }

@@ -1,4 +1,4 @@
-import { copyMembers } from "./members.js";
+import { setMember } from "./members.js";
 
 export interface TokenUsageOptions {
   inputTokenCount?: number | undefined;
@@ -26,6 +26,8 @@ const COUNTS = [
   "reasoningTokenCount",
 ] as const;
 
+type Count = (typeof COUNTS)[number];
+
 function plus(a: number | undefined, b: number | undefined): number | undefined {
   return a === undefined || b === undefined ? (a ?? b) : a + b;
 }
@@ -50,17 +52,21 @@ export class TokenUsage {
   constructor(counts: TokenUsageOptions);
   constructor(input?: number | null, output?: number | null, total?: number | null);
   constructor(input?: TokenUsageOptions | number | null, output?: number | null, total?: number | null) {
-    const counts: Record<string, unknown> =
+    const given: Partial<Record<Count, number | null | undefined>> =
       typeof input === "object" && input
-        ? { ...input }
-        : { inputTokenCount: input, outputTokenCount: output, totalTokenCount: total };
+        ? input
+        : { inputTokenCount: input as number, outputTokenCount: output, totalTokenCount: total };
     for (const name of COUNTS) {
-      counts[name] ??= undefined;
-      if (counts[name] !== undefined) checkAmount(name, counts[name]);
+      const derived =
+        name === "totalTokenCount" ? plus(this.inputTokenCount, this.outputTokenCount) : undefined;
+      const count = given[name] ?? derived;
+      if (count === undefined) continue;
+      checkAmount(name, count);
+      this[name] = count;
     }
-    const known = counts as TokenUsageOptions;
-    known.totalTokenCount ??= plus(known.inputTokenCount, known.outputTokenCount);
-    copyMembers(this, known);
+    // Counts from a later release survive a stored response's round trip.
+    for (const name in given)
+      if (!(name in this) && !COUNTS.includes(name as Count)) setMember(this, name, given[name as Count]);
     Object.freeze(this);
   }
 
