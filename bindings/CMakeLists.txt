@@ -1,12 +1,21 @@
 # Each module links the whole core and keeps what its exports reach, so that a page which only reads
-# carries no encoder.
+# carries no encoder. All is built for size, but for the files that the reader spends its time in.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
+set(hot_sources aggregate/deltas.c aggregate/journal.c base/buffer.c base/utf8.c json/document.c
+  json/pattern.c json/scalar.c json/value.c reader/replay.c)
+list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
+set_source_files_properties(${hot_sources} PROPERTIES
+  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions>")
+
+get_target_property(cold_sources llmweave_objects SOURCES)
+list(REMOVE_ITEM cold_sources ${hot_sources})
+set_target_properties(llmweave_objects PROPERTIES SOURCES "${cold_sources}")
 target_compile_options(llmweave_objects PUBLIC ${wasm_options})
 # An instance has one thread, and wasm-ld refuses thread-local storage without atomics.
 target_compile_definitions(llmweave_objects PRIVATE _Thread_local=)
 
 function(add_wasm_module name)
-  add_executable(${name} exchange.c ${ARGN})
+  add_executable(${name} exchange.c ${ARGN} ${hot_sources})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE llmweave_objects)
   target_include_directories(${name} PRIVATE .)
@@ -16,11 +25,5 @@ function(add_wasm_module name)
 endfunction()
 
 add_wasm_module(reader reader.c records.c live_values.c)
-
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
 add_wasm_module(writer ${writer_sources})
-
-# All is built for size but the files that a steady stream of deltas spends its time in.
-set(hot_sources json/pattern.c json/scalar.c reader/replay.c aggregate/deltas.c aggregate/journal.c base/buffer.c base/utf8.c json/value.c json/document.c)
-list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
-set_source_files_properties(${hot_sources} TARGET_DIRECTORY llmweave_objects PROPERTIES COMPILE_OPTIONS "-O2;-finline-functions")

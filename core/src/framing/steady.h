@@ -3,8 +3,6 @@
 #ifndef LLMW_FRAMING_STEADY_H
 #define LLMW_FRAMING_STEADY_H
 
-#include <string.h>
-
 #include "framing/framer.h"
 
 static inline bool llmw_framer_is_between_events(const llmw_framer *framer) {
@@ -28,7 +26,7 @@ static inline const char *llmw_steady_data(const char *at, const char *end, llmw
   const size_t event_len = sizeof "event:" - 1;
   const size_t data_len = sizeof "data:" - 1;
   if (name.len) {
-    if ((size_t)(end - at) < event_len + name.len + 3 || memcmp(at, "event:", event_len) != 0)
+    if ((size_t)(end - at) < event_len + name.len + 3 || !llmw_scan_equal(at, "event:", event_len))
       return NULL;
     at += event_len + (at[event_len] == ' ');
     if (!llmw_scan_equal(at, name.data, name.len)) return NULL;
@@ -37,7 +35,7 @@ static inline const char *llmw_steady_data(const char *at, const char *end, llmw
   } else if (*at == '{') {
     return at;
   }
-  if ((size_t)(end - at) < data_len || memcmp(at, "data:", data_len) != 0) return NULL;
+  if ((size_t)(end - at) < data_len || !llmw_scan_equal(at, "data:", data_len)) return NULL;
   return llmw_skip_spaces(at + data_len, end);
 }
 
