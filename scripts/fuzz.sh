@@ -38,8 +38,9 @@ for target in $targets; do
     corpus=$build/corpus/$target
     extent="-max_total_time=$seconds"
   else
+    # These flags keep timing and addresses out of it. Leaks are still looked for at exit.
     corpus=$build/brief-corpus
-    extent="-runs=10000 -seed=1 -reload=0"
+    extent="-runs=10000 -seed=1 -reload=0 -use_cmp=0 -detect_leaks=0"
     rm -rf $corpus
   fi
   mkdir -p "$corpus"

@@ -54,6 +54,9 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   merge(response->reported_usage.counts, counts);
   llmw_usage normal = response->reported_usage;
   if (!layout->is_normal) normalise(normal.counts, layout);
+  /* A chunk can change a count that an earlier one gave, but cannot take it back. */
+  int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
+  if (*output < 0 && response->facts.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
   if (!layout->is_event)
     llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
   if (memcmp(&normal, &response->facts.usage, sizeof normal) == 0) return;
