@@ -1,5 +1,6 @@
 import type { LlmResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
+import { freeWhenAbandoned } from "../wasm/abandoned.js";
 import { Status } from "../wasm/core-reader.js";
 import { type CommonExports, encoder, type Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
@@ -30,8 +31,7 @@ function free({ instance, writer }: Handle): void {
   releaseWriter(instance);
 }
 
-// A backstop for bodies that are dropped half-read. Older workerd has no finalizers.
-const abandoned = /* @__PURE__ */ (() => globalThis.FinalizationRegistry && new FinalizationRegistry(free))();
+const abandoned = /* @__PURE__ */ freeWhenAbandoned(free);
 
 /** Owns one `llmw_relay_writer`. No call may follow `close`. */
 export class FrameWriter {

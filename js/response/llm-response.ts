@@ -112,6 +112,7 @@ export class LlmResponse<T = unknown> {
     const message = error instanceof Error ? error.message : String(error);
     return new LlmResponse({
       errorCode: options.errorCode ?? "UNKNOWN_ERROR",
+      // chat/ai-message.ts and core/src/request/history.c know such a response by these first words.
       errorMessage: `LLM call failed for model ${options.model ?? "unknown"}: ${message}`,
       content: { role: "model", parts: [{ text: `Error: ${message}` }] },
       finishReason: "STOP",

@@ -1,4 +1,5 @@
 import compile from "wasm:reader";
+import { freeWhenAbandoned } from "./abandoned.js";
 import { type CommonExports, encoder, type Instance, InstancePool, type RecordReader } from "./instance.js";
 
 /** See bindings/reader.c. */
@@ -51,8 +52,7 @@ function free({ instance, stream }: Handle): void {
   pool.release(instance);
 }
 
-// A backstop for streams that are dropped half-read. Older workerd has no finalizers.
-const abandoned = /* @__PURE__ */ (() => globalThis.FinalizationRegistry && new FinalizationRegistry(free))();
+const abandoned = /* @__PURE__ */ freeWhenAbandoned(free);
 
 /** Owns one `llmw_reader`. No call may follow `close`. */
 export class CoreReader {

@@ -27,7 +27,7 @@ static void make_up_id(llmw_part *part, const llmw_call_fragment *call) {
   hash = llmw_text_hash(hash, llmw_json_text(call->name));
   hash = llmw_label_number(llmw_text_hash(hash, llmw_json_text(call->salt)), 0);
   llmw_buffer *id = llmw_scratch(part->response);
-  llmw_buffer_add_literal(id, "call_llmw_");
+  llmw_buffer_add_literal(id, LLMW_MADE_UP_ID);
   for (int i = 0; i < MADE_UP_DIGITS; i++, hash <<= 4) {
     llmw_buffer_add_char(id, "0123456789abcdef"[hash >> 60]);
   }

@@ -75,8 +75,8 @@ static void write_call_start(llmw_relay_writer *writer, llmw_json *call) {
 static void write_fragment(llmw_relay_writer *writer, llmw_json *fragment) {
   int64_t index = llmw_json_count(fragment, "index");
   bool is_first = !llmw_relay_tally(writer, LLMW_TOPIC_CALL_FRAGMENTS, LLMW_NO_TEXT, index, 1);
-  bool starts =
-      is_first && llmw_json_get(fragment, "name") && !llmw_json_says(fragment, "id", "call_llmw_*");
+  bool starts = is_first && llmw_json_get(fragment, "name") &&
+                !llmw_json_says(fragment, "id", LLMW_MADE_UP_ID "*");
   bool is_live =
       llmw_relay_tally(writer, LLMW_TOPIC_LIVE_CALL, LLMW_NO_TEXT, index, starts) || starts;
   llmw_string text = llmw_relay_text(fragment, "partialArguments");

@@ -1,4 +1,5 @@
 /* Each API has its own rules for a call's id, and one provider's ids often break another's. */
+#include "base/names.h"
 #include "request/parts.h"
 
 /* Mistral takes nine letters or digits and nothing else, so every API takes those. */
@@ -33,7 +34,7 @@ static llmw_string plain_id(llmw_encoder *encoder, llmw_string id) {
 }
 
 llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native) {
-  bool is_made_up = llmw_text_is(id, "|call_llmw_*");
+  bool is_made_up = llmw_text_is(id, "|" LLMW_MADE_UP_ID "*");
   if (!encoder->dialect->longest_id) return is_made_up ? LLMW_NO_TEXT : id;
   bool is_own = is_native && !is_made_up;
   /* Some Chat servers number their calls afresh in every answer, and want those ids back. */
