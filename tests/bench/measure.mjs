@@ -6,6 +6,9 @@ export const geometricMean = (numbers) =>
   Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
 
 async function timeOf(run, atLeastMs) {
+  // What the last contender left pending, and the caches that it emptied, are not this one's cost.
+  await new Promise((resolve) => setTimeout(resolve));
+  await run();
   const start = performance.now();
   let count = 0;
   do {
