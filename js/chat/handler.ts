@@ -1,4 +1,5 @@
 import type { LlmStream } from "../read/stream.js";
+import type { LlmError } from "../response/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import type { PartialToolCall } from "../response/types.js";
 import { requestsIn, type ToolExecutionRequest } from "./ai-message.js";
@@ -33,7 +34,7 @@ export interface StreamingChatResponseHandler {
   /** The aggregate, also after a cancel. */
   onCompleteResponse?(response: ChatResponse): unknown;
   /** A provider's or network error, or what a callback above `onCompleteResponse` threw. */
-  onError?(error: Error): unknown;
+  onError?(error: Error & Partial<LlmError>): unknown;
 }
 
 async function deliver(
@@ -59,6 +60,7 @@ async function deliver(
       if (toolExecutionRequest && isLive())
         await handler.onCompleteToolCall?.({ index, toolExecutionRequest });
     }
+    if (chunk.error) throw chunk.error; // On a socket, a later turn would hide it.
     if (!chunk.partial) callIndexes.clear();
   }
 }

@@ -36,6 +36,7 @@ export class ResponseFormat {
       'A ResponseFormat needs the type "TEXT" or "JSON".',
     );
     const { type, jsonSchema } = options;
+    check(!("schema" in options), "A ResponseFormat takes its schema as jsonSchema: { name, schema }.");
     check(type === "JSON" || jsonSchema == null, 'A jsonSchema needs the type "JSON".');
     settle(this, { type, jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema) });
   }

@@ -27,6 +27,11 @@ export class ToolSpecification {
     check(isName(options?.name), "A tool needs a name: { name, description, parameters }.");
     const { name, description, parameters } = options;
     checkStrings({ description });
+    const misplaced = parameters == null && Object.keys(options).find((key) => /schema/i.test(key));
+    check(
+      !misplaced,
+      `The tool "${name}" has its schema under "${misplaced}"; call that member "parameters".`,
+    );
     settle(this, {
       name,
       description,

@@ -1,3 +1,4 @@
+import { checkAmount } from "../response/amount.js";
 import { DIALECTS, type Dialect } from "../response/types.js";
 import type { StandardSchema } from "./schema.js";
 
@@ -49,12 +50,6 @@ export interface StreamOptions<T = unknown> extends ParseOptions<T> {
 /** In the order of their `llmw_option`. */
 export const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts", "maxCandidates"] as const;
 
-function checkAmount(name: string, value: unknown): void {
-  if (value !== undefined && !(typeof value === "number" && value >= 0)) {
-    throw new TypeError(`The option ${name} must be a number, 0 or more; got ${String(value)}.`);
-  }
-}
-
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
   if (!choices.includes(value))
     throw new TypeError(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
@@ -64,10 +59,10 @@ export function checkOptions(options: StreamOptions): void {
   const { dialect, headers, limits, schema, signal } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
   for (const name of ["status", "idleTimeoutMs", "retries", "coalesceMs"] as const)
-    checkAmount(name, options[name]);
+    checkAmount(`The option ${name}`, options[name]);
   for (const [name, value] of Object.entries(limits ?? {})) {
     checkChoice("limit", name, LIMITS);
-    checkAmount(`limits.${name}`, value);
+    checkAmount(`The option limits.${name}`, value);
   }
   if (headers && typeof headers !== "object") {
     throw new TypeError("The option headers must be Headers or a plain object.");

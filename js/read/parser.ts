@@ -124,10 +124,14 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
       const stored = storedChunk(
         chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk),
       );
+      delete stored.object; // A schema's output need not be JSON; it is copied below.
       decoder.write(encoder.encode(`data: ${JSON.stringify(stored)}\n\n`));
       drain(decoder);
     }
   });
-  if (latest?.object !== undefined) response.object = latest.object;
+  const object = latest?.object;
+  if (object !== undefined) response.object = object;
+  if (object !== undefined && !response.partial && response.candidates?.[0])
+    response.candidates[0].object = object;
   return response as LlmResponse<T>;
 }

@@ -39,6 +39,9 @@ function refuse(
 }
 
 function faultOf(answer: LiveValue, response: LlmResponse): string {
+  const { finishKind, providerFinishReason } = response;
+  if (finishKind === "LENGTH" || finishKind === "CONTENT_FILTER")
+    return `the model stopped with "${providerFinishReason}"`;
   if (answer.fault)
     return answer.fault === "tooDeep" ? "it is nested deeper than maxDepth" : "it has a syntax error";
   if (!response.text) return response.refusal ? "the model refused" : "it is empty";
@@ -58,12 +61,13 @@ function check(
   const holders = [last, response]
     .flatMap((holder) => [holder, ...(holder.candidates ?? [])])
     .filter((holder) => (holder.candidateIndex ?? 0) === index);
+  const mustFit = !index && !response.toolCalls;
   for (const holder of holders) delete holder.object;
 
   function apply(verdict: Verdict<unknown>): undefined {
     if (!verdict.issues) {
       for (const holder of holders) holder.object = verdict.value;
-    } else if (!index) {
+    } else if (mustFit) {
       const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({
         message,
         path: Array.from(path, keyOf),
@@ -76,7 +80,7 @@ function check(
     const verdict = schema["~standard"].validate(answer.now.value);
     return verdict instanceof Promise ? verdict.then(apply) : apply(verdict);
   }
-  if (!index && !response.toolCalls) {
+  if (mustFit) {
     const kind = answer.fault === "tooDeep" ? "limit" : "malformed";
     refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
   }

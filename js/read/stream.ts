@@ -5,6 +5,13 @@ import { checkOptions, type StreamOptions } from "./options.js";
 import type { Source } from "./source.js";
 import type { StreamTiming } from "./timing.js";
 
+/** A value that is still arriving: any member, at any depth, may be absent. */
+export type SoFar<T> = T extends readonly (infer Item)[]
+  ? SoFar<Item>[]
+  : T extends object
+    ? { [Key in keyof T]?: SoFar<T[Key]> }
+    : T;
+
 const flows = /* @__PURE__ */ new WeakMap<object, Flow>();
 
 class Chunks implements AsyncIterableIterator<LlmResponse> {
@@ -41,7 +48,7 @@ class Turns extends Chunks {
 }
 
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
-export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
+export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T>>> {
   readonly #flow: Flow;
   readonly #signal: StreamOptions["signal"];
   #isCancelled = false;
@@ -55,8 +62,8 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<T>> {
   }
 
   /** Iterating past a last chunk that has an error throws it. `break` cancels the source. */
-  [Symbol.asyncIterator](): AsyncIterableIterator<LlmResponse<T>> {
-    return new Chunks(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<T>>;
+  [Symbol.asyncIterator](): AsyncIterableIterator<LlmResponse<SoFar<T>>> {
+    return new Chunks(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<SoFar<T>>>;
   }
 
   /** Each turn's aggregate, as it ends. An HTTP response has one turn. */

@@ -1,4 +1,5 @@
 import { type LlmStream, pacedChunks } from "../read/stream.js";
+import { checkAmount } from "../response/amount.js";
 import { FrameSource } from "./frame-source.js";
 import { FORMATS, type RelayFormat } from "./frame-writer.js";
 
@@ -18,9 +19,7 @@ export function toResponse(stream: LlmStream, options: RelayOptions = {}): Respo
   if (!FORMATS.includes(format)) {
     throw new TypeError(`Unknown format "${format}"; use one of ${FORMATS.join(", ")}.`);
   }
-  if (!(typeof keepAliveMs === "number" && keepAliveMs >= 0)) {
-    throw new TypeError(`The option keepAliveMs must be a number, 0 or more; got ${String(keepAliveMs)}.`);
-  }
+  checkAmount("The option keepAliveMs", keepAliveMs);
   const source = new FrameSource(pacedChunks(stream), format, keepAliveMs);
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), {
     headers: {

@@ -1,3 +1,5 @@
+import { type Builder, builderOf } from "../chat/builder.js";
+import { checkAmount } from "./amount.js";
 import { setMember } from "./members.js";
 
 export interface TokenUsageOptions {
@@ -32,12 +34,6 @@ function plus(a: number | undefined, b: number | undefined): number | undefined 
   return a === undefined || b === undefined ? (a ?? b) : a + b;
 }
 
-function checkAmount(name: string, value: unknown): void {
-  if (typeof value !== "number" || !(value >= 0 && value < Infinity)) {
-    throw new TypeError(`${name} must be a number, 0 or more; got ${String(value)}.`);
-  }
-}
-
 /** Token counts that mean the same for every provider. An absent count is not zero. */
 export class TokenUsage {
   /** With cache reads and writes. */
@@ -70,6 +66,14 @@ export class TokenUsage {
     Object.freeze(this);
   }
 
+  static builder(): Builder<TokenUsageOptions, TokenUsage> {
+    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, {}, COUNTS);
+  }
+
+  toBuilder(): Builder<TokenUsageOptions, TokenUsage> {
+    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, this, COUNTS);
+  }
+
   static sum(a: TokenUsage, b?: TokenUsage | null): TokenUsage;
   static sum(a: TokenUsage | null | undefined, b: TokenUsage): TokenUsage;
   static sum(a?: TokenUsage | null, b?: TokenUsage | null): TokenUsage | undefined;
@@ -84,9 +88,9 @@ export class TokenUsage {
 
   /** In the currency of `prices`. A cached token is charged once, at its cache price. */
   cost(prices: TokenPrices): number {
-    const { input, output, cachedInput = input, cacheWrite = input } = prices;
+    const { input, output, cachedInput = input, cacheWrite = input } = prices ?? {};
     for (const [name, price] of Object.entries({ input, output, cachedInput, cacheWrite })) {
-      checkAmount(`The price "${name}"`, price);
+      checkAmount(`The price "${name}"`, price ?? null);
     }
     const read = this.cachedInputTokenCount ?? 0;
     const written = this.cacheWriteTokenCount ?? 0;

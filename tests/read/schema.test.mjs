@@ -69,7 +69,8 @@ test("what is not JSON is malformed, and says why", () => {
     [chat.answer("Sorry."), /not one JSON value/],
     [chat.answer('{"days":[1,],'), /syntax/],
     [chat.answer(JSON_TEXT, "}"), /not one JSON value/],
-    [chat.texts('{"days":[') + chat.end("length"), /ends before/],
+    [chat.texts('{"days":[') + chat.end("length"), /stopped with "length"/],
+    [chat.answer('{"days":['), /ends before/],
     [chat.end(), /empty/],
     [sse(chat.delta({ refusal: "No." })) + chat.end(), /refused/],
   ]) {

@@ -271,5 +271,6 @@ void llmw_reader_resume(llmw_reader *reader, int http_status) {
   llmw_framer_free(&reader->framer);
   llmw_buffer_free(&reader->head);
   reader->bytes_fed = 1;
+  reader->sequence.is_repeating = false;
   set_status(reader, http_status);
 }

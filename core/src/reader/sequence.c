@@ -1,14 +1,22 @@
 #include "reader/sequence.h"
 
-bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame,
-                          llmw_failure *failure) {
+static bool differs_from_first_time(llmw_sequence *sequence, int64_t number, llmw_string data) {
+  bool is_first = number == sequence->first;
+  sequence->repeat_hash = llmw_text_hash(is_first ? 0 : sequence->repeat_hash, data);
+  sequence->is_repeating |= is_first;
+  if (is_first) return sequence->repeat_hash != sequence->first_hash;
+  return sequence->is_repeating && number == sequence->last &&
+         sequence->repeat_hash != sequence->hash;
+}
+
+bool llmw_sequence_admits(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure) {
   int64_t number = llmw_text_number(frame->id, 1);
   if (number < 0 || !sequence->last_id_len || number == sequence->last + 1) return true;
   if (frame->is_open) return false;
   const char *fault = NULL;
   if (number > sequence->last) {
     fault = "The relay left out frames; it must go on from Last-Event-ID ";
-  } else if (number == sequence->first && llmw_text_hash(0, frame->data) != sequence->first_hash) {
+  } else if (differs_from_first_time(sequence, number, frame->data)) {
     fault = "The relay began another answer; it must go on from Last-Event-ID ";
   }
   if (fault && llmw_failure_set(failure, LLMW_ERROR_MALFORMED, fault)) {
@@ -21,9 +29,11 @@ bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame
 void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame) {
   int64_t number = llmw_text_number(frame->id, 1);
   if (number < 0 || frame->id.len > sizeof sequence->last_id) return;
+  sequence->hash = llmw_text_hash(sequence->hash, frame->data);
+  sequence->is_repeating = false;
   if (!sequence->last_id_len) {
     sequence->first = number;
-    sequence->first_hash = llmw_text_hash(0, frame->data);
+    sequence->first_hash = sequence->hash;
   }
   sequence->last = number;
   sequence->last_id_len = frame->id.len;

@@ -8,15 +8,18 @@
 
 typedef struct llmw_sequence {
   int64_t first;
-  uint64_t first_hash; /* Tells a stream that is sent again from a new answer. */
   int64_t last;
+  /* These tell a stream that is sent again from a new answer. */
+  uint64_t first_hash;
+  uint64_t hash;        /* Of all frames so far. */
+  uint64_t repeat_hash; /* Of those that have come again, from the first on. */
+  bool is_repeating;
   char last_id[32];
   size_t last_id_len; /* 0 until a frame has had a number. */
 } llmw_sequence;
 
 /* Whether the frame is the next one. One that cannot follow is a failure; a repeat is not. */
-bool llmw_sequence_admits(const llmw_sequence *sequence, const llmw_frame *frame,
-                          llmw_failure *failure);
+bool llmw_sequence_admits(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
 
 /* Follows the reading of a whole frame. */
 void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame);

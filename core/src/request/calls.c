@@ -46,7 +46,7 @@ static void read_result(llmw_json *message, llmw_values *values) {
  * too. This one marks a call that it did not make. */
 static llmw_string stand_in_signature(const llmw_encoder *encoder) {
   bool is_gemini =
-      encoder->target == LLMW_DIALECT_GEMINI || llmw_text_is(encoder->model, "gemini-*");
+      encoder->target == LLMW_DIALECT_GEMINI || llmw_text_mentions(encoder->model, "gemini-");
   if (!is_gemini || llmw_text_mentions(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
   return LLMW_LITERAL("skip_thought_signature_validator");
 }

@@ -75,6 +75,12 @@ static void add_file(llmw_encoder *encoder, llmw_json *file) {
   llmw_string type = {values.mime.data,
                       parameters == LLMW_NOT_FOUND ? values.mime.len : parameters};
   values.format = extension_of(type);
+  if (llmw_text_is(type, "image/jpg")) values.mime = LLMW_LITERAL("image/jpeg");
+  if (kind_of(type) == LLMW_PIECE_IMAGE && values.data.len &&
+      encoder->target != LLMW_DIALECT_GEMINI && !llmw_text_is(values.format, "jpeg|png|gif|webp")) {
+    llmw_warn(encoder, "An image of type % was sent, but @ documents only JPEG, PNG, GIF and WebP.",
+              type);
+  }
   values.label = label_of(encoder, values.name);
   if (llmw_text_is_like(values.uri, "http:*|https:*")) values.url = values.uri;
   if (llmw_text_find(values.uri, LLMW_LITERAL(":")) == LLMW_NOT_FOUND) values.id = values.uri;

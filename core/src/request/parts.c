@@ -62,11 +62,17 @@ static bool is_plain_text(llmw_json *part) {
          !llmw_json_get(part, "thought|thoughtSignature|providerFields");
 }
 
-/* Parts that were apart only for the sake of citations read better as one. */
-static llmw_json *join_text(llmw_encoder *encoder, llmw_json *part, llmw_values *values) {
+static bool is_blank(llmw_string text) { return !llmw_text_trim(text).len; }
+
+/* Parts that were apart only for the sake of citations read better as one. Where blocks are kept,
+ * white space still joins a neighbour, since alone it would be refused. */
+static llmw_json *join_text(llmw_encoder *encoder, llmw_json *part, llmw_values *values,
+                            bool keeps_blocks) {
   llmw_buffer text = {0};
   llmw_buffer_add(&text, values->text);
   for (llmw_json *next = llmw_json_next(part); is_plain_text(next); next = llmw_json_next(next)) {
+    bool is_block = !is_blank(llmw_buffer_text(&text)) && !is_blank(llmw_text_at(next, "text"));
+    if (keeps_blocks && (is_block || llmw_json_get(next, "citations"))) break;
     llmw_buffer_add(&text, llmw_text_at(next, "text"));
     part = next;
   }
@@ -95,11 +101,10 @@ static llmw_json *add_text(llmw_encoder *encoder, llmw_json *part, llmw_values *
                            bool is_native) {
   bool is_refusal =
       is_native && llmw_json_get(part, "refusal") && encoder->dialect->pieces[LLMW_PIECE_REFUSAL];
-  if (is_native && encoder->dialect->takes_citations) {
-    values->items = citations_of(encoder, part);
-  } else if (is_plain_text(part)) {
-    part = join_text(encoder, part, values);
-  }
+  bool keeps_blocks = is_native && encoder->dialect->takes_citations;
+  if (keeps_blocks) values->items = citations_of(encoder, part);
+  if (is_plain_text(part) && !values->items.len)
+    part = join_text(encoder, part, values, keeps_blocks);
   if (says_something(encoder, values)) {
     llmw_add_piece(encoder, is_refusal ? LLMW_PIECE_REFUSAL : LLMW_PIECE_TEXT, values);
   }

@@ -81,6 +81,9 @@ void llmw_write_turns(llmw_encoder *encoder, llmw_values *body) {
   if (encoder->dialect->alternates) {
     body->system = llmw_wires_of(encoder, rest, LLMW_PIECE_SYSTEM, "*");
     while (rest.first != rest.end && rest.first->role == LLMW_ROLE_SYSTEM) rest.first++;
+    if (rest.first == rest.end) {
+      llmw_warn(encoder, "There is no message but the system's, which @ refuses.", LLMW_NO_TEXT);
+    }
     warn_of_late_system(encoder, rest);
   }
   llmw_buffer out = {0};

@@ -8,6 +8,10 @@
 void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation);
 void llmw_cite_numbered_sources(llmw_response *response);
 
+/* chat_calls.c */
+void llmw_read_chat_call_deltas(llmw_candidate *candidate, llmw_json *delta, llmw_json *event);
+void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_json *event);
+
 /* chat_reasoning.c */
 void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta);
 

@@ -14,6 +14,11 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
                                                      : "anthropic-version: 2026-10-21\n");
   /* max_tokens is required, and must exceed the thinking budget. */
   int64_t budget = llmw_json_count(encoder->request, "extraBody.thinking.budget_tokens");
+  int64_t given = llmw_json_count(encoder->request, "maxOutputTokens");
+  if (given >= 0 && given <= budget) {
+    llmw_warn(encoder, "maxOutputTokens does not exceed the thinking budget, which @ refuses.",
+              LLMW_NO_TEXT);
+  }
   llmw_buffer limit = {0};
   llmw_buffer_add_number(&limit, DEFAULT_ANSWER_TOKENS + (budget < 0 ? 0 : (uint64_t)budget));
   body->limit = llmw_keep(encoder, &limit);

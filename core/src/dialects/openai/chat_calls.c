@@ -1,0 +1,71 @@
+/* Tool calls in Chat Completions, and the older `function_call`. */
+#include "dialects/openai/openai.h"
+
+enum {
+  SCOPE_NTH_CALL = 30
+};
+
+static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
+  llmw_json *custom =
+      llmw_json_get(call, "custom.name|custom.input") ? llmw_json_get(call, "custom") : NULL;
+  llmw_json *function = custom ? custom : llmw_json_get(call, "function");
+  if (!function) function = call;
+  llmw_json *name = llmw_json_get(function, "name");
+  return (llmw_call_fragment){.index = llmw_json_count(call, "index"),
+                              .id = llmw_json_get(call, "id"),
+                              .name = name,
+                              .arguments = llmw_json_get(function, "arguments|input"),
+                              .salt = name ? llmw_json_get(event, "created") : NULL,
+                              .is_custom = custom != NULL};
+}
+
+static void sign_call(llmw_part *part, llmw_json *call) {
+  llmw_sign(part, llmw_json_get(call, "extra_content.google.thought_signature|thought_signature"));
+}
+
+static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
+  llmw_call_fragment fragment = fragment_of(call, event);
+  llmw_part *before = candidate->latest_call;
+  llmw_part *part = llmw_match_call(candidate, &fragment);
+  if (candidate->latest_call != before) {
+    size_t nth = llmw_tally(candidate, llmw_label_number(SCOPE_NTH_CALL, -1));
+    llmw_tag(part, llmw_label_number(SCOPE_NTH_CALL, (int64_t)nth));
+  }
+  sign_call(part, call);
+  llmw_append(part, fragment.arguments);
+}
+
+/* `first_new` is the serial from which parts come from this very message. */
+static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_json *event,
+                            int64_t nth, uint32_t first_new) {
+  llmw_call_fragment fragment = fragment_of(call, event);
+  llmw_label place = llmw_label_number(SCOPE_NTH_CALL, nth);
+  llmw_part *part = llmw_find_call(candidate, fragment.id);
+  llmw_part *at_place = llmw_find(candidate, place);
+  if (!part && at_place && (!fragment.id || at_place->has_made_up_id)) part = at_place;
+  if (!part || part->serial >= first_new) {
+    part = llmw_begin_call(candidate, &fragment);
+    llmw_tag(part, place);
+  }
+  llmw_name_call(part, &fragment);
+  sign_call(part, call);
+  llmw_fill(part, fragment.arguments);
+}
+
+void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_json *event) {
+  uint32_t first_new = candidate->response->part_count;
+  int64_t nth = 0;
+  LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls")) {
+    read_whole_call(candidate, call, event, nth++, first_new);
+  }
+  llmw_json *legacy = llmw_json_get(message, "function_call");
+  if (!nth && llmw_json_get(legacy, "name"))
+    read_whole_call(candidate, legacy, event, 0, first_new);
+}
+
+void llmw_read_chat_call_deltas(llmw_candidate *candidate, llmw_json *delta, llmw_json *event) {
+  llmw_json *calls = llmw_json_get(delta, "tool_calls");
+  LLMW_EACH_ITEM (call, calls) read_call_delta(candidate, call, event);
+  llmw_json *legacy = calls && calls->size > 1 ? NULL : llmw_json_get(delta, "function_call");
+  if (legacy) read_call_delta(candidate, legacy, event);
+}

@@ -1,0 +1,75 @@
+// What an API would refuse is put right, or else reported.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { AiMessage, encodeRequest, LlmResponse, SystemMessage, UserMessage } from "llmweave";
+
+const hi = new UserMessage("Hi");
+const file = (mimeType) => new UserMessage([{ inlineData: { mimeType, data: "AAAA" } }]);
+
+function encode(dialect, messages, parameters = {}, extraBody = undefined) {
+  const { body, warnings } = encodeRequest(
+    { modelName: "m", messages, ...parameters },
+    { dialect, extraBody },
+  );
+  return { body: JSON.parse(body), warnings: warnings.join("\n") };
+}
+
+test("chunks folded by hand keep their white space", () => {
+  const parts = ["\n", "Hello", " ", "world", "\n\n", "Bye"].map((text) => ({ text }));
+  const { body } = encode("anthropic", [
+    hi,
+    new LlmResponse({ dialect: "anthropic", content: { parts } }),
+    hi,
+  ]);
+  assert.deepEqual(
+    body.messages[1].content.map(({ text }) => text),
+    ["\nHello ", "world\n\n", "Bye"],
+  );
+});
+
+test("a history that the API refuses has a warning", () => {
+  for (const dialect of ["anthropic", "gemini", "bedrock"]) {
+    assert.match(encode(dialect, [new SystemMessage("Be brief.")]).warnings, /no message but the system's/);
+  }
+  assert.match(encode("bedrock", [new AiMessage("Hello"), hi]).warnings, /opens with an answer/);
+  assert.match(encode("bedrock", [file("application/pdf")]).warnings, /document has no text/);
+  assert.equal(encode("bedrock", [file("application/pdf"), hi]).warnings, "");
+});
+
+test("a limit within the thinking budget has a warning", () => {
+  const thinking = { type: "enabled", budget_tokens: 2048 };
+  assert.match(
+    encode("anthropic", [hi], { maxOutputTokens: 1000 }, { thinking }).warnings,
+    /thinking budget/,
+  );
+  assert.equal(encode("anthropic", [hi], { maxOutputTokens: 3000 }, { thinking }).warnings, "");
+});
+
+test("image/jpg is put right, and an unusual image type has a warning", () => {
+  const { body, warnings } = encode("anthropic", [file("image/jpg")]);
+  assert.deepEqual([body.messages[0].content[0].source.media_type, warnings], ["image/jpeg", ""]);
+  assert.match(encode("anthropic", [file("image/svg+xml")]).warnings, /image\/svg\+xml/);
+});
+
+test("Gemini gets a stand-in signature however a gateway spells its name", () => {
+  const answer = new LlmResponse({
+    content: { parts: [{ functionCall: { id: "a", name: "f", args: {} } }] },
+  });
+  const { body } = encode("openai-chat", [hi, answer], { modelName: "google/gemini-3-pro" });
+  assert.equal(
+    body.messages[1].tool_calls[0].extra_content.google.thought_signature,
+    "skip_thought_signature_validator",
+  );
+});
+
+test("a schema under the wrong name is not dropped", () => {
+  const schema = { type: "object" };
+  assert.throws(
+    () => encode("gemini", [hi], { toolSpecifications: [{ name: "f", inputSchema: schema }] }),
+    /under "inputSchema"/,
+  );
+  assert.throws(
+    () => encode("gemini", [hi], { responseFormat: { type: "JSON", schema } }),
+    /jsonSchema: { name, schema }/,
+  );
+});
