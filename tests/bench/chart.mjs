@@ -1,5 +1,5 @@
 const WIDTH = 720;
-const LABEL_WIDTH = 300;
+const LABEL_WIDTH = 345;
 const ROW_HEIGHT = 34;
 const TOP = 52;
 
