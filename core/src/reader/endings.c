@@ -65,9 +65,14 @@ static bool is_foreign(const llmw_reader *reader) {
                              reader->framer.framing == LLMW_FRAMING_FOREIGN);
 }
 
+/* What follows [DONE] is not waited for, so whether it has come must not matter. */
+static bool ends_inside_an_event(const llmw_reader *reader) {
+  return !reader->saw_done && llmw_framer_unread(&reader->framer).len;
+}
+
 static bool is_complete(const llmw_reader *reader) {
   if (!reader->module) return false;
-  bool has_rest = llmw_framer_unread(&reader->framer).len > 0;
+  bool has_rest = ends_inside_an_event(reader);
   if (reader->module->is_socket) return !reader->response->has_started && !has_rest;
   return llmw_has_finished(reader->response) ||
          (reader->module->has_unmarked_bodies && reader->is_lone_value && !has_rest);
@@ -86,7 +91,7 @@ static void judge_end(llmw_reader *reader) {
 }
 
 static bool is_between_turns(const llmw_reader *reader) {
-  bool is_cut = reader->input == LLMW_INPUT_ENDED && llmw_framer_unread(&reader->framer).len;
+  bool is_cut = reader->input == LLMW_INPUT_ENDED && ends_inside_an_event(reader);
   return reader->previous && !reader->response->has_started && !is_cut;
 }
 
