@@ -9,6 +9,7 @@ static void apply_letter(reading *how, char letter) {
   if (letter == 'e') how->has_error_status = true;
   if (letter == 't') how->has_think_tags = true;
   if (letter == 'l') how->has_tight_limits = true;
+  if (letter == 'r') how->is_resumed = true;
 }
 
 reading reading_of(llmw_string input) {
@@ -51,6 +52,8 @@ static void end_input(llmw_reader *reader, ending how) {
 
 llmw_status read_all(llmw_reader *reader, const reading *how, chunk_visitor *visit, void *context) {
   llmw_string rest = how->body;
+  bool will_drop = how->is_resumed;
+  if (will_drop) rest.len /= 2;
   for (bool has_ended = false;;) {
     llmw_chunk chunk;
     llmw_status status = llmw_reader_next(reader, &chunk);
@@ -62,6 +65,10 @@ llmw_status read_all(llmw_reader *reader, const reading *how, chunk_visitor *vis
       size_t len = how->feed_bytes && how->feed_bytes < rest.len ? how->feed_bytes : rest.len;
       CHECK(llmw_reader_feed(reader, rest.data, len) != LLMW_ERR_INVALID);
       rest = llmw_text_from(rest, len);
+    } else if (will_drop && llmw_reader_last_event_id(reader).len) {
+      will_drop = false;
+      llmw_reader_resume(reader, 200);
+      rest = how->body;
     } else {
       CHECK(!has_ended);
       has_ended = true;

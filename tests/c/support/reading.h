@@ -17,6 +17,7 @@ typedef struct reading {
   bool has_error_status;
   bool has_think_tags;
   bool has_tight_limits;
+  bool is_resumed; /* A relay's connection drops halfway, and the next one starts again. */
 
   /* These two must never change a result. */
   size_t feed_bytes; /* 0 for all at once. */
@@ -24,8 +25,8 @@ typedef struct reading {
 } reading;
 
 /* An input is a body, after an optional first line of '#' and letters: a digit names a dialect,
- * `c` cancels, `f` fails, `e` gives an error status, `t` reads think tags, `l` lowers the limits.
- */
+ * `c` cancels, `f` fails, `e` gives an error status, `t` reads think tags, `l` lowers the limits,
+ * `r` resumes. */
 reading reading_of(llmw_string input);
 
 /* Returns NULL if memory runs out. */
