@@ -172,14 +172,14 @@ function reviveError({ message, ...details }: LlmErrorOptions & { message: strin
   return error;
 }
 
-/** Turns `members`, which nobody else holds, into a response. That is faster than copying them. */
+/** A response from its stored members. They are copied: once an object's prototype has been replaced,
+ * V8 takes a microsecond to add each further member. */
 export function revive<T>(members: object): LlmResponse<T> {
-  const response: LlmResponse<T> = Object.setPrototypeOf(members, LlmResponse.prototype);
+  const response = new LlmResponse<T>(members);
   const { tokenUsage, cacheMetadata, candidates, error } = response;
   if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);
   if (cacheMetadata) response.cacheMetadata = new CacheMetadata(cacheMetadata);
-  if (Array.isArray(candidates))
-    response.candidates = candidates.map((candidate) => revive({ ...candidate }));
+  if (Array.isArray(candidates)) response.candidates = candidates.map(revive<T>);
   if (error) response.error = reviveError(error);
   if (response.error instanceof LlmError) response.error.response = response;
   return response;

@@ -145,12 +145,13 @@ test("the stored form leaves out an error's response, stack and cause", () => {
   assertMatches(foreign.error, { name: "RangeError", message: "No.", cause: null });
 });
 
-test("unknown keys survive, none replaces a prototype, and none from the wire a method", () => {
+test("unknown keys survive, and none replaces a prototype or a method", () => {
   const text = '{"llmweave":1,"novelty":[1],"__proto__":{"x":1},"content":{"parts":[{"novelty":2}]}}';
   assert.equal(JSON.stringify(LlmResponse.fromJSON(text)), text);
   assert.equal(LlmResponse.fromJSON(text).x, undefined);
   const relayed = parseResponse(sse({ llmweave: 1, turnComplete: true, toJSON: 1, novelty: 2 }));
   assert.equal(relayed.toJSON().novelty, 2);
+  assert.deepEqual(LlmResponse.fromJSON({ llmweave: 1, toJSON: 1 }).toJSON(), { llmweave: 1 });
 });
 
 test("a newer version, or other JSON, is refused", () => {
