@@ -7,16 +7,16 @@ enum {
   MADE_UP_DIGITS = 16
 };
 
-/* Ids must differ within a response, since results are matched by them. */
+/* Ids must differ as callers see them, since results are matched by them. */
 static void give_id(llmw_part *part, llmw_string id) {
-  size_t earlier = llmw_tally(part->candidate, llmw_label_text(LLMW_SCOPE_GIVEN_ID, id));
   llmw_buffer *distinct = llmw_scratch(part->response);
-  llmw_buffer_add(distinct, id);
-  while (earlier && !distinct->failed) {
+  llmw_utf8_add(distinct, id);
+  while (!distinct->failed) {
+    llmw_label label = llmw_label_text(LLMW_SCOPE_GIVEN_ID, llmw_buffer_text(distinct));
+    size_t earlier = llmw_tally(part->candidate, label);
+    if (!earlier) break;
     llmw_buffer_add_char(distinct, '_');
     llmw_buffer_add_number(distinct, earlier + 1);
-    llmw_label label = llmw_label_text(LLMW_SCOPE_GIVEN_ID, llmw_buffer_text(distinct));
-    earlier = llmw_tally(part->candidate, label);
   }
   llmw_set_detail(part, LLMW_DETAIL_ID, llmw_buffer_text(distinct));
 }
