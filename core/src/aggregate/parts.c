@@ -78,14 +78,20 @@ llmw_string llmw_part_detail(const llmw_part *part, llmw_view view, llmw_detail 
   return llmw_note_text(part->response, details->notes[detail]);
 }
 
+static bool has_detail(const llmw_part *part, llmw_detail detail, llmw_string text) {
+  return llmw_text_equal(text, llmw_part_detail(part, part->now, detail));
+}
+
 void llmw_set_detail(llmw_part *part, llmw_detail detail, llmw_string text) {
-  if (!part || !text.len || llmw_text_equal(text, llmw_part_detail(part, part->now, detail)))
-    return;
+  if (!part || !text.len || has_detail(part, detail, text)) return;
   llmw_response *response = part->response;
+  llmw_note note = llmw_take_note(response, text);
+  /* A note is mended to valid Unicode, which can make it what the part already has. */
+  if (has_detail(part, detail, llmw_note_text(response, note))) return;
   llmw_details details = {0};
   if (part->now.details)
     details = LLMW_ITEMS(llmw_details, response->details)[part->now.details - 1];
-  details.notes[detail] = llmw_take_note(response, text);
+  details.notes[detail] = note;
   llmw_afford(response, sizeof details);
   if (!llmw_push(response, &response->details, &details, sizeof details)) return;
   part->now.details = (uint32_t)LLMW_ITEM_COUNT(llmw_details, response->details);
