@@ -7,6 +7,12 @@ list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
   COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions>")
 
+# The same optimised code, so that a profile of it is true, with names and a map to the C lines.
+option(LLMW_WASM_DEBUG "Keep function names and write source maps" OFF)
+if(LLMW_WASM_DEBUG)
+  list(APPEND wasm_options -gsource-map)
+endif()
+
 get_target_property(cold_sources llmweave_objects SOURCES)
 list(REMOVE_ITEM cold_sources ${hot_sources})
 set_target_properties(llmweave_objects PROPERTIES SOURCES "${cold_sources}")

@@ -1,5 +1,6 @@
 // Builds dist/: the wasm modules, a bundle for each way of loading them, and the declarations.
 // It installs no system package, and logs to stderr because npm reads a `prepare` script's stdout.
+// With --debug, the wasm keeps its function names, and both it and the bundles get source maps.
 import { spawnSync } from "node:child_process";
 import {
   chmodSync,
@@ -16,7 +17,8 @@ import { build } from "esbuild";
 import { inlineWasm } from "./inline-wasm.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-const WASM = "build/wasm";
+const IS_DEBUG = process.argv.includes("--debug");
+const WASM = IS_DEBUG ? "build/wasm-debug" : "build/wasm";
 
 /** @param {string} command @param {string[]} args */
 function run(command, ...args) {
@@ -34,7 +36,7 @@ function buildWasm() {
   if (!existsSync(`${WASM}/Makefile`)) {
     console.error("llmweave: compiling the core to WebAssembly");
     run("sh", "scripts/setup.sh", "check");
-    run("emcmake", "cmake", "-S", ".", "-B", WASM, "-G", "Unix Makefiles");
+    run("emcmake", "cmake", "-S", ".", "-B", WASM, "-G", "Unix Makefiles", `-DLLMW_WASM_DEBUG=${IS_DEBUG}`);
   }
   run("cmake", "--build", WASM, "--parallel", String(availableParallelism()));
 }
@@ -90,7 +92,14 @@ function restoreClassNames(file) {
 
 async function bundle() {
   /** @type {import("esbuild").BuildOptions} */
-  const common = { bundle: true, format: "esm", target: "es2022", charset: "utf8", logLevel: "warning" };
+  const common = {
+    bundle: true,
+    format: "esm",
+    target: "es2022",
+    charset: "utf8",
+    logLevel: "warning",
+    sourcemap: IS_DEBUG,
+  };
   for (const [name, sourceOf] of Object.entries(ENTRIES)) {
     await build({
       ...common,
@@ -114,7 +123,7 @@ buildWasm();
 rmSync("dist", { recursive: true, force: true });
 await bundle();
 for (const file of readdirSync(WASM))
-  if (file.endsWith(".wasm")) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
+  if (/\.wasm(\.map)?$/.test(file)) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
 copyFileSync(`${WASM}/cjson/LICENSE`, "dist/LICENSE-cJSON");
 run("node_modules/.bin/tsc", "--noCheck");
 rmSync("dist/types/cli", { recursive: true });
