@@ -16,6 +16,9 @@ if(NOT CMAKE_BUILD_TYPE AND NOT EMSCRIPTEN)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wno-missing-field-initializers)
+# The model's const is what keeps replay right (core/src/aggregate/model.h).
+add_compile_options(-Werror=incompatible-pointer-types
+  $<$<C_COMPILER_ID:GNU>:-Werror=discarded-qualifiers>)
 # GCC cannot see that a SIMD loop never runs on a short literal.
 add_compile_options($<$<C_COMPILER_ID:GNU>:-Wno-array-bounds>)
 if(LLMW_SANITIZE)

@@ -1,11 +1,11 @@
 # Each module links the whole core and keeps what its exports reach, so that a page which only reads
 # carries no encoder. All is built for size, but for the files that the reader spends its time in.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
-set(hot_sources aggregate/deltas.c aggregate/journal.c base/buffer.c base/utf8.c json/document.c
+set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/utf8.c json/document.c
   json/pattern.c json/scalar.c json/value.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
-  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions>")
+  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions;-fno-unroll-loops>")
 
 # The same optimised code, so that a profile of it is true, with names and a map to the C lines.
 option(LLMW_WASM_DEBUG "Keep function names and write source maps" OFF)
@@ -25,9 +25,9 @@ function(add_wasm_module name)
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE llmweave_objects)
   target_include_directories(${name} PRIVATE .)
-  # The stack holds cJSON's recursion to depth 1000.
+  # The stack holds cJSON's recursion to depth 1000. The optimiser makes up calls of malloc.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc)
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc)
 endfunction()
 
 add_wasm_module(reader reader.c records.c live_values.c)

@@ -44,8 +44,8 @@ void LLMW_EXPORT(stream_free)(stream *self) {
   reset(&batch.text);
 }
 
-void LLMW_EXPORT(stream_set)(stream *self, llmw_option option, double value) {
-  llmw_reader_set(self->reader, option, (int64_t)value);
+llmw_status LLMW_EXPORT(stream_set)(stream *self, llmw_option option, double value) {
+  return llmw_reader_set(self->reader, option, (int64_t)value);
 }
 
 void LLMW_EXPORT(stream_add_headers)(stream *self, size_t len) {

@@ -27,7 +27,7 @@ function run(command, ...args) {
     maxBuffer: 2 ** 26,
   });
   if (status === 0) return;
-  console.error(error?.message ?? stdout + stderr);
+  console.error(error?.message ?? stdout.replace(/^\[ *\d+%\] .*\n/gm, "") + stderr);
   console.error(`llmweave: "${command} ${args.join(" ")}" failed.`);
   process.exit(1);
 }

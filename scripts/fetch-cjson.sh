@@ -3,6 +3,7 @@
 # alone: the machine's sources are rewritten to deb-src in a private folder.
 set -eu
 target=$1
+project=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/sources" "$work/lists/partial" "$work/cache" "$work/download"
@@ -22,5 +23,8 @@ cd "$work/download"
 # A third party's repository may have no sources; what matters is whether cjson is found.
 private_apt update || true
 private_apt source cjson
+# A version that the build would refuse is left, so that CMake downloads one that it takes.
+version=$(basename cjson-*/ | cut -d - -f 2)
+grep -Eq "^set\(tried_versions.* $version[ )]" "$project/core/cmake/cjson.cmake"
 mkdir -p "$target"
 cp cjson-*/cJSON.c cjson-*/cJSON.h cjson-*/LICENSE "$target"

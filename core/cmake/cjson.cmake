@@ -13,9 +13,21 @@ if(NOT EXISTS "${cjson_source}/cJSON.c")
   set(cjson_source "${cjson_SOURCE_DIR}")
 endif()
 
+file(READ "${cjson_source}/cJSON.h" header)
+
+# json/tree.c calls private functions, which any release may change. To add a version, run the tests.
+set(tried_versions 1.7.15 1.7.18 1.7.19)
+string(REGEX MATCHALL "#define CJSON_VERSION_[A-Z]+ [0-9]+" version "${header}")
+list(TRANSFORM version REPLACE "^.* " "")
+list(JOIN version "." version)
+if(NOT version IN_LIST tried_versions)
+  list(JOIN tried_versions ", " tried_versions)
+  message(FATAL_ERROR "cJSON ${version} in ${cjson_source} has not been tried with llmweave. "
+    "Point LLMW_CJSON_DIR at one of ${tried_versions}, or empty that folder to have one downloaded.")
+endif()
+
 # Its functions become static, so that no cJSON name is exported or can clash with a program's own.
 set(cjson_dir "${PROJECT_BINARY_DIR}/cjson")
-file(READ "${cjson_source}/cJSON.h" header)
 string(REPLACE "#define CJSON_PUBLIC(type) type" "#define CJSON_PUBLIC(type) static type"
   header "${header}")
 file(WRITE "${cjson_dir}/cJSON.h.new" "${header}")

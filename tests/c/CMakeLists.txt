@@ -27,7 +27,15 @@ add_c_test(contract)
 add_c_test(errors)
 add_c_test(limits)
 add_c_test(live_json)
-add_c_test(agreement ${bodies})
+add_c_test(replay)
+
+# Each word in the dialects' strings, since those are what a dialect could act on.
+file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/src/dialects/*.c")
+set(words "${CMAKE_CURRENT_BINARY_DIR}/words.txt")
+add_custom_command(OUTPUT "${words}" DEPENDS ${dialect_sources} VERBATIM
+  COMMAND grep -ho "\"[^\"]*\"" ${dialect_sources} | tr -s "\"|*\\\\" "\\n" | sort -u > "${words}")
+add_custom_target(dialect_words ALL DEPENDS "${words}")
+add_c_test(agreement "${words}" ${bodies})
 add_c_test(encoders ${bodies} ${requests})
 
 find_package(Threads REQUIRED)

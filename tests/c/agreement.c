@@ -1,6 +1,8 @@
-/* The path never changes the result: on the bodies named, and on seeded mutations of them. */
+/* The path never changes the result: on the bodies named, on seeded mutations of them, and with
+ * their events repeated with other texts. */
 #include "support/mutation.h"
 #include "support/properties.h"
+#include "support/repetition.h"
 
 enum {
   MUTANTS_A_BODY = 16,
@@ -43,13 +45,17 @@ static void check_mutants(llmw_string body) {
   llmw_buffer_free(&mutant);
 }
 
+/* The first argument is a file of the texts to repeat events with. */
 int main(int argc, char **argv) {
-  CHECK(argc > 1);
-  for (int i = 1; i < argc; i++) {
+  CHECK(argc > 2);
+  llmw_string words = load_file(argv[1]);
+  for (int i = 2; i < argc; i++) {
     llmw_string body = load_file(argv[i]);
+    check_repetitions_agree(body, words);
     check_body(body);
     check_mutants(body);
     free_text(body);
   }
+  free_text(words);
   return 0;
 }

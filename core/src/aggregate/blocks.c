@@ -3,21 +3,22 @@
 #include "json/write.h"
 
 llmw_part *llmw_begin_media(llmw_candidate *candidate, llmw_string mime_type, llmw_json *base64) {
-  if (!candidate || !base64 || !llmw_afford(candidate->response, base64->text.len)) return NULL;
-  llmw_part *part = llmw_begin(candidate, LLMW_PART_MEDIA, 0);
+  if (!candidate || !base64 || !llmw_count_content(candidate->response, llmw_json_text(base64).len))
+    return NULL;
+  llmw_part *part = llmw_begin_part(candidate, LLMW_PART_MEDIA, 0);
   if (!part) return NULL;
-  llmw_utf8_add(&part->own, base64->text);
-  llmw_check(part->response, &part->own);
-  part->now.len = part->own.len;
-  part->keeps_place = true;
+  llmw_buffer_add(&llmw_edit(part)->own, llmw_json_text(base64));
+  llmw_check_buffer(part->response, &part->own);
+  llmw_edit(part)->now.len = part->own.len;
+  llmw_keep_if_empty(part);
   llmw_set_detail(part, LLMW_DETAIL_NAME, mime_type);
   return part;
 }
 
 llmw_part *llmw_begin_block(llmw_candidate *candidate, llmw_string type, llmw_json *block) {
-  llmw_part *part = block ? llmw_begin(candidate, LLMW_PART_BLOCK, 0) : NULL;
+  llmw_part *part = block ? llmw_begin_part(candidate, LLMW_PART_BLOCK, 0) : NULL;
   if (!part) return NULL;
-  part->keeps_place = true;
+  llmw_keep_if_empty(part);
   llmw_set_detail(part, LLMW_DETAIL_NAME, type);
   llmw_replace_block(part, block);
   return part;
@@ -31,22 +32,24 @@ void llmw_replace_block(llmw_part *part, llmw_json *block) {
 }
 
 void llmw_add_to_block(llmw_part *part, llmw_string piece) {
-  if (part->is_closed || !part->growing_key || !llmw_afford(part->response, piece.len)) return;
-  llmw_buffer_add(&part->own, piece);
-  llmw_check(part->response, &part->own);
+  if (part->is_closed || !part->growing_key || !llmw_count_appended(part->response, piece.len))
+    return;
+  llmw_buffer_add(&llmw_uncounted(part)->own, piece);
+  llmw_check_buffer(part->response, &part->own);
 }
 
 void llmw_grow_block(llmw_part *part, const char *key, llmw_growth growth, llmw_json *piece) {
   if (!part || !piece || part->kind != LLMW_PART_BLOCK || part->is_closed) return;
   if (part->growing_key && part->growth != growth) return;
-  part->growing_key = key;
-  part->growth = growth;
+  if (part->growing_key != key) {
+    llmw_edit(part)->growing_key = key;
+    llmw_edit(part)->growth = growth;
+  }
   if (growth != LLMW_GROWS_ITEMS) {
     llmw_append(part, piece);
-  } else if (llmw_afford(part->response, piece->source.len)) {
-    llmw_forbid_replay(part->response);
-    LLMW_EACH_ITEM (item, piece) llmw_write_value(&part->own, NULL, item);
-    llmw_check(part->response, &part->own);
+  } else if (llmw_count_content(part->response, llmw_json_source(piece).len)) {
+    LLMW_EACH_ITEM (item, piece) llmw_write_value(&llmw_edit(part)->own, NULL, item);
+    llmw_check_buffer(part->response, &part->own);
   }
 }
 
@@ -63,31 +66,36 @@ static bool write_grown_member(llmw_buffer *out, llmw_part *part) {
   bool is_json =
       part->growth == LLMW_GROWS_JSON && llmw_parse_content(part->response, &document, grown);
   llmw_document_free(&document);
-  (is_json ? llmw_write_source : llmw_write_string)(out, part->growing_key, grown);
+  llmw_buffer text = {0}; /* Pieces may begin and end inside a character. */
+  llmw_utf8_add(&text, grown);
+  llmw_check_buffer(part->response, &text);
+  (is_json ? llmw_write_source : llmw_write_string)(out, part->growing_key,
+                                                    llmw_buffer_text(&text));
+  llmw_buffer_free(&text);
   return is_json || part->growth == LLMW_GROWS_STRING;
 }
 
 static bool merge_grown_member(llmw_part *part) {
   llmw_document document = {0};
-  llmw_string known = llmw_part_detail(part, part->now, LLMW_DETAIL_JSON);
+  llmw_string known = llmw_detail_of(part, LLMW_DETAIL_JSON);
   llmw_buffer *json = llmw_scratch(part->response);
   llmw_write_open(json, NULL, '{');
   llmw_write_members(json, llmw_parse_content(part->response, &document, known), part->growing_key);
   llmw_document_free(&document);
-  bool is_sound = write_grown_member(json, part);
+  bool is_valid = write_grown_member(json, part);
   llmw_write_close(json, '}');
-  part->response->content_bytes -= part->own.len; /* It moves, and is counted again. */
-  llmw_buffer_free(&part->own);
+  llmw_edit(part->response)->content_bytes -= part->own.len; /* It moves, and is counted again. */
+  llmw_buffer_free(&llmw_edit(part)->own);
   llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(json));
-  return is_sound;
+  return is_valid;
 }
 
 void llmw_end_block(llmw_part *part, bool is_cut) {
-  bool is_sound = !part->own.len || merge_grown_member(part);
+  bool is_valid = !part->own.len || merge_grown_member(part);
   bool is_new = !part->now.state;
-  if (is_new) llmw_give_place(part);
-  if (is_sound && !is_cut) part->now.state = LLMW_STATE_COMPLETE;
+  if (is_new) llmw_assign_index(part);
+  if (is_valid && !is_cut) llmw_edit(part)->now.state = LLMW_STATE_COMPLETE;
   if (is_new || part->now.state == LLMW_STATE_COMPLETE) {
-    llmw_tell(part, is_new ? LLMW_CHUNK_PART : LLMW_CHUNK_PART_UPDATE);
+    llmw_emit_part(part, is_new ? LLMW_CHUNK_PART : LLMW_CHUNK_PART_UPDATE);
   }
 }

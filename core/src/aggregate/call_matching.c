@@ -3,12 +3,10 @@
  * whether the arguments so far are whole. */
 #include "aggregate/internal.h"
 
-static llmw_string name_of(const llmw_part *part) {
-  return llmw_part_detail(part, part->now, LLMW_DETAIL_NAME);
-}
+static llmw_string name_of(llmw_part *part) { return llmw_detail_of(part, LLMW_DETAIL_NAME); }
 
-static bool is_whole(const llmw_part *part) {
-  return part->is_closed || part->extent.is_closed || part->has_placeholder;
+static bool is_whole(llmw_part *part) {
+  return part->is_closed || part->is_whole || part->has_placeholder;
 }
 
 static llmw_string arguments_of(const llmw_call_fragment *fragment) {
@@ -17,13 +15,13 @@ static llmw_string arguments_of(const llmw_call_fragment *fragment) {
   return llmw_text_trim(is_text ? llmw_json_text(arguments) : llmw_json_source(arguments));
 }
 
-static bool is_other_name(const llmw_part *part, const llmw_call_fragment *fragment) {
+static bool is_other_name(llmw_part *part, const llmw_call_fragment *fragment) {
   return fragment->name && name_of(part).len &&
-         !llmw_text_equal(name_of(part), fragment->name->text);
+         !llmw_text_equal(name_of(part), llmw_json_text(fragment->name));
 }
 
 /* Whether the fragment brings a second set of arguments, or another name, to a whole call. */
-static bool starts_afresh(const llmw_part *part, const llmw_call_fragment *fragment) {
+static bool starts_another_call(llmw_part *part, const llmw_call_fragment *fragment) {
   if (!is_whole(part)) return false;
   llmw_string arguments = arguments_of(fragment);
   return is_other_name(part, fragment) ||
@@ -32,34 +30,35 @@ static bool starts_afresh(const llmw_part *part, const llmw_call_fragment *fragm
 }
 
 /* Whether the fragment can only be the middle of the arguments that `part` has begun. */
-static bool goes_on(const llmw_part *part, const llmw_call_fragment *fragment) {
+static bool continues_arguments(llmw_part *part, const llmw_call_fragment *fragment) {
   llmw_string arguments = arguments_of(fragment);
   return !is_whole(part) && part->now.len && !is_other_name(part, fragment) && arguments.len &&
          arguments.data[0] != '{';
 }
 
-static bool continues_under_new_id(const llmw_part *part, const llmw_call_fragment *fragment) {
-  if (!fragment->name) return !starts_afresh(part, fragment);
-  bool awaited_it = !name_of(part).len || (part->has_made_up_id && !is_other_name(part, fragment));
-  return (awaited_it && !is_whole(part)) || goes_on(part, fragment);
+static bool continues_under_new_id(llmw_part *part, const llmw_call_fragment *fragment) {
+  if (!fragment->name) return !starts_another_call(part, fragment);
+  bool lacked_identity =
+      !name_of(part).len || (part->has_made_up_id && !is_other_name(part, fragment));
+  return (lacked_identity && !is_whole(part)) || continues_arguments(part, fragment);
 }
 
 static llmw_part *match_labelled(llmw_candidate *candidate, const llmw_call_fragment *fragment,
                                  llmw_part *at_index, llmw_label index_and_id) {
   llmw_part *current = fragment->index < 0 ? candidate->latest_call : at_index;
-  llmw_part *with_id = llmw_find(candidate, index_and_id);
+  llmw_part *with_id = llmw_find_part(candidate, index_and_id);
   if (!with_id) with_id = llmw_find_call(candidate, fragment->id);
   if (with_id) {
     if (!fragment->name) return with_id;
     bool is_new_index = fragment->index >= 0 && !at_index;
-    bool has_news = arguments_of(fragment).len && !is_whole(with_id);
-    if (is_new_index) return has_news && !is_other_name(with_id, fragment) ? with_id : NULL;
-    return starts_afresh(with_id, fragment) ? NULL : with_id;
+    bool has_more = arguments_of(fragment).len && !is_whole(with_id);
+    if (is_new_index) return has_more && !is_other_name(with_id, fragment) ? with_id : NULL;
+    return starts_another_call(with_id, fragment) ? NULL : with_id;
   }
   if (!current) return NULL;
   if (fragment->id) return continues_under_new_id(current, fragment) ? current : NULL;
   if (fragment->index < 0 && is_other_name(current, fragment)) return NULL;
-  return starts_afresh(current, fragment) ? NULL : current;
+  return starts_another_call(current, fragment) ? NULL : current;
 }
 
 static void extend_name(llmw_part *part, llmw_string piece) {
@@ -77,10 +76,9 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
   llmw_label index_and_id =
       llmw_label_text(llmw_label_number(LLMW_SCOPE_CALL_INDEX_AND_ID, fragment->index),
                       llmw_json_text(fragment->id));
-  llmw_part *part = llmw_find(candidate, index);
+  llmw_part *part = llmw_find_part(candidate, index);
   llmw_part *latest = candidate->latest_call;
   if (fragment->id || fragment->name) {
-    llmw_forbid_replay(candidate->response);
     part = match_labelled(candidate, fragment, part, index_and_id);
   } else if (!part && !fragment->arguments) {
     return NULL;
@@ -90,14 +88,14 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
 
   if (part) {
     if (is_other_name(part, fragment) && !part->has_input && !part->is_closed) {
-      extend_name(part, fragment->name->text);
+      extend_name(part, llmw_json_text(fragment->name));
     }
     llmw_name_call(part, fragment);
   } else {
-    llmw_settle_whole_calls(candidate);
+    llmw_finalize_whole_calls(candidate);
     part = llmw_begin_call(candidate, fragment);
   }
-  llmw_tag(part, index);
-  llmw_tag(part, index_and_id);
+  llmw_label_part(part, index);
+  llmw_label_part(part, index_and_id);
   return part;
 }

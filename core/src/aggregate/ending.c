@@ -36,59 +36,76 @@ static const finish_rule finish_rules[] = {
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
 
-static const finish_rule *rule_for(const llmw_candidate *candidate) {
-  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+static const finish_rule *rule_for(llmw_candidate *candidate) {
+  llmw_string word = llmw_buffer_text(&candidate->finish_reason);
   if (candidate->is_prompt_blocked) word = LLMW_LITERAL("safety");
   const finish_rule *rule = finish_rules;
   while (!llmw_text_is_like(word, rule->words)) rule++;
   return rule;
 }
 
-void llmw_finish(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
+void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
   /* DashScope quotes its null. */
   if (!candidate || llmw_text_is(llmw_json_text(reason), "|null")) return;
-  llmw_response *response = candidate->response;
-  llmw_forbid_replay(response);
-  response->has_started = true;
-  llmw_buffer_set(&candidate->finish_word, reason->text);
-  if (message) llmw_buffer_set(&candidate->finish_message, message->text);
-  llmw_check(response, &candidate->finish_word);
-  llmw_check(response, &candidate->finish_message);
-  if (rule_for(candidate)->kind == LLMW_FINISH_STOP) llmw_settle_whole_calls(candidate);
+  struct llmw_candidate *edited = llmw_edit(candidate);
+  llmw_start_answer(candidate->response);
+  llmw_buffer_set(&edited->finish_reason, llmw_json_text(reason));
+  if (message) llmw_buffer_set(&edited->finish_message, llmw_json_text(message));
+  llmw_check_buffer(candidate->response, &candidate->finish_reason);
+  llmw_check_buffer(candidate->response, &candidate->finish_message);
+  if (rule_for(candidate)->kind == LLMW_FINISH_STOP) llmw_finalize_whole_calls(candidate);
 }
 
 void llmw_block_prompt(llmw_response *response, llmw_json *reason, llmw_json *message) {
   if (!llmw_json_text(reason).len) return;
-  response->first.is_prompt_blocked = true;
-  llmw_finish(&response->first, reason, message);
+  llmw_edit(response)->first.is_prompt_blocked = true;
+  llmw_set_finish_reason(&response->first, reason, message);
 }
 
-void llmw_terminate(llmw_response *response) {
-  llmw_forbid_replay(response);
-  response->saw_terminal = true;
-}
+void llmw_terminate(llmw_response *response) { llmw_edit(response)->saw_terminal = true; }
 
 void llmw_interrupt(llmw_response *response) {
-  llmw_forbid_replay(response);
-  response->is_interrupted = response->has_started = true;
+  llmw_start_answer(response);
+  llmw_edit(response)->is_interrupted = true;
 }
 
 void llmw_report_error(llmw_response *response, llmw_json *error) {
-  if (error) llmw_failure_read(&response->failure, error, LLMW_NO_TEXT);
+  if (error) llmw_report_exception(response, LLMW_NO_TEXT, error);
 }
 
-bool llmw_has_finished(const llmw_response *response) {
+void llmw_report_exception(llmw_response *response, llmw_string name, llmw_json *error) {
+  llmw_failure_read(&llmw_edit(response)->failure, error, name);
+}
+
+void llmw_report_malformed(llmw_response *response, const char *message) {
+  llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_MALFORMED, message);
+}
+
+void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const char *except) {
+  if (!candidate) return;
+  struct llmw_candidate *edited = llmw_edit(candidate);
+  edited->finish = llmw_finish_kind_named(llmw_json_text_at(stored, "finishKind"));
+  edited->ending.len = 0;
+  llmw_write_bool(&edited->ending, "turnComplete", true);
+  llmw_write_members(&edited->ending, stored, except);
+}
+
+void llmw_restore_error(llmw_response *response, llmw_json *error) {
+  if (error) llmw_failure_restore(&llmw_edit(response)->failure, error);
+}
+
+bool llmw_has_finished(llmw_response *response) {
   bool has_any = false;
-  for (const llmw_candidate *candidate = &response->first; candidate; candidate = candidate->next) {
-    if (!candidate->finish_word.len && candidate->parts.len) return false;
-    has_any |= candidate->finish_word.len > 0;
+  for (llmw_candidate *candidate = &response->first; candidate; candidate = candidate->next) {
+    if (!candidate->finish_reason.len && candidate->parts.len) return false;
+    has_any |= candidate->finish_reason.len > 0;
   }
   return has_any;
 }
 
 static void fail_by_finish_reason(llmw_candidate *candidate) {
-  llmw_failure *failure = &candidate->response->failure;
-  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+  llmw_failure *failure = &llmw_edit(candidate->response)->failure;
+  llmw_string word = llmw_buffer_text(&candidate->finish_reason);
   llmw_error_kind kind =
       llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
   if (llmw_text_is_like(word, "insufficient*")) kind = LLMW_ERROR_OVERLOADED;
@@ -100,18 +117,18 @@ static void fail_by_finish_reason(llmw_candidate *candidate) {
 }
 
 static void close_parts(llmw_candidate *candidate) {
-  const llmw_response *response = candidate->response;
+  llmw_response *response = candidate->response;
   const finish_rule *rule = rule_for(candidate);
   bool has_stopped =
-      !candidate->finish_word.len && (response->failure.kind || response->is_interrupted);
+      !candidate->finish_reason.len && (response->failure.kind || response->is_interrupted);
   bool is_cut = has_stopped || response->is_verbatim ||
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   llmw_flush_think_tag(candidate);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
-    if (rule->flags & VOIDS_CALLS) llmw_settle_call(part, false);
+    if (rule->flags & VOIDS_CALLS) llmw_finalize_call(part, false);
     llmw_end_part(part, is_cut);
   }
-  llmw_settle_citations(candidate, &candidate->waiting_citations);
+  llmw_resolve_citations(candidate, &llmw_edit(candidate)->waiting_citations);
   llmw_cite_remaining_sources(candidate);
 }
 
@@ -128,9 +145,9 @@ static void write_failure(llmw_buffer *out, const llmw_failure *failure) {
 }
 
 /* A finish that left no content is repeated as `errorCode`, in Gemini's words. */
-static void write_empty_finish(llmw_buffer *out, const llmw_candidate *candidate,
+static void write_empty_finish(llmw_buffer *out, llmw_candidate *candidate,
                                const finish_rule *rule) {
-  llmw_string word = llmw_buffer_text(&candidate->finish_word);
+  llmw_string word = llmw_buffer_text(&candidate->finish_reason);
   bool is_in_capitals = word.data[0] >= 'A' && word.data[0] <= 'Z';
   llmw_write_string(out, "errorCode", is_in_capitals ? word : llmw_text_of(rule->reason));
   llmw_string message = llmw_buffer_text(&candidate->finish_message);
@@ -141,7 +158,7 @@ static void write_empty_finish(llmw_buffer *out, const llmw_candidate *candidate
 static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
   const finish_rule *rule = rule_for(candidate);
   bool has_calls = rule->kind == LLMW_FINISH_STOP && candidate->call_count;
-  candidate->finish = has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
+  llmw_edit(candidate)->finish = has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
   llmw_write_word(out, "finishReason", rule->reason);
   llmw_write_word(out, "finishKind", llmw_finish_kind_name(candidate->finish));
   llmw_write_flag(out, "needsContinuation", rule->flags & NEEDS_CONTINUATION);
@@ -152,39 +169,29 @@ static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
 
 static void write_ending(llmw_candidate *candidate) {
   llmw_response *response = candidate->response;
-  llmw_buffer *out = &candidate->ending;
-  if (!llmw_check(response, out) || out->len) return; /* A relay brings its own. */
+  llmw_buffer *out = &llmw_edit(candidate)->ending;
+  if (!llmw_check_buffer(response, out) || out->len) return; /* A relay brings its own. */
   llmw_write_bool(out, "turnComplete", true);
-  llmw_write_buffer(out, "providerFinishReason", &candidate->finish_word);
+  llmw_write_buffer(out, "providerFinishReason", &candidate->finish_reason);
   if (response->failure.kind) {
     if (!candidate->index) write_failure(out, &response->failure);
-  } else if (candidate->finish_word.len || !response->is_interrupted) {
+  } else if (candidate->finish_reason.len || !response->is_interrupted) {
     write_finish(out, candidate);
   }
   llmw_write_grounding(out, candidate);
   llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM);
-  llmw_check(response, out);
-}
-
-/* A message is copied from the wire as it is, but llmw_outcome promises UTF-8. */
-static void mend_message(llmw_failure *failure) {
-  llmw_buffer mended = {.failed = failure->message.failed};
-  llmw_utf8_add(&mended, llmw_buffer_text(&failure->message));
-  llmw_buffer_free(&failure->message);
-  failure->message = mended;
+  llmw_check_buffer(response, out);
 }
 
 void llmw_end_turn(llmw_response *response) {
   llmw_candidate *first = &response->first;
+  struct llmw_response *edited = llmw_edit(response);
   if (rule_for(first)->flags & IS_FAILURE) fail_by_finish_reason(first);
-  close_parts(first);
-  for (llmw_candidate *other = first->next; other; other = other->next) close_parts(other);
-  response->journal.has_new_usage = false; /* The last chunk has it. */
+  for (llmw_candidate *each = first; each; each = each->next) close_parts(each);
+  edited->queue.has_new_usage = false; /* The last chunk has it. */
   llmw_end_event(response);
-  mend_message(&response->failure);
-  write_ending(first);
-  for (llmw_candidate *other = first->next; other; other = other->next) write_ending(other);
-  llmw_record(first, LLMW_CHUNK_LAST, &response->end_shown, 0);
+  for (llmw_candidate *each = first; each; each = each->next) write_ending(each);
+  llmw_emit(first, LLMW_CHUNK_LAST, &edited->end_shown, 0);
   llmw_end_event(response);
-  response->has_ended = true;
+  edited->has_ended = true;
 }

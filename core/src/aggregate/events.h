@@ -1,96 +1,170 @@
-/* The neutral events that a dialect translates its wire format to.
+/* The neutral events that a dialect translates its wire format to. This is all that a dialect sees
+ * of the aggregator: the three types are opaque, and the build refuses it aggregate/model.h.
  *
- * Every function does nothing if given NULL for a candidate, a part or a value, which is what an
- * absent field, a limit and a lack of memory all give. So dialects need no checks of their own. */
+ * Every function accepts NULL for a candidate, a part or a value, which is what an absent field, a
+ * limit and a lack of memory all give, and then does nothing. So dialects need no checks. */
 #ifndef LLMW_AGGREGATE_EVENTS_H
 #define LLMW_AGGREGATE_EVENTS_H
 
-#include "aggregate/model.h"
+#include "base/map.h"
+#include "base/utf8.h"
+#include "json/document.h"
+
+/* They are const so that the aggregator cannot change one without saying so (see model.h). */
+typedef const struct llmw_response llmw_response;
+typedef const struct llmw_candidate llmw_candidate;
+typedef const struct llmw_part llmw_part;
+
+/* The kinds that grow have the numbers of the chunk types that they grow by. */
+typedef enum llmw_part_kind {
+  LLMW_PART_TEXT = LLMW_CHUNK_TEXT,
+  LLMW_PART_THINKING = LLMW_CHUNK_THINKING,
+  LLMW_PART_REFUSAL = LLMW_CHUNK_REFUSAL,
+  LLMW_PART_TRANSCRIPT = LLMW_CHUNK_TRANSCRIPT,
+  LLMW_PART_CALL = LLMW_CHUNK_TOOL_ARGUMENTS,
+  LLMW_PART_MEDIA,
+  LLMW_PART_BLOCK,
+  LLMW_PART_KINDS,
+  LLMW_PROSE_KINDS = LLMW_PART_CALL
+} llmw_part_kind;
 
 /* ---- The response (response.c) --------------------------------------------------------------- */
 
 /* The first id and the first model stand. */
-void llmw_identify(llmw_response *response, llmw_json *id, llmw_json *model);
-void llmw_name_dialect(llmw_response *response, llmw_string name);
+void llmw_set_identity(llmw_response *response, llmw_json *id, llmw_json *model);
+void llmw_set_dialect(llmw_response *response, llmw_string name);
 
 /* An absent index, -1, is 0. */
 llmw_candidate *llmw_candidate_at(llmw_response *response, int64_t index);
+llmw_candidate *llmw_first_candidate(llmw_response *response);
+llmw_response *llmw_response_of(llmw_candidate *candidate);
 
-void llmw_hear(llmw_response *response, llmw_json *input_transcript);
+/* An answer has begun, though it has no content yet. */
+void llmw_start_answer(llmw_response *response);
+bool llmw_has_started(llmw_response *response);
+
+void llmw_append_input_transcript(llmw_response *response, llmw_string text);
+llmw_string llmw_input_transcript(llmw_response *response);
 void llmw_cancel_calls(llmw_response *response, llmw_json *ids);
-
-/* An empty buffer to compose JSON in, which lasts until another event is given. */
-llmw_buffer *llmw_scratch(llmw_response *response);
 
 /* The caller frees `document`. Returns NULL for a text that is not JSON or is past a limit. */
 llmw_json *llmw_parse_content(llmw_response *response, llmw_document *document, llmw_string text);
 
-/* Marks the event as one that did more than append (see llmw_effects). The functions here do so
- * themselves; a dialect does when it changes state of its own. */
-static inline void llmw_forbid_replay(llmw_response *response) { response->effects.count += 2; }
+/* Returns whether `buffer` is whole, and else reports that memory ran out. */
+bool llmw_check_buffer(llmw_response *response, const llmw_buffer *buffer);
 
-/* Returns whether `buffer` is whole, and else notes that memory ran out. */
-static inline bool llmw_check(llmw_response *response, const llmw_buffer *buffer) {
-  if (buffer->failed) response->lacks_memory = true;
-  return !buffer->failed;
-}
+/* Counts memory that input has caused against the limit. Returns false past it. */
+bool llmw_count_content(llmw_response *response, size_t bytes);
+
+/* ---- A dialect's own state (response.c); see LLMW_DEFINE_STATE in dialects/dialect.h --------- */
+
+typedef uint64_t llmw_session_state_room[3];
+typedef void *llmw_candidate_state_room[14];
+typedef void *llmw_part_state_room[3];
+
+const void *llmw_session_state(llmw_response *response);
+const void *llmw_candidate_state(llmw_candidate *candidate);
+const void *llmw_part_state(llmw_part *part);
+void *llmw_session_state_mut(llmw_response *response);
+void *llmw_candidate_state_mut(llmw_candidate *candidate);
+void *llmw_part_state_mut(llmw_part *part);
 
 /* ---- Labels (labels.c): how a dialect finds a part again ------------------------------------- */
 
 typedef uint64_t llmw_label; /* 0 labels nothing. */
 
-/* `scope` keeps labels of different sorts apart: a small constant, or another label. */
+/* `scope` keeps labels of different sorts apart: a constant below 100, or another label. */
 llmw_label llmw_label_number(llmw_label scope, int64_t number);
 llmw_label llmw_label_text(llmw_label scope, llmw_string text); /* 0 for an empty text. */
 
-llmw_part *llmw_find(llmw_candidate *candidate, llmw_label label);
-void llmw_tag(llmw_part *part, llmw_label label);
+/* Counts `key`, which is not 0, in a map of a dialect's own. Returns how often it came before. */
+size_t llmw_count_key(llmw_response *response, llmw_map *map, uint64_t key);
 
-/* How often this was called with `label` before. */
-size_t llmw_tally(llmw_candidate *candidate, llmw_label label);
-
-/* A number kept under a label; 0 until there is one. */
-void llmw_remember(llmw_candidate *candidate, llmw_label label, size_t number);
-size_t llmw_recall(const llmw_candidate *candidate, llmw_label label);
+llmw_part *llmw_find_part(llmw_candidate *candidate, llmw_label label);
+void llmw_label_part(llmw_part *part, llmw_label label);
 
 /* ---- Parts (parts.c) ------------------------------------------------------------------------- */
 
+typedef enum llmw_detail {
+  LLMW_DETAIL_ID,        /* A call's. */
+  LLMW_DETAIL_NAME,      /* A call's name, a MIME type, a block's type, or thinking's wire key. */
+  LLMW_DETAIL_SIGNATURE, /* Or the data of redacted thinking. */
+  LLMW_DETAIL_FIELDS,    /* A JSON object of the provider's members that have no place here. */
+  LLMW_DETAIL_JSON,      /* A block's, or the arguments that replaced a call's fragments. */
+  LLMW_DETAIL_COUNT
+} llmw_detail;
+
 /* A part stays out of the response until it has content, a signature or a name. */
-llmw_part *llmw_begin(llmw_candidate *candidate, llmw_part_kind kind, llmw_label label);
+llmw_part *llmw_begin_part(llmw_candidate *candidate, llmw_part_kind kind, llmw_label label);
 
 /* The part of that kind with that label; begun if there is none. */
-llmw_part *llmw_labelled(llmw_candidate *candidate, llmw_part_kind kind, llmw_label label);
+llmw_part *llmw_find_or_begin_part(llmw_candidate *candidate, llmw_part_kind kind,
+                                   llmw_label label);
 
 /* For wires without blocks: the latest part if it is open and of that kind, else a new one. */
-llmw_part *llmw_flowing(llmw_candidate *candidate, llmw_part_kind kind);
+llmw_part *llmw_current_or_new_part(llmw_candidate *candidate, llmw_part_kind kind);
 
 /* An empty text changes nothing. */
 void llmw_set_detail(llmw_part *part, llmw_detail detail, llmw_string text);
 
-/* Keeps the members of `object`, but for the keys in `except`, to be sent back with the part. */
-void llmw_keep_fields(llmw_part *part, llmw_json *object, const char *except);
+/* Gives a part that has just been begun the details of another. */
+void llmw_copy_details(llmw_part *part, llmw_part *from);
 
-void llmw_sign(llmw_part *part, llmw_json *signature);
+/* Keeps the members of `object`, to be sent back with the part: all but the keys in `except`, and
+ * `content`, which is one of them or NULL. */
+void llmw_keep_fields(llmw_part *part, llmw_json *object, const char *except, llmw_json *content);
+
+void llmw_set_signature(llmw_part *part, llmw_json *signature);
 void llmw_extend_signature(llmw_part *part, llmw_json *fragment);
+
+/* The thinking is hidden in the signature. */
+void llmw_mark_redacted(llmw_part *part);
 void llmw_redact(llmw_part *part, llmw_json *data);
-void llmw_close(llmw_part *part);
+void llmw_close_part(llmw_part *part);
 
-/* Gives a part its place now, even if it is empty. */
-void llmw_announce(llmw_part *part);
+/* Both put a part into the response even if it is empty: now, or before any later part. */
+void llmw_emit_if_pending(llmw_part *part);
+void llmw_keep_if_empty(llmw_part *part);
 
-/* ---- Prose and arguments (deltas.c) ---------------------------------------------------------- */
+/* ---- What a dialect may ask (queries.c) ------------------------------------------------------ */
 
-/* The next piece. A dialect must not act on the words of a value that it passes here. */
+llmw_candidate *llmw_candidate_of(llmw_part *part);
+llmw_part_kind llmw_kind_of(llmw_part *part); /* LLMW_PART_KINDS for NULL. */
+bool llmw_is_open(llmw_part *part);
+bool llmw_has_input(llmw_part *part); /* Even if all of it is held back. */
+bool llmw_has_text(llmw_part *part);
+bool llmw_is_custom_call(llmw_part *part);
+bool llmw_has_made_up_id(llmw_part *part);
+llmw_string llmw_detail_of(llmw_part *part, llmw_detail detail);
+llmw_string llmw_text_of_part(llmw_part *part);
+llmw_string llmw_answer_text(llmw_candidate *candidate);
+
+/* Parts are numbered in the order in which the response's were begun. */
+uint32_t llmw_serial_of(llmw_part *part);
+uint32_t llmw_next_serial(llmw_candidate *candidate);
+bool llmw_has_begun_a_part(llmw_candidate *candidate);
+
+llmw_part *llmw_part_at(llmw_candidate *candidate, int64_t index); /* As `partIndex` counts. */
+llmw_part *llmw_latest_text_part(llmw_candidate *candidate);
+llmw_part *llmw_latest_call(llmw_candidate *candidate);
+
+llmw_string llmw_finish_reason_of(llmw_candidate *candidate); /* The provider's own. */
+bool llmw_saw_terminal_event(llmw_response *response);
+bool llmw_is_interrupted(llmw_response *response);
+
+/* ---- Text and arguments (deltas.c) ----------------------------------------------------------- */
+
+/* The next piece. */
 void llmw_append(llmw_part *part, llmw_json *text);
 
-/* Appends to the flowing part. */
-void llmw_say(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
+/* Appends to the current or a new part. */
+void llmw_append_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
 
 /* All of it so far, which adds what the pieces have left out and never takes back. */
 void llmw_fill(llmw_part *part, llmw_json *text);
 
-/* The same for wires without blocks: all of the candidate's prose of that kind. */
-void llmw_fill_prose(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
+/* The same for wires without blocks: all of the candidate's text of that kind. */
+void llmw_fill_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
 
 /* ---- Tool calls (calls.c, call_matching.c) --------------------------------------------------- */
 
@@ -116,10 +190,16 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
 /* The call with that id on the wire. */
 llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id);
 
-/* Closes a call whose verdict is known, or changes the verdict on a closed one. */
-void llmw_settle_call(llmw_part *part, bool is_valid);
+/* Closes a call that is known to be valid or not, or withdraws one that is closed. */
+void llmw_finalize_call(llmw_part *part, bool is_valid);
 
 /* ---- Media and the provider's own blocks (blocks.c) ------------------------------------------ */
+
+typedef enum llmw_growth {
+  LLMW_GROWS_JSON,
+  LLMW_GROWS_STRING,
+  LLMW_GROWS_ITEMS
+} llmw_growth;
 
 /* Returns the part, to be closed once it has its details. */
 llmw_part *llmw_begin_media(llmw_candidate *candidate, llmw_string mime_type, llmw_json *base64);
@@ -131,7 +211,7 @@ void llmw_grow_block(llmw_part *part, const char *key, llmw_growth growth, llmw_
 
 /* ---- Citations (citations.c) ----------------------------------------------------------------- */
 
-typedef struct llmw_cite {
+typedef struct llmw_citation_event {
   size_t source;
   llmw_json *cited_text;
   llmw_json *raw;  /* The provider's own citation; the source's if NULL. */
@@ -140,26 +220,37 @@ typedef struct llmw_cite {
   llmw_text_unit unit;
   int64_t start;
   int64_t end; /* No span if this is not positive. */
-} llmw_cite;
+} llmw_citation_event;
 
-/* Both return a number from 1. The first adds to a numbered list, whose entries count as cited even
- * if nothing points at them. The second gives equal sources the same number. */
+/* Both return a number from 1, or 0. The first adds to a numbered list, whose entries count as
+ * cited even if nothing points at them. The second gives equal sources the same number. */
 size_t llmw_list_source(llmw_candidate *candidate, llmw_json *url, llmw_json *title,
                         llmw_json *raw);
 size_t llmw_source_for(llmw_candidate *candidate, llmw_json *url, llmw_json *title);
 
-void llmw_add_citation(llmw_candidate *candidate, const llmw_cite *cite);
+void llmw_add_citation(llmw_candidate *candidate, const llmw_citation_event *event);
 
 /* The text that a citation would cover. */
-llmw_string llmw_cited_span(llmw_candidate *candidate, const llmw_cite *cite);
+llmw_string llmw_cited_span(llmw_candidate *candidate, const llmw_citation_event *event);
 
 /* ---- Usage (usage.c) ------------------------------------------------------------------------- */
+
+typedef enum llmw_count {
+  LLMW_COUNT_INPUT,
+  LLMW_COUNT_OUTPUT,
+  LLMW_COUNT_TOTAL,
+  LLMW_COUNT_CACHED,
+  LLMW_COUNT_CACHE_WRITE,
+  LLMW_COUNT_REASONING,
+  LLMW_COUNT_TOOL_PROMPT,
+  LLMW_COUNT_KINDS
+} llmw_count;
 
 typedef struct llmw_usage_layout {
   const char *paths[LLMW_COUNT_KINDS];
   bool cache_is_extra;     /* The input count leaves the cache out. */
   bool reasoning_is_extra; /* The output count leaves reasoning out, unless the total disagrees. */
-  bool is_normal;          /* The counts are already this library's. */
+  bool is_normalized;      /* The counts are already this library's. */
   bool is_event;           /* The counts are members of the event, with no object of their own. */
 } llmw_usage_layout;
 
@@ -167,6 +258,11 @@ typedef struct llmw_usage_layout {
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout);
 
 /* ---- Extras (extras.c), which the last chunk delivers. Each `key` is a static string. -------- */
+
+typedef enum llmw_extra_group {
+  LLMW_EXTRA_CUSTOM,
+  LLMW_EXTRA_GROUNDING
+} llmw_extra_group;
 
 void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *value);
@@ -178,7 +274,7 @@ void llmw_add_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
 void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text);
 
 /* The JSON of a custom extra; empty if there is none. */
-llmw_string llmw_extra_json(const llmw_candidate *candidate, const char *key);
+llmw_string llmw_extra_json(llmw_candidate *candidate, const char *key);
 
 /* Sets a custom extra for each of `keys`, which ends with NULL, that `object` has. */
 void llmw_copy_extras(llmw_candidate *candidate, llmw_json *object, const char *const *keys);
@@ -186,7 +282,7 @@ void llmw_copy_extras(llmw_candidate *candidate, llmw_json *object, const char *
 /* ---- The end (ending.c) ---------------------------------------------------------------------- */
 
 /* The provider's own reason. Reading goes on, and the last one wins. */
-void llmw_finish(llmw_candidate *candidate, llmw_json *reason, llmw_json *message);
+void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_json *message);
 void llmw_block_prompt(llmw_response *response, llmw_json *reason, llmw_json *message);
 
 /* The wire's terminal event: the turn ends once this event has been read. */
@@ -195,5 +291,11 @@ void llmw_interrupt(llmw_response *response);
 
 /* `error` is an error object, a message, or an object with an `error` member. */
 void llmw_report_error(llmw_response *response, llmw_json *error);
+void llmw_report_exception(llmw_response *response, llmw_string name, llmw_json *error);
+void llmw_report_malformed(llmw_response *response, const char *message);
+
+/* For the stored form, whose ending and error are taken as they are. */
+void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const char *except);
+void llmw_restore_error(llmw_response *response, llmw_json *error);
 
 #endif

@@ -2,13 +2,12 @@
 #include "aggregate/internal.h"
 #include "json/write.h"
 
-static void write_chunk(llmw_buffer *out, const llmw_response *response,
-                        const llmw_source *source) {
-  llmw_string url = llmw_note_text(response, source->url);
+static void write_chunk(llmw_buffer *out, llmw_response *response, const llmw_source *source) {
+  llmw_string url = llmw_stored_string(response, source->url);
   llmw_write_open(out, NULL, '{');
   llmw_write_open(out, llmw_text_is_like(url, "http*") ? "web" : "retrievedContext", '{');
   llmw_write_text(out, "uri", url);
-  llmw_write_text(out, "title", llmw_note_text(response, source->title));
+  llmw_write_text(out, "title", llmw_stored_string(response, source->title));
   llmw_write_close(out, '}');
   llmw_write_close(out, '}');
 }

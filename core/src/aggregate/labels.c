@@ -17,43 +17,40 @@ llmw_label llmw_label_text(llmw_label scope, llmw_string text) {
   return text.len ? llmw_label_number(llmw_text_hash(llmw_label_number(scope, 0), text), 0) : 0;
 }
 
-static uint64_t key_of(const llmw_candidate *candidate, llmw_label label) {
+static uint64_t key_of(llmw_candidate *candidate, llmw_label label) {
   return llmw_label_number(label, candidate->index);
+}
+
+static llmw_map_value *value_in(llmw_response *response, llmw_map *map, uint64_t key) {
+  size_t count = map->count;
+  llmw_map_value *value = llmw_map_at(map, key);
+  if (!value) llmw_edit(response)->lacks_memory = true;
+  if (map->count > count) llmw_count_content(response, BYTES_PER_LABEL);
+  return value;
 }
 
 static llmw_map_value *value_at(llmw_candidate *candidate, llmw_label label) {
   llmw_response *response = candidate->response;
-  size_t count = response->labels.count;
-  llmw_map_value *value = llmw_map_at(&response->labels, key_of(candidate, label));
-  if (!value) response->lacks_memory = true;
-  if (response->labels.count > count) llmw_afford(response, BYTES_PER_LABEL);
-  llmw_forbid_replay(response);
-  return value;
+  return value_in(response, &llmw_edit(response)->labels, key_of(candidate, label));
 }
 
-llmw_part *llmw_find(llmw_candidate *candidate, llmw_label label) {
+size_t llmw_count_key(llmw_response *response, llmw_map *map, uint64_t key) {
+  llmw_map_value *value = value_in(response, map, key);
+  return value ? value->number++ : 0;
+}
+
+llmw_part *llmw_find_part(llmw_candidate *candidate, llmw_label label) {
   if (!candidate || !label) return NULL;
   return llmw_map_get(&candidate->response->labels, key_of(candidate, label)).pointer;
 }
 
-void llmw_tag(llmw_part *part, llmw_label label) {
-  if (!part || !label || llmw_find(part->candidate, label) == part) return;
+void llmw_label_part(llmw_part *part, llmw_label label) {
+  if (!part || !label || llmw_find_part(part->candidate, label) == part) return;
   llmw_map_value *value = value_at(part->candidate, label);
   if (value) value->pointer = part;
 }
 
-size_t llmw_recall(const llmw_candidate *candidate, llmw_label label) {
-  if (!candidate || !label) return 0;
-  return llmw_map_get(&candidate->response->labels, key_of(candidate, label)).number;
-}
-
-void llmw_remember(llmw_candidate *candidate, llmw_label label, size_t number) {
-  llmw_map_value *value = candidate && label ? value_at(candidate, label) : NULL;
-  if (value) value->number = number;
-}
-
-size_t llmw_tally(llmw_candidate *candidate, llmw_label label) {
-  size_t count = llmw_recall(candidate, label);
-  llmw_remember(candidate, label, count + 1);
-  return count;
+size_t *llmw_number_at(llmw_candidate *candidate, llmw_label label) {
+  llmw_map_value *value = candidate ? value_at(candidate, label) : NULL;
+  return value ? &value->number : NULL;
 }

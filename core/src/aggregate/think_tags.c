@@ -2,7 +2,7 @@
  * back until the next delta shows whether it is. */
 #include "aggregate/internal.h"
 
-static llmw_string awaited_tag(const llmw_candidate *candidate) {
+static llmw_string awaited_tag(llmw_candidate *candidate) {
   return candidate->tagged_thinking ? LLMW_LITERAL("</think>") : LLMW_LITERAL("<think>");
 }
 
@@ -12,13 +12,13 @@ static void pass_on(llmw_part *part, llmw_string text) {
 }
 
 static void cross_tag(llmw_part *part) {
-  llmw_candidate *candidate = part->candidate;
+  struct llmw_candidate *candidate = llmw_edit(part->candidate);
   if (candidate->tagged_thinking) {
-    llmw_close(candidate->tagged_thinking);
+    llmw_close_part(candidate->tagged_thinking);
     candidate->tagged_thinking = NULL;
     return;
   }
-  candidate->tagged_thinking = llmw_begin(candidate, LLMW_PART_THINKING, 0);
+  candidate->tagged_thinking = llmw_begin_part(candidate, LLMW_PART_THINKING, 0);
   llmw_set_detail(candidate->tagged_thinking, LLMW_DETAIL_NAME, LLMW_LITERAL("<think>"));
   candidate->latest_prose[LLMW_PART_TEXT] = NULL; /* Later text is a later part. */
 }
@@ -26,13 +26,13 @@ static void cross_tag(llmw_part *part) {
 void llmw_flush_think_tag(llmw_candidate *candidate) {
   llmw_string held = {awaited_tag(candidate).data, candidate->tag_len};
   llmw_part *holder = candidate->tag_holder;
-  candidate->tag_len = 0;
-  candidate->tag_holder = NULL;
+  llmw_edit(candidate)->tag_len = 0;
+  llmw_edit(candidate)->tag_holder = NULL;
   if (holder) pass_on(holder, held);
 }
 
 void llmw_split_think_tags(llmw_part *part, llmw_string text) {
-  llmw_candidate *candidate = part->candidate;
+  struct llmw_candidate *candidate = llmw_edit(part->candidate);
   const char *end = text.data + text.len;
   const char *passed = text.data;
   for (const char *at = text.data; at < end;) {

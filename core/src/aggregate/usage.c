@@ -17,7 +17,7 @@ static bool is_reasoning_extra(const int64_t *counts, const llmw_usage_layout *l
   return layout->reasoning_is_extra || counts[LLMW_COUNT_REASONING] > counts[LLMW_COUNT_OUTPUT];
 }
 
-static void normalise(int64_t *counts, const llmw_usage_layout *layout) {
+static void normalize(int64_t *counts, const llmw_usage_layout *layout) {
   int64_t *input = &counts[LLMW_COUNT_INPUT];
   int64_t *output = &counts[LLMW_COUNT_OUTPUT];
   *input = sum(*input, counts[LLMW_COUNT_TOOL_PROMPT]);
@@ -49,18 +49,20 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
     counts[i] = layout->paths[i] ? llmw_json_count(usage, layout->paths[i]) : -1;
     /* The cap keeps sums exact in JavaScript. */
-    if (counts[i] >= INT64_C(1) << (layout->is_normal ? 53 : 50)) counts[i] = -1;
+    if (counts[i] >= INT64_C(1) << (layout->is_normalized ? 53 : 50)) counts[i] = -1;
   }
-  merge(response->reported_usage.counts, counts);
   llmw_usage normal = response->reported_usage;
-  if (!layout->is_normal) normalise(normal.counts, layout);
+  merge(normal.counts, counts);
+  if (memcmp(&normal, &response->reported_usage, sizeof normal) != 0)
+    llmw_edit(response)->reported_usage = normal;
+  if (!layout->is_normalized) normalize(normal.counts, layout);
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
   int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
-  if (*output < 0 && response->facts.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
+  if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
   if (!layout->is_event)
     llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
-  if (memcmp(&normal, &response->facts.usage, sizeof normal) == 0) return;
-  response->facts.usage = normal;
-  response->journal.has_new_facts = response->journal.has_new_usage = true;
-  llmw_forbid_replay(response);
+  if (memcmp(&normal, &response->metadata.usage, sizeof normal) == 0) return;
+  struct llmw_response *edited = llmw_edit(response);
+  edited->metadata.usage = normal;
+  edited->queue.has_new_metadata = edited->queue.has_new_usage = true;
 }

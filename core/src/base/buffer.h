@@ -12,7 +12,11 @@ typedef struct llmw_buffer {
   bool failed;
 } llmw_buffer;
 
-#define LLMW_ITEMS(type, buffer) ((type *)(void *)(buffer).data)
+/* The items of a const buffer are const. */
+#define LLMW_ITEMS(type, buffer)                                                                   \
+  _Generic(&(buffer), llmw_buffer *                                                                \
+           : (type *)(void *)(buffer).data, default                                                \
+           : (type const *)(const void *)(buffer).data)
 #define LLMW_ITEM_COUNT(type, buffer) ((buffer).len / sizeof(type))
 
 bool llmw_buffer_grow(llmw_buffer *buffer, size_t extra);

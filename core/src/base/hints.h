@@ -6,7 +6,9 @@
 #ifdef __GNUC__
 #define LLMW_TINY static inline __attribute__((always_inline)) /* No larger than a call to it. */
 #define LLMW_OUT_OF_LINE __attribute__((noinline)) /* Would only bloat its hot callers. */
+#define LLMW_MAYBE_UNUSED __attribute__((unused))
 #else
+#define LLMW_MAYBE_UNUSED
 #define LLMW_TINY static inline
 #define LLMW_OUT_OF_LINE
 #endif

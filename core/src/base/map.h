@@ -5,7 +5,7 @@
 #include "llmweave.h"
 
 typedef union llmw_map_value {
-  void *pointer;
+  const void *pointer;
   size_t number;
 } llmw_map_value;
 

@@ -1,19 +1,10 @@
 #include "base/names.h"
 
+#include "base/dialect_list.h"
 #include "base/text.h"
 
-static const char *const dialect_names[] = {
-    [LLMW_DIALECT_OPENAI_CHAT] = "openai-chat",
-    [LLMW_DIALECT_OPENAI_RESPONSES] = "openai-responses",
-    [LLMW_DIALECT_OPENAI_REALTIME] = "openai-realtime",
-    [LLMW_DIALECT_ANTHROPIC] = "anthropic",
-    [LLMW_DIALECT_GEMINI] = "gemini",
-    [LLMW_DIALECT_GEMINI_LIVE] = "gemini-live",
-    [LLMW_DIALECT_BEDROCK] = "bedrock",
-    [LLMW_DIALECT_OLLAMA] = "ollama",
-    [LLMW_DIALECT_COHERE] = "cohere",
-    [LLMW_DIALECT_LLMWEAVE] = "llmweave",
-};
+#define DIALECT_NAME(id, name, ...) [LLMW_DIALECT_##id] = (name),
+static const char *const dialect_names[LLMW_DIALECT_END] = {LLMW_DIALECTS(DIALECT_NAME)};
 
 static const char *const error_kind_names[] = {
     [LLMW_ERROR_AUTHENTICATION] = "authentication",

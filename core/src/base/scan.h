@@ -49,8 +49,8 @@ static inline const char *llmw_scan_for(const char *at, const char *end, char a,
 }
 
 /* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`.
- */
-static inline const char *llmw_scan_unescaped(const char *at, const char *end) {
+ * Sets `has_non_ascii` if it passes a byte that is not ASCII, and at times if one is near. */
+static inline const char *llmw_scan_string(const char *at, const char *end, bool *has_non_ascii) {
 #ifdef LLMW_SIMD
   for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {
     llmw_block bytes = llmw_block_load(at);
@@ -58,11 +58,18 @@ static inline const char *llmw_scan_unescaped(const char *at, const char *end) {
     llmw_block marks = llmw_block_or(llmw_block_equal(bytes, llmw_block_of('"')),
                                      llmw_block_equal(bytes, llmw_block_of('\\')));
     unsigned found = llmw_block_top_bits(llmw_block_or(controls, marks));
+    *has_non_ascii |= llmw_block_top_bits(bytes) != 0;
     if (found) return at + __builtin_ctz(found);
   }
 #endif
-  while (at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' ') at++;
+  for (; at < end && *at != '"' && *at != '\\' && (unsigned char)*at >= ' '; at++) {
+    *has_non_ascii |= (unsigned char)*at >= 0x80;
+  }
   return at;
+}
+
+static inline const char *llmw_scan_unescaped(const char *at, const char *end) {
+  return llmw_scan_string(at, end, &(bool){false});
 }
 
 /* The first byte that is not ASCII, else `end`. */

@@ -51,7 +51,7 @@ bool llmw_text_is_like(llmw_string text, const char *words) {
   return matches(text, words, ANY_CASE);
 }
 
-bool llmw_text_mentions(llmw_string text, const char *words) {
+bool llmw_text_contains(llmw_string text, const char *words) {
   for (size_t at = 0; at < text.len; at++) {
     if (matches(llmw_text_from(text, at), words, ANY_CASE | ANY_ENDING)) return true;
   }

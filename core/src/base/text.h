@@ -23,6 +23,10 @@ static inline bool llmw_text_equal(llmw_string a, llmw_string b) {
   return a.len == b.len && llmw_scan_same(a.data, b.data, a.len) == a.len;
 }
 
+static inline bool llmw_text_starts(llmw_string text, llmw_string start) {
+  return text.len >= start.len && llmw_text_equal((llmw_string){text.data, start.len}, start);
+}
+
 llmw_string llmw_text_of(const char *terminated);
 llmw_string llmw_text_trim(llmw_string text);
 bool llmw_text_is(llmw_string text, const char *words);
@@ -32,7 +36,7 @@ bool llmw_text_equal_but_for_space(llmw_string a, llmw_string b);
 
 /* These two ignore ASCII case; `words` is in lower case. */
 bool llmw_text_is_like(llmw_string text, const char *words);
-bool llmw_text_mentions(llmw_string text, const char *words);
+bool llmw_text_contains(llmw_string text, const char *words);
 
 /* The offset of `needle`, else LLMW_NOT_FOUND. */
 size_t llmw_text_find(llmw_string text, llmw_string needle);

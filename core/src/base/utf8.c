@@ -1,8 +1,6 @@
 #include "base/utf8.h"
 
 enum {
-  HIGH_SURROGATE = 0xD800,
-  LOW_SURROGATE = 0xDC00,
   REPLACEMENT = 0xFFFD
 };
 
@@ -11,8 +9,6 @@ typedef struct character {
   size_t len;
   bool is_cut; /* The text ended inside it. */
 } character;
-
-static bool is_surrogate(uint32_t code_point, uint32_t half) { return code_point - half < 0x400; }
 
 /* Reads the non-ASCII character that `text` starts with, letting surrogates through. */
 static character decode(llmw_string text) {
@@ -37,13 +33,13 @@ static character decode(llmw_string text) {
 /* As decode, but a surrogate is joined with its other half or replaced. */
 static character decode_scalar(llmw_string text) {
   character first = decode(text);
-  if (is_surrogate(first.code_point, HIGH_SURROGATE)) {
+  if (llmw_is_high_surrogate(first.code_point)) {
     character second = text.len > first.len ? decode(llmw_text_from(text, first.len)) : first;
-    if (!is_surrogate(second.code_point, LOW_SURROGATE)) return (character){REPLACEMENT, 3, false};
-    uint32_t bits = (first.code_point - HIGH_SURROGATE) << 10 | (second.code_point - LOW_SURROGATE);
-    return (character){0x10000 + bits, first.len + second.len, false};
+    if (!llmw_is_low_surrogate(second.code_point)) return (character){REPLACEMENT, 3, false};
+    return (character){llmw_join_surrogates(first.code_point, second.code_point),
+                       first.len + second.len, false};
   }
-  if (is_surrogate(first.code_point, LOW_SURROGATE)) first.code_point = REPLACEMENT;
+  if (llmw_is_low_surrogate(first.code_point)) first.code_point = REPLACEMENT;
   return first;
 }
 
@@ -55,28 +51,41 @@ size_t llmw_utf8_encode(char *to, uint32_t code_point) {
   return len;
 }
 
+/* The first character that is invalid or made of surrogates, else `end`. */
+static const char *find_invalid(const char *at, const char *end) {
+  while ((at = llmw_scan_ascii(at, end)) < end) {
+    do {
+      character next = decode(llmw_text_between(at, end));
+      if (next.code_point == REPLACEMENT || next.code_point >> 11 == 0xD800 >> 11) return at;
+      at += next.len;
+    } while (at < end && (unsigned char)*at >= 0x80);
+  }
+  return end;
+}
+
+bool llmw_utf8_is_valid(llmw_string text) {
+  return find_invalid(text.data, text.data + text.len) == text.data + text.len;
+}
+
 void llmw_utf8_add(llmw_buffer *buffer, llmw_string text) {
   if (!text.len) return;
   const char *end = text.data + text.len;
-  const char *copied = text.data;
-  for (const char *at = copied; (at = llmw_scan_ascii(at, end)) < end;) {
-    character next = decode_scalar(llmw_text_between(at, end));
-    if (next.code_point == REPLACEMENT || next.len > 4) {
-      char bytes[4];
-      llmw_buffer_add(buffer, llmw_text_between(copied, at));
-      llmw_buffer_add_bytes(buffer, bytes, llmw_utf8_encode(bytes, next.code_point));
-      copied = at + next.len;
-    }
-    at += next.len;
+  for (const char *at = text.data; at < end;) {
+    const char *invalid = find_invalid(at, end);
+    llmw_buffer_add(buffer, llmw_text_between(at, invalid));
+    if (invalid == end) return;
+    character next = decode_scalar(llmw_text_between(invalid, end));
+    char bytes[4];
+    llmw_buffer_add_bytes(buffer, bytes, llmw_utf8_encode(bytes, next.code_point));
+    at = invalid + next.len;
   }
-  llmw_buffer_add(buffer, llmw_text_between(copied, end));
 }
 
 size_t llmw_utf8_unfinished(llmw_string text) {
   for (size_t len = 1; len <= LLMW_UTF8_MAX_UNFINISHED && len <= text.len; len++) {
     if (llmw_utf8_continues(text.data[text.len - len])) continue;
     character last = decode(llmw_text_from(text, text.len - len));
-    return last.is_cut || is_surrogate(last.code_point, HIGH_SURROGATE) ? len : 0;
+    return last.is_cut || llmw_is_high_surrogate(last.code_point) ? len : 0;
   }
   return 0;
 }

@@ -14,8 +14,18 @@ typedef enum llmw_text_unit {
   LLMW_UNIT_UTF16
 } llmw_text_unit;
 
+LLMW_TINY bool llmw_is_high_surrogate(uint32_t unit) { return unit >> 10 == 0xD800 >> 10; }
+LLMW_TINY bool llmw_is_low_surrogate(uint32_t unit) { return unit >> 10 == 0xDC00 >> 10; }
+
+LLMW_TINY uint32_t llmw_join_surrogates(uint32_t high, uint32_t low) {
+  return 0x10000 + ((high & 0x3FF) << 10 | (low & 0x3FF));
+}
+
 /* Writes one to four bytes and returns how many. */
 size_t llmw_utf8_encode(char *to, uint32_t code_point);
+
+/* False also for a valid text that holds U+FFFD, which llmw_utf8_add leaves as it is. */
+bool llmw_utf8_is_valid(llmw_string text);
 
 /* Adds `text` as valid UTF-8: joins surrogate pairs and replaces what is invalid with U+FFFD. */
 void llmw_utf8_add(llmw_buffer *buffer, llmw_string text);

@@ -14,7 +14,7 @@ static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
   bool is_whole = llmw_json_has(event->json, "content") &&
                   (llmw_json_is_word(type, "message") || llmw_json_has(event->json, "stop_reason"));
-  llmw_string name = type ? type->text : event->name;
+  llmw_string name = type ? llmw_json_text(type) : event->name;
   return llmw_match_of(is_whole || llmw_text_is(name, "message_*|content_block_*"),
                        llmw_json_is_word(type, "ping"));
 }
@@ -22,25 +22,25 @@ static llmw_match recognise(const llmw_event *event) {
 /* Its offsets point into the source; in the answer it covers the whole block. */
 static void read_citation(llmw_part *part, llmw_json *citation) {
   if (!part || !citation) return;
-  size_t source = llmw_source_for(part->candidate, llmw_json_get(citation, "url|source"),
+  size_t source = llmw_source_for(llmw_candidate_of(part), llmw_json_get(citation, "url|source"),
                                   llmw_json_get(citation, "title|document_title"));
-  llmw_add_citation(part->candidate,
-                    &(llmw_cite){.source = source,
-                                 .cited_text = llmw_json_get(citation, "cited_text"),
-                                 .raw = citation,
-                                 .part = part,
-                                 .covers_part = true});
+  llmw_add_citation(llmw_candidate_of(part),
+                    &(llmw_citation_event){.source = source,
+                                           .cited_text = llmw_json_get(citation, "cited_text"),
+                                           .raw = citation,
+                                           .part = part,
+                                           .covers_part = true});
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool is_whole) {
   llmw_part *part =
       llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "id"),
                                                        .name = llmw_json_get(block, "name")});
-  llmw_keep_fields(part, block, "type|id|name|input");
+  llmw_keep_fields(part, block, "type|id|name|input", NULL);
   llmw_json *input = llmw_json_get(block, "input");
   if (is_whole) {
     llmw_append(part, input);
-  } else if (input && input->size > 1) {
+  } else if (llmw_json_has_children(input)) {
     llmw_hold_arguments(part, input);
   }
   return part;
@@ -50,45 +50,46 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block, bool 
   llmw_json *type = llmw_json_get(block, "type");
   llmw_part *part = NULL;
   if (llmw_json_is_word(type, "text")) {
-    part = llmw_begin(candidate, LLMW_PART_TEXT, 0);
+    part = llmw_begin_part(candidate, LLMW_PART_TEXT, 0);
     llmw_append(part, llmw_json_get(block, "text"));
     LLMW_EACH_ITEM (citation, llmw_json_get(block, "citations")) read_citation(part, citation);
   } else if (llmw_json_is_word(type, "thinking|redacted_thinking")) {
-    part = llmw_begin(candidate, LLMW_PART_THINKING, 0);
+    part = llmw_begin_part(candidate, LLMW_PART_THINKING, 0);
     llmw_redact(part, llmw_json_get(block, "data"));
-    llmw_sign(part, llmw_json_get(block, "signature"));
+    llmw_set_signature(part, llmw_json_get(block, "signature"));
     llmw_append(part, llmw_json_get(block, "thinking"));
   } else if (llmw_json_is_word(type, "tool_use")) {
     part = begin_call(candidate, block, is_whole);
   } else if (type) {
-    part = llmw_begin_block(candidate, type->text, block);
+    part = llmw_begin_block(candidate, llmw_json_text(type), block);
   }
   return part;
 }
 
 static void read_start(llmw_candidate *candidate, llmw_label label, llmw_json *block) {
   llmw_part *call = llmw_find_call(candidate, llmw_json_get(block, "id"));
-  bool is_repeat = call && !call->is_closed && call == llmw_find(candidate, label);
-  if (!is_repeat) llmw_tag(begin_block(candidate, block, false), label);
+  bool is_repeat = llmw_is_open(call) && call == llmw_find_part(candidate, label);
+  if (!is_repeat) llmw_label_part(begin_block(candidate, block, false), label);
 }
 
 static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *delta) {
   llmw_json *type = llmw_json_get(delta, "type");
-  llmw_part *part = llmw_find(candidate, label);
+  llmw_part *part = llmw_find_part(candidate, label);
   if (llmw_json_is_word(type, "text_delta")) {
-    llmw_append(llmw_labelled(candidate, LLMW_PART_TEXT, label), llmw_json_get(delta, "text"));
+    llmw_append(llmw_find_or_begin_part(candidate, LLMW_PART_TEXT, label),
+                llmw_json_get(delta, "text"));
   } else if (llmw_json_is_word(type, "thinking_delta")) {
-    llmw_append(llmw_labelled(candidate, LLMW_PART_THINKING, label),
+    llmw_append(llmw_find_or_begin_part(candidate, LLMW_PART_THINKING, label),
                 llmw_json_get(delta, "thinking"));
   } else if (llmw_json_is_word(type, "input_json_delta")) {
     llmw_json *fragment = llmw_json_get(delta, "partial_json");
-    if (part && part->kind == LLMW_PART_CALL) llmw_append(part, fragment);
+    if (llmw_kind_of(part) == LLMW_PART_CALL) llmw_append(part, fragment);
     llmw_grow_block(part, "input", LLMW_GROWS_JSON, fragment);
   } else if (llmw_json_is_word(type, "signature_delta")) {
-    llmw_extend_signature(llmw_labelled(candidate, LLMW_PART_THINKING, label),
+    llmw_extend_signature(llmw_find_or_begin_part(candidate, LLMW_PART_THINKING, label),
                           llmw_json_get(delta, "signature"));
   } else if (llmw_json_is_word(type, "citations_delta")) {
-    read_citation(llmw_labelled(candidate, LLMW_PART_TEXT, label),
+    read_citation(llmw_find_or_begin_part(candidate, LLMW_PART_TEXT, label),
                   llmw_json_get(delta, "citation"));
   } else if (llmw_json_is_word(type, "compaction_delta")) {
     llmw_grow_block(part, "content", LLMW_GROWS_STRING, llmw_json_get(delta, "content"));
@@ -98,19 +99,20 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
 static void read_stop(llmw_response *response, llmw_json *holder) {
   static const char *const extras[] = {"stop_sequence", "stop_details", "container",
                                        "context_management", NULL};
-  llmw_copy_extras(&response->first, holder, extras);
-  llmw_finish(&response->first, llmw_json_get(holder, "stop_reason"),
-              llmw_json_get(holder, "stop_details.explanation"));
+  llmw_copy_extras(llmw_first_candidate(response), holder, extras);
+  llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(holder, "stop_reason"),
+                         llmw_json_get(holder, "stop_details.explanation"));
 }
 
 static void read_message(llmw_response *response, llmw_json *message) {
-  llmw_identify(response, llmw_json_get(message, "id"), llmw_json_get(message, "model"));
-  bool is_cut = llmw_json_says(message, "stop_reason", "max_tokens|model_context_window_exceeded");
+  llmw_set_identity(response, llmw_json_get(message, "id"), llmw_json_get(message, "model"));
+  bool is_cut =
+      llmw_json_matches(message, "stop_reason", "max_tokens|model_context_window_exceeded");
   LLMW_EACH_ITEM (block, llmw_json_get(message, "content")) {
-    llmw_part *part = begin_block(&response->first, block, true);
+    llmw_part *part = begin_block(llmw_first_candidate(response), block, true);
     /* A call that the limit cuts short still comes as a well-formed object. */
-    if (is_cut && block->is_last) llmw_settle_call(part, false);
-    llmw_close(part);
+    if (is_cut && block->is_last) llmw_finalize_call(part, false);
+    llmw_close_part(part);
   }
   llmw_count_usage(response, llmw_json_get(message, "usage"), &usage_layout);
   read_stop(response, message);
@@ -118,16 +120,16 @@ static void read_message(llmw_response *response, llmw_json *message) {
 
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = wire->json;
-  llmw_candidate *candidate = &response->first;
+  llmw_candidate *candidate = llmw_first_candidate(response);
   llmw_json *type = llmw_json_get(event, "type");
-  llmw_string name = type ? type->text : wire->name;
+  llmw_string name = type ? llmw_json_text(type) : wire->name;
   llmw_label label = llmw_label_number(SCOPE_BLOCK, llmw_json_count(event, "index"));
   if (llmw_text_is(name, "content_block_delta")) {
     read_delta(candidate, label, llmw_json_get(event, "delta"));
   } else if (llmw_text_is(name, "content_block_start")) {
     read_start(candidate, label, llmw_json_get(event, "content_block"));
   } else if (llmw_text_is(name, "content_block_stop")) {
-    llmw_close(llmw_find(candidate, label));
+    llmw_close_part(llmw_find_part(candidate, label));
   } else if (llmw_text_is(name, "message_start")) {
     read_message(response, llmw_json_get(event, "message"));
   } else if (llmw_text_is(name, "message_delta")) {

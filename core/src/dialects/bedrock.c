@@ -21,7 +21,7 @@ static llmw_json *variant_of(llmw_json *object) {
 }
 
 static llmw_string name_of(llmw_json *variant) {
-  return variant ? llmw_json_key(variant)->text : LLMW_NO_TEXT;
+  return variant ? llmw_json_text(llmw_json_key(variant)) : LLMW_NO_TEXT;
 }
 
 static bool is_exception(llmw_string name) {
@@ -39,13 +39,14 @@ static void read_citation(llmw_part *part, llmw_json *citation) {
   if (!part || !citation) return;
   llmw_json *quoted = llmw_json_first(llmw_json_get(citation, "sourceContent"), LLMW_JSON_ARRAY);
   size_t source =
-      llmw_source_for(part->candidate, llmw_json_get(citation, "location.web.url|source"),
+      llmw_source_for(llmw_candidate_of(part), llmw_json_get(citation, "location.web.url|source"),
                       llmw_json_get(citation, "title|location.web.domain"));
-  llmw_add_citation(part->candidate, &(llmw_cite){.source = source,
-                                                  .cited_text = llmw_json_get(quoted, "text"),
-                                                  .raw = citation,
-                                                  .part = part,
-                                                  .covers_part = true});
+  llmw_add_citation(llmw_candidate_of(part),
+                    &(llmw_citation_event){.source = source,
+                                           .cited_text = llmw_json_get(quoted, "text"),
+                                           .raw = citation,
+                                           .part = part,
+                                           .covers_part = true});
 }
 
 static void read_reasoning(llmw_part *part, llmw_json *reasoning) {
@@ -59,17 +60,18 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block) {
   llmw_string name = name_of(block);
   llmw_part *part = NULL;
   if (llmw_text_is(name, "text")) {
-    part = llmw_begin(candidate, LLMW_PART_TEXT, 0);
+    part = llmw_begin_part(candidate, LLMW_PART_TEXT, 0);
     llmw_append(part, block);
   } else if (llmw_text_is(name, "citationsContent")) {
-    part = llmw_begin(candidate, LLMW_PART_TEXT, 0);
+    part = llmw_begin_part(candidate, LLMW_PART_TEXT, 0);
     LLMW_EACH_ITEM (piece, llmw_json_get(block, "content"))
       llmw_append(part, llmw_json_get(piece, "text"));
     LLMW_EACH_ITEM (citation, llmw_json_get(block, "citations")) read_citation(part, citation);
   } else if (llmw_text_is(name, "reasoningContent")) {
-    part = llmw_begin(candidate, LLMW_PART_THINKING, 0);
+    part = llmw_begin_part(candidate, LLMW_PART_THINKING, 0);
     read_reasoning(part, block);
-  } else if (llmw_text_is(name, "toolUse") && !llmw_json_says(block, "type", "server_tool_use")) {
+  } else if (llmw_text_is(name, "toolUse") &&
+             !llmw_json_matches(block, "type", "server_tool_use")) {
     part = llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "toolUseId"),
                                                             .name = llmw_json_get(block, "name")});
     llmw_append(part, llmw_json_get(block, "input"));
@@ -84,21 +86,21 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block) {
 /* Text and reasoning blocks have no start event. */
 static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *delta) {
   llmw_string name = name_of(delta);
-  llmw_part *part = llmw_find(candidate, label);
+  llmw_part *part = llmw_find_part(candidate, label);
   if (llmw_text_is(name, "text")) {
-    llmw_append(llmw_labelled(candidate, LLMW_PART_TEXT, label), delta);
+    llmw_append(llmw_find_or_begin_part(candidate, LLMW_PART_TEXT, label), delta);
   } else if (llmw_text_is(name, "reasoningContent")) {
-    read_reasoning(llmw_labelled(candidate, LLMW_PART_THINKING, label), delta);
+    read_reasoning(llmw_find_or_begin_part(candidate, LLMW_PART_THINKING, label), delta);
   } else if (llmw_text_is(name, "toolUse")) {
     llmw_json *fragment = llmw_json_get(delta, "input");
-    if (part && part->kind == LLMW_PART_CALL) llmw_append(part, fragment);
+    if (llmw_kind_of(part) == LLMW_PART_CALL) llmw_append(part, fragment);
     llmw_grow_block(part, "input", LLMW_GROWS_JSON, fragment);
   } else if (llmw_text_is(name, "toolResult")) {
     llmw_grow_block(part, "content", LLMW_GROWS_ITEMS, delta);
   } else if (llmw_text_is(name, "citation")) {
-    read_citation(llmw_labelled(candidate, LLMW_PART_TEXT, label), delta);
+    read_citation(llmw_find_or_begin_part(candidate, LLMW_PART_TEXT, label), delta);
   } else {
-    llmw_close(begin_block(candidate, delta));
+    llmw_close_part(begin_block(candidate, delta));
   }
 }
 
@@ -106,13 +108,13 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
 static void read_ending(llmw_response *response, llmw_json *event) {
   static const char *const extras[] = {"additionalModelResponseFields", "trace", "metrics",
                                        "serviceTier", NULL};
-  llmw_copy_extras(&response->first, event, extras);
-  llmw_finish(&response->first, llmw_json_get(event, "stopReason"), NULL);
+  llmw_copy_extras(llmw_first_candidate(response), event, extras);
+  llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(event, "stopReason"), NULL);
   llmw_count_usage(response, llmw_json_get(event, "usage"), &usage_layout);
 }
 
 static void read(llmw_response *response, const llmw_event *wire) {
-  llmw_candidate *candidate = &response->first;
+  llmw_candidate *candidate = llmw_first_candidate(response);
   llmw_json *inner = wire->name.len ? NULL : variant_of(wire->json);
   bool is_wrapped =
       llmw_text_is(name_of(inner), EVENT_NAMES "|metadata") || is_exception(name_of(inner));
@@ -122,19 +124,19 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (llmw_text_is(name, "contentBlockDelta")) {
     read_delta(candidate, label, variant_of(llmw_json_get(event, "delta")));
   } else if (llmw_text_is(name, "contentBlockStart")) {
-    llmw_tag(begin_block(candidate, variant_of(llmw_json_get(event, "start"))), label);
+    llmw_label_part(begin_block(candidate, variant_of(llmw_json_get(event, "start"))), label);
   } else if (llmw_text_is(name, "contentBlockStop")) {
-    llmw_close(llmw_find(candidate, label));
+    llmw_close_part(llmw_find_part(candidate, label));
   } else if (is_exception(name)) {
-    llmw_failure_read(&response->failure, event, name);
+    llmw_report_exception(response, name, event);
   } else {
     llmw_json *output = llmw_json_get(event, "output");
     LLMW_EACH_ITEM (block, llmw_json_get(output, "message.content")) {
-      llmw_close(begin_block(candidate, variant_of(block)));
+      llmw_close_part(begin_block(candidate, variant_of(block)));
     }
     read_ending(response, event);
     bool is_last = llmw_text_is(name, "metadata") && llmw_json_get(event, "usage");
-    if (output || (is_last && candidate->finish_word.len)) llmw_terminate(response);
+    if (output || (is_last && llmw_finish_reason_of(candidate).len)) llmw_terminate(response);
   }
 }
 

@@ -27,7 +27,8 @@ static llmw_match recognise(const llmw_event *event) {
 
 static void read_plan(llmw_candidate *candidate, llmw_json *text) {
   if (!text) return;
-  llmw_part *part = llmw_labelled(candidate, LLMW_PART_THINKING, llmw_label_number(SCOPE_PLAN, 0));
+  llmw_part *part =
+      llmw_find_or_begin_part(candidate, LLMW_PART_THINKING, llmw_label_number(SCOPE_PLAN, 0));
   llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("tool_plan"));
   llmw_append(part, text);
 }
@@ -37,7 +38,8 @@ static void read_content(llmw_candidate *candidate, int64_t index, llmw_json *co
   llmw_json *text = thinking ? thinking : llmw_json_get(content, "text");
   llmw_part_kind kind = thinking ? LLMW_PART_THINKING : LLMW_PART_TEXT;
   if (text)
-    llmw_append(llmw_labelled(candidate, kind, llmw_label_number(SCOPE_CONTENT, index)), text);
+    llmw_append(llmw_find_or_begin_part(candidate, kind, llmw_label_number(SCOPE_CONTENT, index)),
+                text);
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *call) {
@@ -49,15 +51,15 @@ static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *call) {
 }
 
 static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
-  llmw_cite cite = {.raw = citation, .unit = LLMW_UNIT_CODE_POINTS};
+  llmw_citation_event cite = {.raw = citation, .unit = LLMW_UNIT_CODE_POINTS};
   /* The offsets of the other types are not in the answer. */
-  if (!llmw_json_says(citation, "type", "PLAN|THINKING_CONTENT")) {
+  if (!llmw_json_matches(citation, "type", "PLAN|THINKING_CONTENT")) {
     cite.start = llmw_json_count(citation, "start");
     cite.end = llmw_json_count(citation, "end");
     int64_t index = llmw_json_count(citation, "content_index");
     llmw_part *part =
-        index < 0 ? NULL : llmw_find(candidate, llmw_label_number(SCOPE_CONTENT, index));
-    if (part && part->kind == LLMW_PART_TEXT) cite.part = part;
+        index < 0 ? NULL : llmw_find_part(candidate, llmw_label_number(SCOPE_CONTENT, index));
+    if (llmw_kind_of(part) == LLMW_PART_TEXT) cite.part = part;
   }
   LLMW_EACH_ITEM (source, llmw_json_get(citation, "sources")) {
     cite.source = llmw_source_for(candidate, llmw_json_get(source, "document.url|tool_output.url"),
@@ -69,7 +71,8 @@ static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
 
 static void read_ending(llmw_response *response, llmw_json *ending) {
   llmw_count_usage(response, llmw_json_get(ending, "usage"), &usage_layout);
-  llmw_finish(&response->first, llmw_json_get(ending, "finish_reason"), NULL);
+  llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(ending, "finish_reason"),
+                         NULL);
   if (llmw_json_get(ending, "error")) llmw_report_error(response, ending);
   llmw_terminate(response);
 }
@@ -80,30 +83,30 @@ static void read_whole_message(llmw_candidate *candidate, llmw_json *message) {
   LLMW_EACH_ITEM (content, llmw_json_get(message, "content"))
     read_content(candidate, index++, content);
   LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls"))
-    llmw_close(begin_call(candidate, call));
+    llmw_close_part(begin_call(candidate, call));
   LLMW_EACH_ITEM (citation, llmw_json_get(message, "citations")) read_citation(candidate, citation);
 }
 
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = wire->json;
-  llmw_candidate *candidate = &response->first;
+  llmw_candidate *candidate = llmw_first_candidate(response);
   llmw_json *type = llmw_json_get(event, "type");
   llmw_json *message = llmw_json_get(event, "delta.message");
   int64_t index = llmw_json_count(event, "index");
   llmw_label call = llmw_label_number(SCOPE_CALL, index);
-  llmw_identify(response, llmw_json_get(event, "id"), NULL);
+  llmw_set_identity(response, llmw_json_get(event, "id"), NULL);
   llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", llmw_json_get(event, "logprobs"));
   if (llmw_json_is_word(type, "content-start|content-delta")) {
     read_content(candidate, index, llmw_json_get(message, "content"));
   } else if (llmw_json_is_word(type, "tool-plan-delta")) {
     read_plan(candidate, llmw_json_get(message, "tool_plan"));
   } else if (llmw_json_is_word(type, "tool-call-start")) {
-    llmw_tag(begin_call(candidate, llmw_json_get(message, "tool_calls")), call);
+    llmw_label_part(begin_call(candidate, llmw_json_get(message, "tool_calls")), call);
   } else if (llmw_json_is_word(type, "tool-call-delta")) {
-    llmw_append(llmw_find(candidate, call),
+    llmw_append(llmw_find_part(candidate, call),
                 llmw_json_get(message, "tool_calls.function.arguments"));
   } else if (llmw_json_is_word(type, "tool-call-end")) {
-    llmw_close(llmw_find(candidate, call));
+    llmw_close_part(llmw_find_part(candidate, call));
   } else if (llmw_json_is_word(type, "citation-start")) {
     read_citation(candidate, llmw_json_get(message, "citations"));
   } else if (llmw_json_is_word(type, "message-end")) {

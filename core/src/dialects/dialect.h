@@ -3,18 +3,27 @@
 #define LLMW_DIALECTS_DIALECT_H
 
 #include "aggregate/events.h"
+#include "base/dialect_list.h"
 
-/* What a socket's dialect remembers from one turn to the next. */
-typedef struct llmw_session {
-  llmw_label heard_item; /* The latest item whose transcript came in pieces. */
-  size_t heard_len;      /* Of those pieces. */
-  const char *audio_type;
-} llmw_session;
+/* Gives a dialect a struct of its own on each `scope`: session (a body, over all of its turns),
+ * candidate or part. It starts as zeros. The functions type_of(owner) and type_mut(owner) give it
+ * for reading and for writing; `owner` is not NULL. A dialect keeps state nowhere else. */
+#define LLMW_DEFINE_STATE(type, scope)                                                             \
+  _Static_assert(sizeof(type) <= sizeof(llmw_##scope##_state_room), #type " needs more room");     \
+  LLMW_MAYBE_UNUSED static inline const type *type##_of(llmw_##scope##_owner *owner) {             \
+    return llmw_##scope##_state(owner);                                                            \
+  }                                                                                                \
+  static inline struct type *type##_mut(llmw_##scope##_owner *owner) {                             \
+    return llmw_##scope##_state_mut(owner);                                                        \
+  }
+
+typedef llmw_response llmw_session_owner;
+typedef llmw_candidate llmw_candidate_owner;
+typedef llmw_part llmw_part_owner;
 
 typedef struct llmw_event {
   llmw_json *json;  /* An object. */
   llmw_string name; /* From the framing; often empty. */
-  llmw_session *session;
 } llmw_event;
 
 typedef enum llmw_match {
@@ -27,10 +36,12 @@ typedef struct llmw_dialect_module {
   llmw_match (*recognise)(const llmw_event *event);
   void (*read)(llmw_response *response, const llmw_event *event);
   void (*conclude)(llmw_response *response); /* Before a turn ends, in any way. May be NULL. */
-  bool is_socket;                            /* One body holds many turns. */
-  bool ends_with_done;                       /* [DONE] is its terminal event. */
-  bool owns_errors;                          /* Not every `error` in its events ends the turn. */
-  bool has_unmarked_bodies;                  /* A whole body looks like one event of a stream. */
+  void (*free_state)(void *candidate_state); /* May be NULL. */
+  bool is_verbatim;    /* Its events are an aggregator's chunks, which need no second guessing. */
+  bool is_socket;      /* One body holds many turns. */
+  bool ends_with_done; /* [DONE] is its terminal event. */
+  bool owns_errors;    /* Not every `error` in its events ends the turn. */
+  bool has_unmarked_bodies; /* A whole body looks like one event of a stream. */
 } llmw_dialect_module;
 
 /* `dialect` is not LLMW_DIALECT_UNKNOWN. */
@@ -44,15 +55,7 @@ static inline llmw_match llmw_match_of(bool is_certain, bool is_possible) {
   return is_possible ? LLMW_MATCH_POSSIBLE : LLMW_MATCH_NO;
 }
 
-extern const llmw_dialect_module llmw_openai_chat;
-extern const llmw_dialect_module llmw_openai_responses;
-extern const llmw_dialect_module llmw_openai_realtime;
-extern const llmw_dialect_module llmw_anthropic;
-extern const llmw_dialect_module llmw_gemini;
-extern const llmw_dialect_module llmw_gemini_live;
-extern const llmw_dialect_module llmw_bedrock;
-extern const llmw_dialect_module llmw_ollama;
-extern const llmw_dialect_module llmw_cohere;
-extern const llmw_dialect_module llmw_relay;
+#define LLMW_DECLARE_MODULE(id, name, module, request) extern const llmw_dialect_module module;
+LLMW_DIALECTS(LLMW_DECLARE_MODULE)
 
 #endif

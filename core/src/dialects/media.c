@@ -30,7 +30,7 @@ llmw_part *llmw_begin_audio(llmw_candidate *candidate, llmw_json *base64) {
 
 llmw_part *llmw_begin_data_url(llmw_candidate *candidate, llmw_json *url) {
   if (!llmw_json_is_word(url, "data:*")) return NULL;
-  llmw_string rest = llmw_text_from(url->text, LLMW_LITERAL("data:").len);
+  llmw_string rest = llmw_text_from(llmw_json_text(url), LLMW_LITERAL("data:").len);
   llmw_string mark = LLMW_LITERAL(";base64,");
   size_t at = llmw_text_find(rest, mark);
   if (at == LLMW_NOT_FOUND) return NULL;

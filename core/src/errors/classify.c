@@ -1,6 +1,7 @@
 /* The one classifier, for HTTP errors and errors inside a stream: a specific code decides first,
  * then the status. Prose only refines a 400, a 500 or an error with no status, because messages
  * mislead: a rate limit may speak of "too many tokens" or of a "quota". */
+#include "base/utf8.h"
 #include "errors/failure.h"
 
 enum {
@@ -87,20 +88,20 @@ static llmw_error_kind kind_of_status(int64_t status) {
 static llmw_error_kind kind_of_prose(llmw_string prose) {
   if (prose.len > LONGEST_PROSE) prose.len = LONGEST_PROSE;
   for (size_t i = 0; i < LLMW_COUNT(phrases); i++) {
-    if (llmw_text_mentions(prose, phrases[i].words)) return phrases[i].kind;
+    if (llmw_text_contains(prose, phrases[i].words)) return phrases[i].kind;
   }
   return LLMW_ERROR_NONE;
 }
 
 /* What the codes of one error add up to. */
-typedef struct evidence {
+typedef struct error_codes {
   llmw_error_kind kind;
   llmw_string code; /* The one that gave `kind`, else the first. */
   int64_t status;
   bool is_bad_request;
-} evidence;
+} error_codes;
 
-static void weigh(evidence *found, llmw_string code) {
+static void add_code(error_codes *found, llmw_string code) {
   int64_t number = llmw_text_number(code, 1);
   if (code.len == 3 && number >= 400 && number <= LAST_STATUS) {
     if (found->status < 0) found->status = number;
@@ -116,20 +117,21 @@ static void weigh(evidence *found, llmw_string code) {
   }
 }
 
-static void weigh_member(evidence *found, llmw_json *object, const char *path) {
+static void add_code_at(error_codes *found, llmw_json *object, const char *path) {
   llmw_json *code = llmw_json_get(object, path);
-  weigh(found, llmw_json_is(code, LLMW_JSON_NUMBER) ? code->source : llmw_json_text(code));
+  add_code(found,
+           llmw_json_is(code, LLMW_JSON_NUMBER) ? llmw_json_source(code) : llmw_json_text(code));
 }
 
 /* Reads google.rpc details. Returns whether a quota that lasts all day is used up. */
-static bool read_details(llmw_failure *failure, evidence *found, llmw_json *details) {
+static bool read_details(llmw_failure *failure, error_codes *found, llmw_json *details) {
   bool is_daily = false;
   LLMW_EACH_ITEM (detail, details) {
-    weigh_member(found, detail, "reason");
-    int64_t delay_ms = llmw_text_number(llmw_json_text(llmw_json_get(detail, "retryDelay")), 1000);
+    add_code_at(found, detail, "reason");
+    int64_t delay_ms = llmw_text_number(llmw_json_text_at(detail, "retryDelay"), 1000);
     if (llmw_failure_retry_after_ms(failure) < 0) failure->delay_ms = delay_ms;
     LLMW_EACH_ITEM (violation, llmw_json_get(detail, "violations")) {
-      is_daily |= llmw_text_mentions(llmw_json_text(llmw_json_get(violation, "quotaId")), "perday");
+      is_daily |= llmw_text_contains(llmw_json_text_at(violation, "quotaId"), "perday");
     }
   }
   return is_daily;
@@ -141,26 +143,23 @@ static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *err
   if (!message) message = llmw_json_get(body, "message|detail");
   if (!message) message = error;
   failure->is_raw = message && (message == body || message->type != LLMW_JSON_STRING);
-  if (llmw_json_is(message, LLMW_JSON_STRING)) {
-    llmw_buffer_add(&failure->message, message->text);
-  } else {
-    llmw_buffer_add(&failure->message, llmw_json_source(message));
-  }
+  bool is_text = llmw_json_is(message, LLMW_JSON_STRING);
+  llmw_utf8_add(&failure->message, is_text ? llmw_json_text(message) : llmw_json_source(message));
   if (!failure->message.len) {
     llmw_buffer_add_literal(&failure->message, "The provider reported an error without a message.");
   }
 }
 
-static llmw_error_kind decide(const evidence *found, llmw_string message, llmw_json *error) {
+static llmw_error_kind decide(const error_codes *found, llmw_string message, llmw_json *error) {
   if (found->kind) return found->kind;
   int64_t status = found->status < 0 && found->is_bad_request ? 400 : found->status;
-  llmw_error_kind said = kind_of_prose(message);
+  llmw_error_kind by_prose = kind_of_prose(message);
   /* OpenRouter quotes the upstream provider here. */
-  if (!said) said = kind_of_prose(llmw_json_text(llmw_json_get(error, "metadata.raw")));
+  if (!by_prose) by_prose = kind_of_prose(llmw_json_text_at(error, "metadata.raw"));
   /* Some servers use 413 and 422 where others use 400. */
-  bool is_overflow = said == LLMW_ERROR_CONTEXT_LENGTH && (status == 413 || status == 422);
+  bool is_overflow = by_prose == LLMW_ERROR_CONTEXT_LENGTH && (status == 413 || status == 422);
   bool is_vague = status < 0 || status == 400 || status == 500;
-  return said && (is_vague || is_overflow) ? said : kind_of_status(status);
+  return by_prose && (is_vague || is_overflow) ? by_prose : kind_of_status(status);
 }
 
 void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name) {
@@ -170,20 +169,20 @@ void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name)
   if (!error) error = llmw_json_get(body, "detail.message") ? llmw_json_get(body, "detail") : body;
   llmw_json *coded = llmw_json_is(error, LLMW_JSON_OBJECT) ? error : body;
 
-  evidence found = {.status = failure->status};
-  weigh(&found, llmw_buffer_text(&failure->provider_code));
-  weigh(&found, name);
+  error_codes found = {.status = failure->status};
+  add_code(&found, llmw_buffer_text(&failure->provider_code));
+  add_code(&found, name);
   bool is_daily = read_details(failure, &found, llmw_json_get(coded, "details"));
   static const char *const paths[] = {
       "code",   "error_type|metadata.error_type", "type|__type",
       "status", "status_code|statusCode",         "innererror.code|reason"};
-  for (size_t i = 0; i < LLMW_COUNT(paths); i++) weigh_member(&found, coded, paths[i]);
+  for (size_t i = 0; i < LLMW_COUNT(paths); i++) add_code_at(&found, coded, paths[i]);
 
   write_message(failure, body, error);
   failure->kind = decide(&found, llmw_buffer_text(&failure->message), error);
   if (is_daily && failure->kind == LLMW_ERROR_RATE_LIMIT) failure->kind = LLMW_ERROR_QUOTA;
   failure->status = found.status;
-  if (!failure->provider_code.len) llmw_buffer_add(&failure->provider_code, found.code);
+  if (!failure->provider_code.len) llmw_utf8_add(&failure->provider_code, found.code);
   if (!failure->request_id.len) {
     llmw_json *id = llmw_json_get(body, "request_id|requestId|error.request_id");
     llmw_buffer_add(&failure->request_id, llmw_json_text(id));

@@ -37,7 +37,7 @@ void llmw_quote_start(llmw_buffer *out, llmw_string text) {
 static void describe_markup(llmw_buffer *out, llmw_string head) {
   llmw_string tag = LLMW_LITERAL("<title>");
   size_t at = llmw_text_find(head, tag);
-  bool is_xml = llmw_text_is(head, "<?xml*") && !llmw_text_mentions(head, "<html");
+  bool is_xml = llmw_text_is(head, "<?xml*") && !llmw_text_contains(head, "<html");
   llmw_buffer_add_literal(out, is_xml ? "an XML document" : "an HTML page");
   if (at == LLMW_NOT_FOUND) return;
   const char *title = head.data + at + tag.len;

@@ -1,5 +1,7 @@
 #include "errors/failure.h"
 
+#include "base/names.h"
+
 bool llmw_failure_set(llmw_failure *failure, llmw_error_kind kind, const char *message) {
   if (failure->kind) return false;
   failure->kind = kind;
@@ -23,6 +25,24 @@ void llmw_failure_exceed_json(llmw_failure *failure, llmw_json_result result, si
   if (result == LLMW_JSON_TOO_WIDE) {
     llmw_failure_exceed(failure, "A JSON text", LLMW_JSON_WIDEST, "keys and values");
   }
+}
+
+static void copy_text(llmw_buffer *to, llmw_json *holder, const char *key) {
+  llmw_buffer_set(to, llmw_json_text_at(holder, key));
+}
+
+void llmw_failure_restore(llmw_failure *failure, llmw_json *stored) {
+  if (failure->kind) return;
+  failure->kind = llmw_error_kind_named(llmw_json_text_at(stored, "kind"));
+  copy_text(&failure->message, stored, "message");
+  copy_text(&failure->provider_code, stored, "providerCode");
+  copy_text(&failure->request_id, stored, "requestId");
+  llmw_buffer_set(&failure->issues, llmw_json_source(llmw_json_get(stored, "issues")));
+  failure->is_raw = llmw_json_flag(stored, "raw");
+  failure->status = llmw_json_count(stored, "status");
+  failure->delay_ms = llmw_json_count(stored, "retryAfterMs");
+  failure->retry_at_ms = -1;
+  failure->advice = llmw_json_flag(stored, "retryable") ? LLMW_RETRY_YES : LLMW_RETRY_NO;
 }
 
 bool llmw_failure_is_retryable(const llmw_failure *failure) {

@@ -47,6 +47,9 @@ void llmw_failure_exceed_json(llmw_failure *failure, llmw_json_result result, si
  * NULL for none) and the `name` that its framing gave it. In classify.c. */
 void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name);
 
+/* Takes an error in the stored form as it is. */
+void llmw_failure_restore(llmw_failure *failure, llmw_json *stored);
+
 /* In headers.c. */
 void llmw_failure_add_headers(llmw_failure *failure, llmw_string lines);
 

@@ -1,4 +1,5 @@
 /* The response headers that bear on a failure: retry hints, the request id and AWS's error type. */
+#include "base/utf8.h"
 #include "errors/failure.h"
 
 /* Removes what precedes the first of two separators from `rest`, with it, and returns that. */
@@ -38,6 +39,11 @@ static int64_t read_date(llmw_string date) {
   return time * 1000;
 }
 
+static void set_text(llmw_buffer *buffer, llmw_string value) {
+  buffer->len = 0;
+  llmw_utf8_add(buffer, value);
+}
+
 static void read_header(llmw_failure *failure, llmw_string name, llmw_string value) {
   if (llmw_text_is_like(name, "retry-after-ms|x-amz-retry-after|x-ms-retry-after-ms")) {
     int64_t delay_ms = llmw_text_number(value, 1);
@@ -54,11 +60,11 @@ static void read_header(llmw_failure *failure, llmw_string name, llmw_string val
     if (llmw_text_is_like(value, "true")) failure->advice = LLMW_RETRY_YES;
     if (llmw_text_is_like(value, "false")) failure->advice = LLMW_RETRY_NO;
   } else if (llmw_text_is_like(name, "x-request-id|request-id|x-amzn-requestid")) {
-    llmw_buffer_set(&failure->request_id, value);
+    set_text(&failure->request_id, value);
   } else if (llmw_text_is_like(name, "apim-request-id") && !failure->request_id.len) {
-    llmw_buffer_add(&failure->request_id, value);
+    set_text(&failure->request_id, value);
   } else if (llmw_text_is_like(name, "x-amzn-errortype")) {
-    llmw_buffer_set(&failure->provider_code, take_until(&value, ':', ','));
+    set_text(&failure->provider_code, take_until(&value, ':', ','));
   }
 }
 

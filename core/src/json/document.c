@@ -1,8 +1,10 @@
 /* cJSON checks the grammar and builds the tree. It is given an outline of the text, in which
  * scalars are placeholders, because it would get some of them wrong (see scalar.h) and copy the
  * rest. The tree then tells the scanned values how they nest. */
+#define LLMW_JSON_INTERNALS
 #include "json/document.h"
 
+#include "base/utf8.h"
 #include "json/scalar.h"
 #include "json/tree.h"
 
@@ -21,7 +23,7 @@ static llmw_json_result scan(llmw_buffer *values, llmw_buffer *outline, llmw_str
     if (LLMW_ITEM_COUNT(llmw_json, *values) == LLMW_JSON_WIDEST) return LLMW_JSON_TOO_WIDE;
     llmw_json *value = llmw_buffer_extend(values, sizeof *value);
     if (!value) return LLMW_JSON_NO_MEMORY;
-    *value = (llmw_json){.source = {at, 1}, .size = 1};
+    *value = (llmw_json){.private_source = {at, 1}, .size = 1};
     if (is_container(*at)) {
       if (++depth > max_depth) return LLMW_JSON_TOO_DEEP;
       value->type = *at == '{' ? LLMW_JSON_OBJECT : LLMW_JSON_ARRAY;
@@ -29,7 +31,7 @@ static llmw_json_result scan(llmw_buffer *values, llmw_buffer *outline, llmw_str
       continue;
     }
     if (!llmw_json_scan_scalar(value, at, end)) return LLMW_JSON_INVALID;
-    at = llmw_scan_space(at + value->source.len, end);
+    at = llmw_scan_space(at + value->private_source.len, end);
     value->is_key = value->type == LLMW_JSON_STRING && at < end && *at == ':';
     llmw_buffer_add(outline, value->is_key ? LLMW_LITERAL("\"\"") : LLMW_LITERAL("null"));
   }
@@ -51,22 +53,44 @@ llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source
   return result;
 }
 
+/* The one place where the strings of JSON become valid Unicode. */
+static llmw_json_result sanitize(llmw_document *document, size_t invalid_bytes) {
+  const size_t replacement_len = 3;
+  llmw_buffer *room = &document->sanitized;
+  llmw_json *root = llmw_document_root(document);
+  llmw_buffer_free(room);
+  if (!llmw_buffer_grow(room, invalid_bytes * replacement_len)) return LLMW_JSON_NO_MEMORY;
+  for (llmw_json *value = root; value < root + root->size; value++) {
+    if (!value->was_sanitized) continue;
+    size_t start = room->len;
+    llmw_utf8_add(room, value->private_text);
+    value->private_text = llmw_text_from(llmw_buffer_text(room), start);
+  }
+  return LLMW_JSON_OK;
+}
+
 llmw_json_result llmw_document_decode(llmw_document *document) {
-  llmw_json *values = LLMW_ITEMS(llmw_json, document->values);
-  size_t count = LLMW_ITEM_COUNT(llmw_json, document->values);
+  llmw_json *root = llmw_document_root(document);
+  llmw_json *end = root + root->size;
   size_t needed = 1;
-  for (size_t i = 0; i < count; i++) needed += values[i].has_escapes ? values[i].source.len : 0;
+  for (llmw_json *value = root; value < end; value++) {
+    if (value->has_escapes) needed += value->private_source.len;
+  }
   document->unescaped.len = 0;
   char *room = llmw_buffer_extend(&document->unescaped, needed);
   if (!room) return LLMW_JSON_NO_MEMORY;
-  for (size_t i = 0; i < count; i++) {
-    room += llmw_json_decode_scalar(&values[i], room);
-    values[i].was_read = false;
+  size_t invalid_bytes = 0;
+  for (llmw_json *value = root; value < end; value++) {
+    room += llmw_json_decode_scalar(value, room);
+    value->private_access = LLMW_JSON_UNSEEN;
+    value->was_sanitized = value->has_non_ascii && !llmw_utf8_is_valid(value->private_text);
+    if (value->was_sanitized) invalid_bytes += value->private_text.len;
   }
-  return LLMW_JSON_OK;
+  return invalid_bytes ? sanitize(document, invalid_bytes) : LLMW_JSON_OK;
 }
 
 void llmw_document_free(llmw_document *document) {
   llmw_buffer_free(&document->values);
   llmw_buffer_free(&document->unescaped);
+  llmw_buffer_free(&document->sanitized);
 }

@@ -21,19 +21,20 @@ typedef enum llmw_json_result {
 typedef struct llmw_document {
   llmw_buffer values;    /* Of llmw_json; empty unless the last parse succeeded. */
   llmw_buffer unescaped; /* The text of strings that have escapes. */
+  llmw_buffer sanitized; /* The text of strings that are not valid Unicode. */
 } llmw_document;
 
 /* The values point into `source`, which must outlive them. */
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source, size_t max_depth);
 
-/* Sets every value's `text` from its `source`, and marks it unread. */
+/* Sets every value's text from its source, and marks it unseen. */
 llmw_json_result llmw_document_decode(llmw_document *document);
 
 void llmw_document_free(llmw_document *document);
 
 /* NULL unless the last parse succeeded. */
 static inline llmw_json *llmw_document_root(const llmw_document *document) {
-  return document->values.len ? LLMW_ITEMS(llmw_json, document->values) : NULL;
+  return document->values.len ? (llmw_json *)(void *)document->values.data : NULL;
 }
 
 #endif

@@ -33,21 +33,21 @@ enum number_state {
 
 #define FENCE "```"
 
-static bool give(llmw_live_json *live, enum state next, llmw_token *token, llmw_token_type type) {
+static bool emit(llmw_live_json *live, enum state next, llmw_token *token, llmw_token_type type) {
   live->state = (uint8_t)next;
   token->type = type;
   return true;
 }
 
-static bool refuse(llmw_live_json *live, llmw_token *token) {
+static bool reject(llmw_live_json *live, llmw_token *token) {
   if (live->depth || live->is_fenced || !live->allows_fence)
-    return give(live, FINISHED, token, LLMW_TOKEN_INVALID);
+    return emit(live, FINISHED, token, LLMW_TOKEN_INVALID);
   live->awaited = FENCE;
   live->high_surrogate = 0;
-  return give(live, IN_PROSE, token, LLMW_TOKEN_WAS_PROSE);
+  return emit(live, IN_PROSE, token, LLMW_TOKEN_WAS_PROSE);
 }
 
-static bool go(llmw_live_json *live, enum state next) {
+static bool enter(llmw_live_json *live, enum state next) {
   live->state = (uint8_t)next;
   return false;
 }
@@ -68,23 +68,23 @@ static bool is_in_object(const llmw_live_json *live) {
 
 static bool open_container(llmw_live_json *live, bool is_object, llmw_token *token) {
   if (live->depth >= live->max_depth || live->depth == LLMW_JSON_DEEPEST) {
-    return give(live, FINISHED, token, LLMW_TOKEN_TOO_DEEP);
+    return emit(live, FINISHED, token, LLMW_TOKEN_TOO_DEEP);
   }
   uint8_t *bits = &live->is_object[live->depth / 8];
   unsigned bit = 1U << live->depth++ % 8;
   *bits = (uint8_t)(is_object ? *bits | bit : *bits & ~bit);
-  return is_object ? give(live, AT_FIRST_KEY, token, LLMW_TOKEN_OBJECT)
-                   : give(live, AT_FIRST_ITEM, token, LLMW_TOKEN_ARRAY);
+  return is_object ? emit(live, AT_FIRST_KEY, token, LLMW_TOKEN_OBJECT)
+                   : emit(live, AT_FIRST_ITEM, token, LLMW_TOKEN_ARRAY);
 }
 
 static bool close_container(llmw_live_json *live, char bracket, llmw_token *token) {
-  if (!live->depth || bracket != (is_in_object(live) ? '}' : ']')) return refuse(live, token);
+  if (!live->depth || bracket != (is_in_object(live) ? '}' : ']')) return reject(live, token);
   live->depth--;
-  return give(live, AFTER_VALUE, token, LLMW_TOKEN_CLOSE);
+  return emit(live, AFTER_VALUE, token, LLMW_TOKEN_CLOSE);
 }
 
-static bool give_piece(llmw_live_json *live, llmw_token *token) {
-  return give(live, IN_STRING, token,
+static bool emit_piece(llmw_live_json *live, llmw_token *token) {
+  return emit(live, IN_STRING, token,
               live->is_key ? LLMW_TOKEN_HIDDEN_PIECE : LLMW_TOKEN_STRING_PIECE);
 }
 
@@ -94,14 +94,14 @@ static bool read_string(llmw_live_json *live, llmw_string *input, llmw_token *to
     token->lone_surrogate = live->high_surrogate;
     live->high_surrogate = 0;
   }
-  if (!input->len) return give_piece(live, token);
+  if (!input->len) return emit_piece(live, token);
   char stop = take(input);
   if (stop == '"') {
-    return live->is_key ? give(live, AT_COLON, token, LLMW_TOKEN_KEY)
-                        : give(live, AFTER_VALUE, token, LLMW_TOKEN_STRING);
+    return live->is_key ? emit(live, AT_COLON, token, LLMW_TOKEN_KEY)
+                        : emit(live, AFTER_VALUE, token, LLMW_TOKEN_STRING);
   }
-  if (stop != '\\') return refuse(live, token);
-  give_piece(live, token);
+  if (stop != '\\') return reject(live, token);
+  emit_piece(live, token);
   live->escape[0] = stop;
   live->escape_len = 1;
   live->state = IN_ESCAPE;
@@ -112,17 +112,17 @@ static bool read_escape(llmw_live_json *live, char c, llmw_token *token) {
   live->escape[live->escape_len++] = c;
   if (live->escape[1] == 'u' && live->escape_len < sizeof live->escape) return false;
   int32_t value = llmw_json_escape_value(live->escape, live->escape + live->escape_len);
-  if (value < 0) return refuse(live, token);
+  if (value < 0) return reject(live, token);
   uint32_t unit = (uint32_t)value;
   uint32_t high = live->high_surrogate;
-  bool is_low = unit >> 10 == 0xDC00 >> 10;
-  live->high_surrogate = unit >> 10 == 0xD800 >> 10 ? unit : 0;
+  bool is_low = llmw_is_low_surrogate(unit);
+  live->high_surrogate = llmw_is_high_surrogate(unit) ? unit : 0;
   token->lone_surrogate = is_low ? (high ? 0 : unit) : high;
-  if (is_low && high) unit = 0x10000 + ((high & 0x3FF) << 10 | (unit & 0x3FF));
+  if (is_low && high) unit = llmw_join_surrogates(high, unit);
   if (!live->high_surrogate && (high || !is_low)) {
     token->text = (llmw_string){live->escape, llmw_utf8_encode(live->escape, unit)};
   }
-  return give_piece(live, token);
+  return emit_piece(live, token);
 }
 
 static enum number_state number_step(enum number_state state, char c) {
@@ -140,7 +140,7 @@ static enum number_state number_step(enum number_state state, char c) {
 static bool end_number(llmw_live_json *live, llmw_token *token) {
   uint8_t state = live->number_state;
   bool is_whole = state == ZERO || state == INTEGER || state == FRACTION || state == EXPONENT;
-  return is_whole ? give(live, AFTER_VALUE, token, LLMW_TOKEN_NUMBER) : refuse(live, token);
+  return is_whole ? emit(live, AFTER_VALUE, token, LLMW_TOKEN_NUMBER) : reject(live, token);
 }
 
 /* `sign_len` bytes of the input are known to belong to it. */
@@ -154,7 +154,7 @@ static bool read_number(llmw_live_json *live, llmw_string *input, size_t sign_le
   }
   take_text(input, input->data + len, token);
   return input->len ? end_number(live, token)
-                    : give(live, IN_NUMBER, token, LLMW_TOKEN_HIDDEN_PIECE);
+                    : emit(live, IN_NUMBER, token, LLMW_TOKEN_HIDDEN_PIECE);
 }
 
 static bool begin_value(llmw_live_json *live, llmw_string *input, llmw_token *token) {
@@ -168,9 +168,9 @@ static bool begin_value(llmw_live_json *live, llmw_string *input, llmw_token *to
     if (c != *literals[i]) continue;
     live->awaited = literals[i];
     live->literal = (llmw_token_type)(LLMW_TOKEN_NULL + i);
-    return go(live, IN_LITERAL);
+    return enter(live, IN_LITERAL);
   }
-  if (c != '{' && c != '[' && c != '"') return refuse(live, token);
+  if (c != '{' && c != '[' && c != '"') return reject(live, token);
   take(input);
   live->is_key = false;
   return c == '"' ? read_string(live, input, token) : open_container(live, c == '{', token);
@@ -178,21 +178,21 @@ static bool begin_value(llmw_live_json *live, llmw_string *input, llmw_token *to
 
 static bool read_punctuation(llmw_live_json *live, llmw_string *input, llmw_token *token) {
   char c = take(input);
-  if (live->state == AT_COLON) return c == ':' ? go(live, AT_VALUE) : refuse(live, token);
+  if (live->state == AT_COLON) return c == ':' ? enter(live, AT_VALUE) : reject(live, token);
   if (live->state == AFTER_VALUE) {
-    if (c == ',' && live->depth) return go(live, is_in_object(live) ? AT_KEY : AT_VALUE);
-    if (c == *FENCE && live->is_fenced && !live->depth) return go(live, FINISHED);
+    if (c == ',' && live->depth) return enter(live, is_in_object(live) ? AT_KEY : AT_VALUE);
+    if (c == *FENCE && live->is_fenced && !live->depth) return enter(live, FINISHED);
   } else if (c == '"') {
     live->is_key = true;
     return read_string(live, input, token);
   }
-  return live->state == AT_KEY ? refuse(live, token) : close_container(live, c, token);
+  return live->state == AT_KEY ? reject(live, token) : close_container(live, c, token);
 }
 
 static bool read_prose(llmw_live_json *live, char c) {
   live->awaited = c == *FENCE ? live->awaited + 1 : FENCE;
   live->is_fenced = !*live->awaited;
-  return go(live, live->is_fenced ? IN_FENCE_LABEL : IN_PROSE);
+  return enter(live, live->is_fenced ? IN_FENCE_LABEL : IN_PROSE);
 }
 
 /* Returns whether it has stored a token. */
@@ -204,10 +204,10 @@ static bool step(llmw_live_json *live, llmw_string *input, llmw_token *token) {
   case IN_NUMBER: return read_number(live, input, 0, token);
   case IN_PROSE: return read_prose(live, take(input));
   case IN_LITERAL:
-    if (take(input) != *live->awaited++) return refuse(live, token);
-    return !*live->awaited && give(live, AFTER_VALUE, token, live->literal);
+    if (take(input) != *live->awaited++) return reject(live, token);
+    return !*live->awaited && emit(live, AFTER_VALUE, token, live->literal);
   case IN_FENCE_LABEL:
-    if (c == '\n' || c == '{' || c == '[') return go(live, AT_VALUE);
+    if (c == '\n' || c == '{' || c == '[') return enter(live, AT_VALUE);
     take(input);
     return false;
   default: break;

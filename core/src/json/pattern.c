@@ -1,3 +1,4 @@
+#define LLMW_JSON_INTERNALS
 #include "json/pattern.h"
 
 #include "json/scalar.h"
@@ -16,10 +17,10 @@ void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape,
     if (has_changed) change++;
     if (value == wanted) pattern->wanted_hole = pattern->holes;
     if (!has_changed && value != wanted) continue;
-    pattern->stretches[pattern->holes++] = llmw_text_between(at, value->source.data);
-    at = value->source.data + value->source.len;
+    pattern->stretches[pattern->holes++] = llmw_text_between(at, value->private_source.data);
+    at = value->private_source.data + value->private_source.len;
   }
-  const char *closers = last->source.data + last->source.len;
+  const char *closers = last->private_source.data + last->private_source.len;
   pattern->stretches[pattern->holes] = llmw_text_between(at, closers);
   pattern->closers = llmw_text_between(closers, end);
 }
@@ -35,7 +36,7 @@ const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, cons
     if (i == pattern->holes) break;
     llmw_json *hole = i == pattern->wanted_hole ? wanted : &other;
     if (!llmw_json_scan_scalar(hole, at, end)) return NULL;
-    at += hole->source.len;
+    at += hole->private_source.len;
   }
   for (size_t i = 0; i < pattern->closers.len; i++) {
     if (pattern->closers.data[i] == ' ') continue;

@@ -1,3 +1,4 @@
+#define LLMW_JSON_INTERNALS
 #include "json/scalar.h"
 
 #include "base/utf8.h"
@@ -42,10 +43,16 @@ static const char *skip_escape(const char *at) {
 /* Each skip function returns the end of what it names, or NULL if that is not there. */
 
 static const char *skip_string(llmw_json *value, const char *at, const char *end) {
-  for (at++; (at = llmw_scan_unescaped(at, end)) < end; at = skip_escape(at)) {
-    if (*at == '"') return at + 1;
-    if (*at != '\\' || llmw_json_escape_value(at, end) < 0) return NULL;
+  bool has_non_ascii = false;
+  for (at++; (at = llmw_scan_string(at, end, &has_non_ascii)) < end; at = skip_escape(at)) {
+    if (*at == '"') {
+      value->has_non_ascii = has_non_ascii;
+      return at + 1;
+    }
+    int32_t unit = *at == '\\' ? llmw_json_escape_value(at, end) : -1;
+    if (unit < 0) return NULL;
     value->has_escapes = true;
+    has_non_ascii |= unit >= 0x80;
   }
   return NULL;
 }
@@ -75,7 +82,7 @@ static const char *skip_literal(const char *at, const char *end, const char *lit
 
 bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
   const char *after = NULL;
-  value->has_escapes = false;
+  value->has_escapes = value->has_non_ascii = false;
   if (*at == '"') {
     value->type = LLMW_JSON_STRING;
     after = skip_string(value, at, end);
@@ -89,16 +96,27 @@ bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
     value->type = LLMW_JSON_NUMBER;
     after = skip_number(at, end);
   }
-  if (after) value->source = llmw_text_between(at, after);
+  if (after) value->private_source = llmw_text_between(at, after);
   return after != NULL;
 }
 
+/* The code point of the escape at `at`, or of a pair of them; else a lone surrogate. */
+static uint32_t take_escape(const char **at, const char *end) {
+  uint32_t unit = (uint32_t)llmw_json_escape_value(*at, end);
+  *at = skip_escape(*at);
+  if (!llmw_is_high_surrogate(unit) || *at == end || **at != '\\') return unit;
+  uint32_t next = (uint32_t)llmw_json_escape_value(*at, end);
+  if (!llmw_is_low_surrogate(next)) return unit;
+  *at = skip_escape(*at);
+  return llmw_join_surrogates(unit, next);
+}
+
 size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
-  value->text = LLMW_NO_TEXT;
+  value->private_text = LLMW_NO_TEXT;
   if (value->type != LLMW_JSON_STRING) return 0;
-  const char *at = value->source.data + 1;
-  const char *end = value->source.data + value->source.len - 1;
-  value->text = llmw_text_between(at, end);
+  const char *at = value->private_source.data + 1;
+  const char *end = value->private_source.data + value->private_source.len - 1;
+  value->private_text = llmw_text_between(at, end);
   if (!value->has_escapes) return 0;
   size_t len = 0;
   while (at < end) {
@@ -106,9 +124,8 @@ size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
     len += plain;
     at += plain;
     if (at == end) break;
-    len += llmw_utf8_encode(room + len, (uint32_t)llmw_json_escape_value(at, end));
-    at = skip_escape(at);
+    len += llmw_utf8_encode(room + len, take_escape(&at, end));
   }
-  value->text = (llmw_string){room, len};
+  value->private_text = (llmw_string){room, len};
   return len;
 }

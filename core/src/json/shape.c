@@ -1,3 +1,4 @@
+#define LLMW_JSON_INTERNALS
 #include "json/shape.h"
 
 #include "json/scalar.h"
@@ -29,14 +30,15 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
     known += same;
     at += same;
 
-    while (value < last && value[1].source.data <= known) value++;
+    while (value < last && value[1].private_source.data <= known) value++;
     bool is_scalar = value->type < LLMW_JSON_ARRAY && !value->is_key;
     /* A number that grew differs just past its old end. */
-    bool has_grown = value->type == LLMW_JSON_NUMBER && known == end_of(value->source);
-    bool is_inside = is_scalar && (known < end_of(value->source) || has_grown);
-    if (!is_inside || value->source.data < resumed) {
+    bool has_grown = value->type == LLMW_JSON_NUMBER && known == end_of(value->private_source);
+    bool is_inside = is_scalar && (known < end_of(value->private_source) || has_grown);
+    if (!is_inside || value->private_source.data < resumed) {
       diff->is_padded_differently = true;
-      bool is_past_values = known >= (is_scalar ? end_of(value->source) : value->source.data + 1);
+      bool is_past_values =
+          known >= (is_scalar ? end_of(value->private_source) : value->private_source.data + 1);
       return value == last && is_past_values &&
              llmw_text_equal_but_for_space(llmw_text_between(known, known_end),
                                            llmw_text_between(at, end));
@@ -44,11 +46,11 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
 
     if (diff->count == LLMW_SHAPE_MAX_CHANGES) return false;
     llmw_shape_change *change = &diff->changes[diff->count++];
-    at -= known - value->source.data;
+    at -= known - value->private_source.data;
     change->before = value;
     if (at == end || !llmw_json_scan_scalar(&change->after, at, end)) return false;
-    known = change->old_end = end_of(value->source);
-    at = end_of(change->after.source);
+    known = change->old_end = end_of(value->private_source);
+    at = end_of(change->after.private_source);
   }
 }
 
@@ -58,7 +60,7 @@ static const char *moved(const llmw_shape *shape, const llmw_shape_diff *diff, l
   for (size_t i = diff->count; i-- > 0;) {
     const llmw_shape_change *change = &diff->changes[i];
     if (change->old_end <= position) {
-      return end_of(change->after.source) + (position - change->old_end);
+      return end_of(change->after.private_source) + (position - change->old_end);
     }
   }
   return source.data + (position - shape->source.data);
@@ -70,15 +72,17 @@ llmw_json_result llmw_shape_update(llmw_shape *shape, llmw_string source,
   for (size_t i = 0; i < diff->count; i++) {
     diff->changes[i].before->type = diff->changes[i].after.type;
     diff->changes[i].before->has_escapes = diff->changes[i].after.has_escapes;
+    diff->changes[i].before->has_non_ascii = diff->changes[i].after.has_non_ascii;
   }
   for (llmw_json *value = values; value < values + values->size; value++) {
-    value->source = llmw_text_between(moved(shape, diff, source, value->source.data),
-                                      moved(shape, diff, source, end_of(value->source)));
+    value->private_source =
+        llmw_text_between(moved(shape, diff, source, value->private_source.data),
+                          moved(shape, diff, source, end_of(value->private_source)));
   }
   llmw_buffer_set(&shape->source, source);
   if (shape->source.failed) return LLMW_JSON_NO_MEMORY;
   for (llmw_json *value = values; value < values + values->size; value++) {
-    value->source.data = shape->source.data + (value->source.data - source.data);
+    value->private_source.data = shape->source.data + (value->private_source.data - source.data);
   }
   return llmw_document_decode(&shape->document);
 }

@@ -1,6 +1,7 @@
 /* cJSON is compiled into this file, with its functions made static by the build. So a program's own
  * cJSON and its hooks never meet ours, its allocator can be an arena, and parse_value can be called
  * without the static error variable that makes cJSON_Parse a data race. */
+#define LLMW_JSON_INTERNALS
 #include "json/tree.h"
 
 #include <stdlib.h>
@@ -35,15 +36,16 @@ static double no_strtod(const char *text, char **end) {
 static llmw_json *nest(llmw_json *value, const cJSON *item, const char *end) {
   llmw_json *next = value + 1;
   if (value->type < LLMW_JSON_ARRAY) return next;
-  const char *content_end = value->source.data + 1;
+  const char *content_end = value->private_source.data + 1;
   for (const cJSON *child_item = item->child; child_item; child_item = child_item->next) {
     llmw_json *child = child_item->string ? next + 1 : next;
     child->is_member = child_item->string != NULL;
     child->is_last = !child_item->next;
     next = nest(child, child_item, end);
-    content_end = child->source.data + child->source.len;
+    content_end = child->private_source.data + child->private_source.len;
   }
-  value->source = llmw_text_between(value->source.data, llmw_scan_space(content_end, end) + 1);
+  value->private_source =
+      llmw_text_between(value->private_source.data, llmw_scan_space(content_end, end) + 1);
   value->size = (uint32_t)(next - value);
   return next;
 }

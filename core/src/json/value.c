@@ -1,7 +1,8 @@
+#define LLMW_JSON_INTERNALS
 #include "json/value.h"
 
-static llmw_json *mark_read(llmw_json *value) {
-  if (value) value->was_read = true;
+static llmw_json *mark_found(llmw_json *value) {
+  if (value) value->private_access |= LLMW_JSON_FOUND;
   return value;
 }
 
@@ -15,14 +16,14 @@ static llmw_json *next_child(llmw_json *child) {
 }
 
 llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type) {
-  return mark_read(first_child(container, type));
+  return mark_found(first_child(container, type));
 }
 
-llmw_json *llmw_json_next(llmw_json *child) { return child ? mark_read(next_child(child)) : NULL; }
+llmw_json *llmw_json_next(llmw_json *child) { return child ? mark_found(next_child(child)) : NULL; }
 
 llmw_json *llmw_json_member(llmw_json *object, llmw_string key) {
   for (llmw_json *value = first_child(object, LLMW_JSON_OBJECT); value; value = next_child(value)) {
-    if (llmw_text_equal(llmw_json_key(value)->text, key)) return mark_read(value);
+    if (llmw_text_equal(llmw_json_key(value)->private_text, key)) return mark_found(value);
   }
   return NULL;
 }
@@ -33,7 +34,7 @@ bool llmw_json_has(llmw_json *object, const char *key) {
 
 static bool has_value(const llmw_json *value) {
   if (!value || value->type == LLMW_JSON_NULL) return false;
-  return value->type != LLMW_JSON_STRING || value->text.len > 0;
+  return value->type != LLMW_JSON_STRING || value->private_text.len > 0;
 }
 
 llmw_json *llmw_json_get(llmw_json *object, const char *path) {
@@ -49,11 +50,27 @@ llmw_json *llmw_json_get(llmw_json *object, const char *path) {
   }
 }
 
-bool llmw_json_is_word(const llmw_json *string, const char *words) {
-  return string && llmw_text_is(string->text, words);
+LLMW_OUT_OF_LINE llmw_string llmw_json_text(llmw_json *string) {
+  if (!string) return LLMW_NO_TEXT;
+  string->private_access |= LLMW_JSON_INSPECTED;
+  return string->private_text;
 }
 
-bool llmw_json_says(llmw_json *object, const char *path, const char *words) {
+LLMW_OUT_OF_LINE llmw_string llmw_json_text_at(llmw_json *object, const char *path) {
+  return llmw_json_text(llmw_json_get(object, path));
+}
+
+LLMW_OUT_OF_LINE llmw_string llmw_json_source(llmw_json *value) {
+  if (!value) return LLMW_NO_TEXT;
+  for (uint32_t i = 0; i < value->size; i++) value[i].private_access |= LLMW_JSON_INSPECTED;
+  return value->private_source;
+}
+
+bool llmw_json_is_word(llmw_json *string, const char *words) {
+  return string && llmw_text_is(llmw_json_text(string), words);
+}
+
+bool llmw_json_matches(llmw_json *object, const char *path, const char *words) {
   return llmw_json_is_word(llmw_json_get(object, path), words);
 }
 
@@ -61,14 +78,12 @@ bool llmw_json_flag(llmw_json *object, const char *path) {
   return llmw_json_is(llmw_json_get(object, path), LLMW_JSON_TRUE);
 }
 
-int64_t llmw_json_count(llmw_json *object, const char *path) {
-  const llmw_json *value = llmw_json_get(object, path);
+LLMW_OUT_OF_LINE int64_t llmw_json_number(llmw_json *value) {
   if (!value) return -1;
-  return llmw_text_number(value->type == LLMW_JSON_NUMBER ? value->source : value->text, 1);
+  bool is_number = value->type == LLMW_JSON_NUMBER;
+  return llmw_text_number(is_number ? llmw_json_source(value) : llmw_json_text(value), 1);
 }
 
-llmw_string llmw_json_source(llmw_json *value) {
-  if (!value) return LLMW_NO_TEXT;
-  for (uint32_t i = 0; i < value->size; i++) value[i].was_read = true;
-  return value->source;
+int64_t llmw_json_count(llmw_json *object, const char *path) {
+  return llmw_json_number(llmw_json_get(object, path));
 }

@@ -38,7 +38,7 @@ void llmw_write_string(llmw_buffer *out, const char *key, llmw_string text) {
   while (text.len) {
     const char *special = llmw_scan_unescaped(text.data, text.data + text.len);
     llmw_string run = llmw_text_between(text.data, special);
-    llmw_utf8_add(out, run);
+    llmw_buffer_add(out, run);
     if (run.len == text.len) break;
     add_escape(out, *special);
     text = llmw_text_from(text, run.len + 1);
@@ -95,11 +95,14 @@ void llmw_write_source(llmw_buffer *out, const char *key, llmw_string valid_json
   }
 }
 
+void llmw_write_member(llmw_buffer *out, llmw_json *member) {
+  llmw_write_value(out, NULL, llmw_json_key(member));
+  llmw_buffer_add_char(out, ':');
+  llmw_write_value(out, NULL, member);
+}
+
 void llmw_write_members(llmw_buffer *out, llmw_json *object, const char *except) {
   LLMW_EACH_MEMBER (value, object) {
-    if (except && llmw_json_is_word(llmw_json_key(value), except)) continue;
-    llmw_write_value(out, NULL, llmw_json_key(value));
-    llmw_buffer_add_char(out, ':');
-    llmw_write_value(out, NULL, value);
+    if (!except || !llmw_json_is_word(llmw_json_key(value), except)) llmw_write_member(out, value);
   }
 }

@@ -1,5 +1,6 @@
-/* Writes compact JSON, always valid UTF-8 on one line, and puts the commas in. Each function takes
- * the member's key, which needs no escapes, or NULL for an array's item or a lone value. */
+/* Writes compact JSON on one line, and puts the commas in. Each function takes the member's key,
+ * which needs no escapes, or NULL for an array's item or a lone value. Texts must be valid UTF-8;
+ * JSON source need not be. */
 #ifndef LLMW_JSON_WRITE_H
 #define LLMW_JSON_WRITE_H
 
@@ -29,8 +30,9 @@ void llmw_write_flag(llmw_buffer *out, const char *key, bool flag);
 void llmw_write_value(llmw_buffer *out, const char *key, llmw_json *value);
 void llmw_write_source(llmw_buffer *out, const char *key, llmw_string valid_json);
 
-/* Copies the members of `object` into an open object, but for the keys in `except` (words, or
- * NULL). */
+/* These copy into an open object: one member with its key, or all of those of `object` but for the
+ * keys in `except` (words, or NULL). */
+void llmw_write_member(llmw_buffer *out, llmw_json *member);
 void llmw_write_members(llmw_buffer *out, llmw_json *object, const char *except);
 
 #endif

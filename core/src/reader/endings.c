@@ -4,14 +4,15 @@
 
 bool llmw_has_many_turns(const llmw_reader *reader) {
   if (reader->module != &llmw_relay) return reader->module && reader->module->is_socket;
-  const llmw_response *response = reader->response;
-  llmw_dialect origin = llmw_dialect_named(llmw_note_text(response, response->facts.dialect));
+  llmw_response *response = reader->response;
+  llmw_dialect origin =
+      llmw_dialect_named(llmw_stored_string(response, response->metadata.dialect));
   return origin && llmw_module_of(origin)->is_socket;
 }
 
 static void conclude(llmw_reader *reader) {
-  if (reader->response->is_concluded || !reader->module || !reader->module->conclude) return;
-  reader->response->is_concluded = true;
+  if (reader->has_concluded || !reader->module || !reader->module->conclude) return;
+  reader->has_concluded = true;
   reader->module->conclude(reader->response);
 }
 
@@ -19,7 +20,7 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   llmw_response *response = reader->response;
   conclude(reader);
   if (!reader->module && reader->named_dialect && reader->named_dialect != LLMW_DIALECT_LLMWEAVE) {
-    llmw_name_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
+    llmw_set_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
   }
   llmw_end_turn(response);
   /* A provider's error ends a socket's turn; one in the reading ends the socket. */
@@ -78,7 +79,7 @@ static bool is_complete(const llmw_reader *reader) {
          (reader->module->has_unmarked_bodies && reader->is_lone_value && !has_rest);
 }
 
-static void judge_end(llmw_reader *reader) {
+static void check_completeness(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
   if (is_foreign(reader)) {
     fail_as_foreign(reader);
@@ -96,7 +97,7 @@ static bool is_between_turns(const llmw_reader *reader) {
 }
 
 void llmw_read_end_of_input(llmw_reader *reader) {
-  llmw_response *response = reader->response;
+  struct llmw_response *response = reader->response;
   bool has_stopped = reader->input == LLMW_INPUT_CANCELLED;
   bool has_failed = reader->input == LLMW_INPUT_FAILED && !reader->saw_done;
   reader->is_over = true;
@@ -112,7 +113,7 @@ void llmw_read_end_of_input(llmw_reader *reader) {
   } else if (has_stopped) {
     llmw_interrupt(response);
   } else {
-    judge_end(reader);
+    check_completeness(reader);
   }
   llmw_end_reader_turn(reader);
 }

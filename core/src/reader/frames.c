@@ -3,22 +3,22 @@
 #include "errors/describe.h"
 #include "reader/reader.h"
 
-static bool has_substance(llmw_json *error) {
+static bool is_nonempty_error(llmw_json *error) {
   LLMW_EACH_MEMBER (value, error) {
-    if (value->text.len || value->size > 1 || llmw_text_number(value->source, 1) > 0) return true;
+    if (llmw_json_text(value).len || value->size > 1 || llmw_json_number(value) > 0) return true;
   }
   return llmw_json_text(error).len > 0;
 }
 
 static bool is_error_event(llmw_json *event) {
-  return has_substance(llmw_json_get(event, "error")) ||
-         llmw_json_says(event, "type|object", "error");
+  return is_nonempty_error(llmw_json_get(event, "error")) ||
+         llmw_json_matches(event, "type|object", "error");
 }
 
 /* What gateways and web frameworks answer, at times with status 200. */
 static bool is_foreign_error(llmw_json *event) {
   return llmw_json_get(event, "detail|Message") ||
-         (llmw_json_text(llmw_json_get(event, "message|msg")).len &&
+         (llmw_json_text_at(event, "message|msg").len &&
           (event->size == 3 || llmw_json_get(event, "code|status|statusCode|__type")));
 }
 
@@ -32,8 +32,10 @@ static void refuse_dialect(llmw_reader *reader, llmw_dialect found) {
 }
 
 static void adopt(llmw_reader *reader, llmw_dialect dialect) {
-  llmw_response *response = reader->response;
+  struct llmw_response *response = reader->response;
   reader->module = llmw_module_of(dialect);
+  response->free_dialect_state = reader->module->free_state;
+  response->is_verbatim = reader->module->is_verbatim;
   llmw_buffer_free(&reader->head);
   if (dialect == LLMW_DIALECT_LLMWEAVE) return; /* Its events name their first dialect. */
   llmw_string name = llmw_text_of(llmw_dialect_name(dialect));
@@ -41,7 +43,7 @@ static void adopt(llmw_reader *reader, llmw_dialect dialect) {
     llmw_set_extra_text(&response->first, "wrappedDialect", name);
     name = llmw_text_of(llmw_dialect_name(LLMW_DIALECT_BEDROCK));
   }
-  llmw_name_dialect(response, name);
+  llmw_set_dialect(response, name);
 }
 
 static void recognise(llmw_reader *reader, const llmw_event *event) {
@@ -67,8 +69,8 @@ static void recognise(llmw_reader *reader, const llmw_event *event) {
 }
 
 static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
-  llmw_response *response = reader->response;
-  llmw_event event = {.json = json, .name = frame->name, .session = &reader->session};
+  struct llmw_response *response = reader->response;
+  llmw_event event = {.json = json, .name = frame->name};
   if (!reader->module && !reader->is_error_body) recognise(reader, &event);
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
@@ -84,7 +86,6 @@ static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_jso
   LLMW_EACH_ITEM (item, root) {
     if (item->type != LLMW_JSON_OBJECT || reader->response->saw_terminal) break;
     read_event(reader, frame, item);
-    llmw_forbid_replay(reader->response);
   }
 }
 
@@ -126,8 +127,8 @@ static void unwrap(llmw_reader *reader, llmw_frame *frame) {
       llmw_json_get(llmw_parse_content(reader->response, &document, frame->data), "bytes");
   if (bytes) {
     llmw_buffer_recycle(&reader->unwrapped);
-    llmw_base64_decode(&reader->unwrapped, bytes->text);
-    llmw_check(reader->response, &reader->unwrapped);
+    llmw_base64_decode(&reader->unwrapped, llmw_json_text(bytes));
+    llmw_check_buffer(reader->response, &reader->unwrapped);
     frame->data = llmw_buffer_text(&reader->unwrapped);
     frame->name = LLMW_NO_TEXT;
     reader->is_wrapped = true;
@@ -136,7 +137,7 @@ static void unwrap(llmw_reader *reader, llmw_frame *frame) {
 }
 
 static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) {
-  llmw_response *response = reader->response;
+  struct llmw_response *response = reader->response;
   /* The stored form nests a value a few levels below where its provider had it. */
   const size_t stored_form_depth = 8;
   bool is_stored = reader->module == &llmw_relay ||
@@ -147,17 +148,17 @@ static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) 
   llmw_json_result result = llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, &root);
   if (result) return result;
   if (root) {
-    response->effects.count = 0;
+    response->effects = (llmw_effects){0};
     read_document(reader, frame, root);
-    llmw_shapes_note_effects(&reader->shapes, frame, response);
+    llmw_shapes_end_event(&reader->shapes, frame, response);
   }
-  if (reader->module == &llmw_relay) llmw_sequence_note(&reader->sequence, frame);
+  if (reader->module == &llmw_relay) llmw_sequence_advance(&reader->sequence, frame);
   return LLMW_JSON_OK;
 }
 
 /* A gateway that loses line breaks puts several events into one frame. */
 static llmw_json_result read_joined_values(llmw_reader *reader, llmw_frame *frame) {
-  const llmw_response *response = reader->response;
+  llmw_response *response = reader->response;
   llmw_json_result result = LLMW_JSON_OK;
   for (llmw_string rest = frame->data;
        rest.len && !result && !response->saw_terminal && !response->failure.kind;) {
@@ -174,7 +175,7 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   reader->is_lone_value = frame->is_bare && !reader->saw_frame;
   reader->saw_frame = true;
   if (reader->module == &llmw_relay &&
-      !llmw_sequence_admits(&reader->sequence, frame, &reader->response->failure))
+      !llmw_sequence_accepts(&reader->sequence, frame, &reader->response->failure))
     return;
   if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk"))
     unwrap(reader, frame);

@@ -2,6 +2,7 @@
 #include "reader/reader.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "stored/stored.h"
 
@@ -52,7 +53,7 @@ llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t val
   size_t size = (uint64_t)value > SIZE_MAX / 2 ? SIZE_MAX / 2 : (size_t)value;
   switch (option) {
   case LLMW_OPTION_DIALECT:
-    if (value > LLMW_DIALECT_LLMWEAVE) return LLMW_ERR_INVALID;
+    if (value >= LLMW_DIALECT_END) return LLMW_ERR_INVALID;
     reader->named_dialect = (llmw_dialect)value;
     break;
   case LLMW_OPTION_HTTP_STATUS: set_status(reader, value); break;
@@ -72,7 +73,7 @@ llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t val
 }
 
 static llmw_status check_memory(llmw_reader *reader) {
-  const llmw_response *response = reader->response;
+  llmw_response *response = reader->response;
   if (response->lacks_memory || llmw_failure_lacked_memory(&response->failure) ||
       llmw_framer_failed(&reader->framer) || reader->head.failed ||
       reader->transport_message.failed) {
@@ -87,12 +88,12 @@ llmw_status llmw_reader_add_headers(llmw_reader *reader, const char *lines, size
   return check_memory(reader);
 }
 
-static bool shows_a_turn(const llmw_response *response) {
+static bool shows_a_turn(llmw_response *response) {
   const llmw_buffer *parts = &response->first.parts;
   return response->end_shown.state || (parts->len && LLMW_PARTS(*parts)[0]->shown.state);
 }
 
-static const llmw_response *shown_turn(const llmw_reader *reader) {
+static llmw_response *shown_turn(const llmw_reader *reader) {
   return reader->previous && !shows_a_turn(reader->response) ? reader->previous : reader->response;
 }
 
@@ -131,26 +132,30 @@ void llmw_reader_cancel(llmw_reader *reader) { close_input(reader, LLMW_INPUT_CA
 void llmw_reader_fail(llmw_reader *reader, llmw_error_kind kind, llmw_string message) {
   if (!close_input(reader, LLMW_INPUT_FAILED)) return;
   reader->transport_error = llmw_error_kind_name(kind) ? kind : LLMW_ERROR_UNKNOWN;
-  llmw_buffer_add(&reader->transport_message, message);
+  llmw_utf8_add(&reader->transport_message, message);
 }
 
 static void begin_next_turn(llmw_reader *reader) {
-  llmw_response *next = llmw_response_new(&reader->settings);
-  llmw_response *last = reader->response;
+  struct llmw_response *next = llmw_response_new(&reader->settings);
+  struct llmw_response *last = reader->response;
   if (!next) {
     reader->lacks_memory = true;
     return;
   }
-  llmw_json model = llmw_json_string(llmw_note_text(last, last->facts.model));
-  llmw_identify(next, NULL, &model);
-  llmw_name_dialect(next, llmw_note_text(last, last->facts.dialect));
+  llmw_json model = llmw_json_string(llmw_stored_string(last, last->metadata.model));
+  llmw_set_identity(next, NULL, &model);
+  llmw_set_dialect(next, llmw_stored_string(last, last->metadata.dialect));
+  memcpy(next->session_state, last->session_state, sizeof next->session_state);
+  next->free_dialect_state = last->free_dialect_state;
+  next->is_verbatim = last->is_verbatim;
+  reader->has_concluded = false;
   llmw_response_free(reader->previous);
   reader->previous = last;
   reader->response = next;
 }
 
 /* Enough of a body that will never be an answer has come to say what it is. */
-static bool is_hopeless(const llmw_reader *reader) {
+static bool has_enough_to_describe(const llmw_reader *reader) {
   if (reader->framer.framing == LLMW_FRAMING_FOREIGN) return reader->head.len == HEAD_BYTES;
   return reader->is_error_body && reader->bytes_fed > LONGEST_ERROR_BODY;
 }
@@ -177,7 +182,7 @@ static bool step(llmw_reader *reader) {
     result = llmw_framer_next(&reader->framer, reader->settings.max_event_bytes, &frame);
   if (result == LLMW_FRAME_READY) {
     llmw_read_frame(reader, &frame);
-  } else if (result != LLMW_FRAME_NONE || is_hopeless(reader)) {
+  } else if (result != LLMW_FRAME_NONE || has_enough_to_describe(reader)) {
     llmw_read_bad_framing(reader, result);
   } else if (reader->input || reader->saw_done) {
     if (check_memory(reader) == LLMW_OK) llmw_read_end_of_input(reader);
@@ -234,7 +239,7 @@ llmw_status llmw_reader_chunk_json(llmw_reader *reader, llmw_string *json) {
 
 llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string *json) {
   llmw_response *response = reader->response;
-  size_t pulled = response->journal.pulled;
+  size_t pulled = response->queue.pulled;
   if (unread > pulled) return LLMW_ERR_INVALID;
   llmw_seek(response, pulled - unread);
   reader->json.len = 0;
@@ -244,8 +249,8 @@ llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string
 }
 
 llmw_outcome llmw_reader_outcome(const llmw_reader *reader) {
-  const llmw_response *response = shown_turn(reader);
-  const int64_t *counts = response->journal.shown_facts.usage.counts;
+  llmw_response *response = shown_turn(reader);
+  const int64_t *counts = response->queue.shown_metadata.usage.counts;
   llmw_outcome outcome = {.retry_after_ms = -1,
                           .input_tokens = counts[LLMW_COUNT_INPUT],
                           .output_tokens = counts[LLMW_COUNT_OUTPUT]};

@@ -31,16 +31,16 @@ struct llmw_reader {
   llmw_shapes shapes;
   llmw_buffer unwrapped;
   const llmw_dialect_module *module; /* NULL until recognised. */
-  llmw_session session;
-  bool is_wrapped;        /* Bedrock carries another dialect's events. */
-  bool saw_foreign_event; /* One that no dialect would take. */
-  bool is_lone_value;     /* The body so far is one bare JSON value. */
+  bool has_concluded;                /* The dialect has, for this turn. */
+  bool is_wrapped;                   /* Bedrock carries another dialect's events. */
+  bool saw_foreign_event;            /* One that no dialect would take. */
+  bool is_lone_value;                /* The body so far is one bare JSON value. */
   bool saw_frame;
   bool saw_done;
   llmw_sequence sequence;
 
-  llmw_response *response;
-  llmw_response *previous; /* A socket's last turn, until the next has something to show. */
+  struct llmw_response *response;
+  struct llmw_response *previous; /* A socket's last turn, until the next has something to show. */
   llmw_buffer json;
   bool has_chunk;
   bool is_over; /* No turn follows this one. */

@@ -1,7 +1,8 @@
+#define LLMW_JSON_INTERNALS
 #include "reader/replay.h"
 
 #include "aggregate/turn.h"
-#include "framing/steady.h"
+#include "framing/one_line.h"
 #include "json/scalar.h"
 
 enum {
@@ -14,9 +15,11 @@ void llmw_replay_prepare(llmw_replay *replay, const llmw_shape *shape, const llm
   const llmw_effects *effects = &response->effects;
   const llmw_buffer *values = &shape->document.values;
   bool is_in_shape = (uintptr_t)effects->text - (uintptr_t)values->data < values->len;
-  if (effects->count != 1 || !is_in_shape || !effects->text->text.len || frame->is_error) return;
+  if (effects->changes || effects->appends != 1 || !is_in_shape || frame->is_error) return;
+  if (!effects->text->private_text.len || (effects->text->private_access & LLMW_JSON_INSPECTED))
+    return;
   llmw_buffer_set(&replay->name, frame->name);
-  if (!llmw_check(response, &replay->name)) return;
+  if (!llmw_check_buffer(response, &replay->name)) return;
   replay->part = effects->part;
   replay->text = effects->text;
   replay->pattern.holes = 0;
@@ -24,19 +27,20 @@ void llmw_replay_prepare(llmw_replay *replay, const llmw_shape *shape, const llm
 
 /* `text` is scanned. A dialect treats anything but a string with content differently. */
 static bool append(llmw_replay *replay, llmw_json *text) {
-  if (text->type != LLMW_JSON_STRING || text->source.len == QUOTES) return false;
-  text->text = (llmw_string){text->source.data + 1, text->source.len - QUOTES};
+  if (text->type != LLMW_JSON_STRING || text->private_source.len == QUOTES) return false;
+  text->private_text =
+      (llmw_string){text->private_source.data + 1, text->private_source.len - QUOTES};
   if (text->has_escapes) {
     replay->unescaped.len = 0;
-    char *room = llmw_buffer_extend(&replay->unescaped, text->source.len);
+    char *room = llmw_buffer_extend(&replay->unescaped, text->private_source.len);
     if (!room) return false;
     llmw_json_decode_scalar(text, room);
   }
-  llmw_response *response = replay->part->response;
-  response->effects.count = 0;
+  const llmw_effects *effects = &replay->part->response->effects;
+  size_t changes = effects->changes;
+  text->was_sanitized = false;
   llmw_append(replay->part, text);
-  if (response->effects.count != 1 || response->failure.kind || response->lacks_memory)
-    replay->part = NULL;
+  if (effects->changes != changes) replay->part = NULL;
   return true;
 }
 
@@ -48,7 +52,7 @@ bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_
   for (size_t i = 0; i < diff->count; i++) {
     if (diff->changes[i].before == replay->text) {
       text = diff->changes[i].after;
-    } else if (diff->changes[i].before->was_read) {
+    } else if (diff->changes[i].before->private_access) {
       return false;
     }
   }
@@ -66,9 +70,9 @@ void llmw_replay_run(llmw_replay *replay, llmw_framer *framer, size_t max_event_
   for (int run = 0;
        (at = llmw_skip_line_breaks(at, end)) < end && replay->part && run < LONGEST_RUN; run++) {
     llmw_json text;
-    const char *next = llmw_steady_data(at, end, name);
+    const char *next = llmw_one_line_data(at, end, name);
     if (next) next = llmw_pattern_match(&replay->pattern, next, end, &text);
-    if (next) next = llmw_steady_end(next, end);
+    if (next) next = llmw_one_line_end(next, end);
     if (!next || (size_t)(next - at) > max_event_bytes || !append(replay, &text)) break;
     at = next;
   }

@@ -1,6 +1,7 @@
 /* If an event's only effect was to append one of its strings to a part, and the next differs from
  * it only in that string and in values that its dialect never read, the dialect would do the same
- * again. So the string is appended without it. Zero-initialise it. */
+ * again, provided that nobody inspected the string. So the string is appended without it.
+ * Zero-initialise it. */
 #ifndef LLMW_READER_REPLAY_H
 #define LLMW_READER_REPLAY_H
 

@@ -9,7 +9,8 @@ static bool differs_from_first_time(llmw_sequence *sequence, int64_t number, llm
          sequence->repeat_hash != sequence->hash;
 }
 
-bool llmw_sequence_admits(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure) {
+bool llmw_sequence_accepts(llmw_sequence *sequence, const llmw_frame *frame,
+                           llmw_failure *failure) {
   int64_t number = llmw_text_number(frame->id, 1);
   if (number < 0 || !sequence->last_id_len || number == sequence->last + 1) return true;
   if (frame->is_open) return false;
@@ -26,7 +27,7 @@ bool llmw_sequence_admits(llmw_sequence *sequence, const llmw_frame *frame, llmw
   return false;
 }
 
-void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame) {
+void llmw_sequence_advance(llmw_sequence *sequence, const llmw_frame *frame) {
   int64_t number = llmw_text_number(frame->id, 1);
   if (number < 0 || frame->id.len > sizeof sequence->last_id) return;
   sequence->hash = llmw_text_hash(sequence->hash, frame->data);

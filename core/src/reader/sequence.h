@@ -19,10 +19,10 @@ typedef struct llmw_sequence {
 } llmw_sequence;
 
 /* Whether the frame is the next one. One that cannot follow is a failure; a repeat is not. */
-bool llmw_sequence_admits(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
+bool llmw_sequence_accepts(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
 
 /* Follows the reading of a whole frame. */
-void llmw_sequence_note(llmw_sequence *sequence, const llmw_frame *frame);
+void llmw_sequence_advance(llmw_sequence *sequence, const llmw_frame *frame);
 
 static inline llmw_string llmw_sequence_last_id(const llmw_sequence *sequence) {
   return (llmw_string){sequence->last_id, sequence->last_id_len};

@@ -31,8 +31,7 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
   return result;
 }
 
-void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame,
-                              llmw_response *response) {
+void llmw_shapes_end_event(llmw_shapes *shapes, const llmw_frame *frame, llmw_response *response) {
   if (!llmw_document_root(&shapes->unshaped)) {
     llmw_replay_prepare(&shapes->replay, &shapes->recent[shapes->latest], frame, response);
   }

@@ -19,8 +19,7 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
                                    bool may_reuse, llmw_json **root);
 
 /* Follows the reading of a parsed event, and ends the life of its document. */
-void llmw_shapes_note_effects(llmw_shapes *shapes, const llmw_frame *frame,
-                              llmw_response *response);
+void llmw_shapes_end_event(llmw_shapes *shapes, const llmw_frame *frame, llmw_response *response);
 
 void llmw_shapes_free(llmw_shapes *shapes);
 

@@ -1,42 +1,63 @@
-/* Other clients cannot take a call back, and a provider can withdraw one that it has completed, or
- * fail after it. So calls wait here until their turn has ended. */
-#include "aggregate/events.h"
-#include "relay/writer.h"
+#include "relay/held_calls.h"
 
-static size_t tally_withdrawals(llmw_relay_writer *writer, llmw_json *holder, size_t step) {
-  llmw_label part = llmw_label_number((llmw_label)llmw_relay_candidate(holder) + 1,
-                                      llmw_json_count(holder, "partIndex"));
-  return llmw_relay_tally(writer, LLMW_TOPIC_WITHDRAWN_PART, LLMW_NO_TEXT, (int64_t)part, step);
+typedef struct held_call {
+  llmw_released_call call; /* Only the lengths of its strings, which lie in `strings` in order. */
+  int64_t part;
+} held_call;
+
+static size_t *withdrawals_of_part(llmw_relay_writer *writer, llmw_held_calls *held,
+                                   int64_t candidate, int64_t part) {
+  int64_t key = (int64_t)llmw_label_number((llmw_label)candidate + 1, part);
+  return llmw_relay_number(writer, &held->withdrawn, LLMW_NO_TEXT, key);
 }
 
-void llmw_relay_hold_calls(llmw_relay_writer *writer, llmw_json *chunk) {
-  llmw_buffer *held = &writer->held_calls;
-  LLMW_EACH_ITEM (call, llmw_json_get(chunk, "toolCalls")) {
-    if (!held->len) llmw_write_open(held, NULL, '[');
-    llmw_write_open(held, NULL, '{');
-    llmw_write_count(held, "candidateIndex", llmw_relay_candidate(chunk));
-    llmw_write_count(held, "partIndex", llmw_json_count(chunk, "partIndex"));
-    llmw_write_value(held, "call", call);
-    llmw_write_close(held, '}');
+static llmw_string keep(llmw_held_calls *held, llmw_string text) {
+  llmw_buffer_add(&held->strings, text);
+  return (llmw_string){NULL, text.len};
+}
+
+static void hold(llmw_held_calls *held, const llmw_relay_chunk *chunk, llmw_json *call) {
+  held_call added = {.part = chunk->part};
+  added.call.candidate = chunk->candidate;
+  added.call.is_runnable = !llmw_json_flag(call, "invalid");
+  added.call.id = keep(held, llmw_json_text_at(call, "id"));
+  added.call.name = keep(held, llmw_json_text_at(call, "name"));
+  added.call.args = keep(held, llmw_json_source(llmw_json_get(call, "args")));
+  added.call.args_text = keep(held, llmw_json_text_at(call, "argsText"));
+  llmw_buffer_add_bytes(&held->calls, &added, sizeof added);
+}
+
+static void release(llmw_relay_writer *writer, llmw_held_calls *held, const llmw_relay_chunk *last,
+                    llmw_call_writer *write) {
+  const char *at = llmw_buffer_text(&held->strings).data;
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(held_call, held->calls); i++) {
+    held_call *next = &LLMW_ITEMS(held_call, held->calls)[i];
+    llmw_released_call *call = &next->call;
+    llmw_string *const strings[] = {&call->id, &call->name, &call->args, &call->args_text};
+    for (size_t k = 0; k < LLMW_COUNT(strings); at += strings[k++]->len) strings[k]->data = at;
+    call->is_runnable &= !last->error && !last->is_interrupted &&
+                         !*withdrawals_of_part(writer, held, call->candidate, next->part) &&
+                         !*llmw_relay_number(writer, &held->withdrawn, call->id, 0);
+    write(writer, call);
   }
-  if (llmw_json_flag(chunk, "partUpdate.invalid")) tally_withdrawals(writer, chunk, 1);
-  LLMW_EACH_ITEM (id, llmw_json_get(chunk, "cancelledToolCallIds")) {
-    llmw_relay_tally(writer, LLMW_TOPIC_WITHDRAWN_ID, id->text, 0, 1);
-  }
+  llmw_held_calls_free(held);
 }
 
-llmw_json *llmw_relay_release_calls(llmw_relay_writer *writer) {
-  if (!writer->held_calls.len) return NULL;
-  llmw_write_close(&writer->held_calls, ']');
-  /* Each call has been parsed at this depth before, so only their sheer size can fail. */
-  writer->lacks_memory |=
-      llmw_document_parse(&writer->released_calls, llmw_buffer_text(&writer->held_calls),
-                          LLMW_JSON_DEEPEST) != LLMW_JSON_OK;
-  return llmw_document_root(&writer->released_calls);
+void llmw_relay_hold_calls(llmw_relay_writer *writer, llmw_held_calls *held,
+                           const llmw_relay_chunk *chunk, llmw_call_writer *write) {
+  llmw_json *stored = chunk->stored;
+  if (!stored) return;
+  LLMW_EACH_ITEM (call, llmw_json_get(stored, "toolCalls")) hold(held, chunk, call);
+  if (llmw_json_flag(stored, "partUpdate.invalid"))
+    ++*withdrawals_of_part(writer, held, chunk->candidate, chunk->part);
+  LLMW_EACH_ITEM (id, llmw_json_get(stored, "cancelledToolCallIds"))
+    ++*llmw_relay_number(writer, &held->withdrawn, llmw_json_text(id), 0);
+  writer->lacks_memory |= held->calls.failed || held->strings.failed;
+  if (chunk->is_last && !writer->lacks_memory) release(writer, held, chunk, write);
 }
 
-bool llmw_relay_is_runnable(llmw_relay_writer *writer, llmw_json *held, llmw_json *last) {
-  return !llmw_json_get(last, "error") && !llmw_json_flag(last, "interrupted") &&
-         !llmw_json_flag(held, "call.invalid") && !tally_withdrawals(writer, held, 0) &&
-         !llmw_relay_tally(writer, LLMW_TOPIC_WITHDRAWN_ID, llmw_relay_text(held, "call.id"), 0, 0);
+void llmw_held_calls_free(llmw_held_calls *held) {
+  llmw_buffer_free(&held->calls);
+  llmw_buffer_free(&held->strings);
+  llmw_map_free(&held->withdrawn);
 }

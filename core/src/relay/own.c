@@ -1,23 +1,45 @@
 /* The llmweave format: each chunk's stored form in a numbered frame. dialects/relay reads it. */
 #include "relay/writer.h"
 
-/* A turn names itself when it begins and ends, and in between only if that changes. */
-static void write_identity(llmw_relay_writer *writer, llmw_json *chunk, const char *key,
-                           llmw_buffer *known) {
-  llmw_string text = llmw_relay_text(chunk, key);
-  if (!writer->is_in_turn || writer->is_last_chunk) known->len = 0;
+/* As the client knows them. */
+typedef struct own_state {
+  llmw_buffer id;
+  llmw_buffer model;
+  llmw_buffer dialect;
+} own_state;
+
+static void free_state(void *state) {
+  own_state *own = state;
+  llmw_buffer_free(&own->id);
+  llmw_buffer_free(&own->model);
+  llmw_buffer_free(&own->dialect);
+}
+
+static void write_if_changed(llmw_relay_writer *writer, const char *key, llmw_string text,
+                             llmw_buffer *known) {
   if (!text.len || llmw_text_equal(text, llmw_buffer_text(known))) return;
-  llmw_buffer_set(known, text);
+  llmw_relay_set_text(writer, known, text);
   llmw_write_string(&writer->out, key, text);
 }
 
-static void write(llmw_relay_writer *writer, llmw_json *chunk) {
-  llmw_write_count(llmw_relay_begin_frame(writer), "llmweave", llmw_json_count(chunk, "llmweave"));
-  write_identity(writer, chunk, "id", &writer->id);
-  write_identity(writer, chunk, "model", &writer->model);
-  write_identity(writer, chunk, "dialect", &writer->dialect);
-  llmw_relay_write_public(writer, chunk);
+/* A turn names itself when it begins and ends, and in between only if that changes. */
+static void write_identity(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
+  own_state *own = writer->state;
+  if (!writer->is_in_turn || chunk->is_last) own->id.len = own->model.len = own->dialect.len = 0;
+  write_if_changed(writer, "id", chunk->id, &own->id);
+  write_if_changed(writer, "model", chunk->model, &own->model);
+  write_if_changed(writer, "dialect", chunk->dialect, &own->dialect);
+}
+
+static void write(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
+  llmw_buffer *out = llmw_relay_begin_frame(writer);
+  llmw_write_count(out, "llmweave", llmw_json_count(chunk->stored, "llmweave"));
+  write_identity(writer, chunk);
+  llmw_relay_write_public(out, chunk->stored);
   llmw_relay_end_frame(writer);
 }
 
-const llmw_relay_module llmw_relay_own = {.write = write, .has_event_ids = true};
+const llmw_relay_module llmw_relay_own = {.state_size = sizeof(own_state),
+                                          .write = write,
+                                          .free_state = free_state,
+                                          .has_event_ids = true};

@@ -1,10 +1,9 @@
-/* The public calls: a chunk is parsed here, and its format writes the frames. */
+/* The public calls: a chunk is decoded here, and its format writes the frames. */
 #include "relay/writer.h"
 
 #include <stdlib.h>
 
-#include "aggregate/events.h"
-#include "stored/stored.h"
+#include "stored/keys.h"
 
 static const char truncation[] =
     "{\"llmweave\":1,\"partial\":false,\"turnComplete\":true,\"errorCode\":\"TRUNCATED\","
@@ -14,25 +13,19 @@ static const char truncation[] =
 llmw_relay_writer *llmw_relay_writer_new(llmw_relay_format format, int64_t unix_seconds) {
   static const llmw_relay_module *const modules[] = {&llmw_relay_own, &llmw_relay_openai_chat,
                                                      &llmw_relay_ai_sdk_ui};
-  if ((size_t)format > LLMW_RELAY_AI_SDK_UI) return NULL;
-  llmw_relay_writer *writer = calloc(1, sizeof *writer);
+  if ((size_t)format >= LLMW_COUNT(modules)) return NULL;
+  llmw_relay_writer *writer = calloc(1, sizeof *writer + modules[format]->state_size);
   if (!writer) return NULL;
   writer->module = modules[format];
+  writer->state = writer + 1;
   writer->created = unix_seconds;
   return writer;
 }
 
 void llmw_relay_writer_free(llmw_relay_writer *writer) {
   if (!writer) return;
+  writer->module->free_state(writer->state);
   llmw_buffer_free(&writer->out);
-  llmw_buffer_free(&writer->scratch);
-  llmw_buffer_free(&writer->id);
-  llmw_buffer_free(&writer->model);
-  llmw_buffer_free(&writer->dialect);
-  llmw_buffer_free(&writer->held_calls);
-  llmw_document_free(&writer->document);
-  llmw_document_free(&writer->released_calls);
-  llmw_map_free(&writer->tallies);
   free(writer);
 }
 
@@ -57,47 +50,44 @@ void llmw_relay_end_frame(llmw_relay_writer *writer) {
   llmw_buffer_add_literal(&writer->out, "}\n\n");
 }
 
-size_t llmw_relay_tally(llmw_relay_writer *writer, llmw_relay_topic topic, llmw_string name,
-                        int64_t number, size_t step) {
-  uint64_t turn = topic > LLMW_TOPIC_SOURCE ? writer->turn_count : 0;
-  uint64_t scope = llmw_label_number(topic, (int64_t)turn);
-  uint64_t key = llmw_label_number(llmw_text_hash(scope, name), number);
-  if (!step) return llmw_map_get(&writer->tallies, key).number;
-  llmw_map_value *count = llmw_map_at(&writer->tallies, key);
-  if (!count) {
-    writer->lacks_memory = true;
-    return 0;
-  }
-  count->number += step;
-  return count->number - step;
+void llmw_relay_set_text(llmw_relay_writer *writer, llmw_buffer *buffer, llmw_string text) {
+  llmw_buffer_set(buffer, text);
+  writer->lacks_memory |= buffer->failed;
 }
 
-int64_t llmw_relay_candidate(llmw_json *chunk) {
-  int64_t index = llmw_json_count(chunk, "candidateIndex");
-  return index < 0 ? 0 : index;
+size_t *llmw_relay_number(llmw_relay_writer *writer, llmw_map *map, llmw_string name,
+                          int64_t index) {
+  llmw_map_value *value = llmw_map_at(map, llmw_label_number(llmw_text_hash(1, name), index));
+  writer->lacks_memory |= !value;
+  return value ? &value->number : &writer->discarded_number;
 }
 
-static llmw_status write_chunk(llmw_relay_writer *writer, llmw_string json) {
-  llmw_json_result result = llmw_document_parse(&writer->document, json, LLMW_JSON_DEEPEST);
-  if (result == LLMW_JSON_NO_MEMORY) writer->lacks_memory = true;
-  llmw_json *chunk = llmw_document_root(&writer->document);
-  int64_t version = llmw_json_count(chunk, "llmweave");
-  if (version < 1 || version > LLMW_STORED_VERSION) return LLMW_ERR_INVALID;
-  writer->is_last_chunk = llmw_json_flag(chunk, "turnComplete") ||
-                          llmw_json_is(llmw_json_get(chunk, "partial"), LLMW_JSON_FALSE);
+static void write_chunk(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
   writer->module->write(writer, chunk);
-  writer->is_in_turn = !writer->is_last_chunk;
-  if (llmw_json_get(chunk, "partIndex|content")) writer->is_answering = true;
-  if (writer->is_last_chunk) {
-    writer->is_answering = false;
-    writer->turn_count++;
-    llmw_buffer_recycle(&writer->held_calls);
+  writer->is_in_turn = !chunk->is_last;
+  writer->is_answering = !chunk->is_last && (writer->is_answering || chunk->has_content);
+  writer->has_ended_a_turn |= chunk->is_last;
+}
+
+static llmw_status write_stored(llmw_relay_writer *writer, llmw_string json) {
+  llmw_document document = {0};
+  llmw_json_result result = llmw_document_parse(&document, json, LLMW_JSON_DEEPEST);
+  writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;
+  llmw_json *stored = llmw_document_root(&document);
+  int64_t version = llmw_json_count(stored, "llmweave");
+  bool is_known = version >= 1 && version <= LLMW_STORED_VERSION;
+  if (is_known) {
+    llmw_relay_chunk chunk;
+    llmw_relay_decode(&chunk, stored);
+    write_chunk(writer, &chunk);
   }
-  return LLMW_OK;
+  llmw_document_free(&document);
+  return is_known ? LLMW_OK : LLMW_ERR_INVALID;
 }
 
 static llmw_status write_end(llmw_relay_writer *writer) {
-  if (!writer->turn_count || writer->is_answering) write_chunk(writer, LLMW_LITERAL(truncation));
+  if (!writer->has_ended_a_turn || writer->is_answering)
+    write_stored(writer, LLMW_LITERAL(truncation));
   if (writer->module->end) writer->module->end(writer);
   llmw_buffer_add_literal(begin_data(writer), "[DONE]\n\n");
   writer->has_ended = true;
@@ -110,11 +100,9 @@ static llmw_status write_frames(llmw_relay_writer *writer, const llmw_string *js
   llmw_status status = LLMW_ERR_INVALID;
   llmw_buffer_recycle(&writer->out);
   if (!writer->lacks_memory && !writer->has_ended) {
-    status = json ? write_chunk(writer, *json) : write_end(writer);
+    status = json ? write_stored(writer, *json) : write_end(writer);
   }
-  writer->lacks_memory |= writer->out.failed || writer->scratch.failed || writer->id.failed ||
-                          writer->model.failed || writer->dialect.failed ||
-                          writer->held_calls.failed;
+  writer->lacks_memory |= writer->out.failed;
   if (writer->lacks_memory) status = LLMW_ERR_NOMEM;
   *frames = status == LLMW_OK ? llmw_buffer_text(&writer->out) : LLMW_NO_TEXT;
   return status;

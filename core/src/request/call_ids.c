@@ -8,7 +8,7 @@ enum {
 };
 
 static bool fits(const llmw_encoder *encoder, llmw_string id) {
-  bool must_be_plain = llmw_text_mentions(encoder->model, "stral|xtral");
+  bool must_be_plain = llmw_text_contains(encoder->model, "stral|xtral");
   for (size_t i = 0; i < id.len; i++) {
     char c = id.data[i];
     if (!llmw_is_alphanumeric(c) && (must_be_plain || (c != '_' && c != '-'))) return false;

@@ -3,9 +3,10 @@
 #include "request/template.h"
 
 static bool answers(llmw_json *result, llmw_json *call) {
-  const llmw_json *id = llmw_json_get(result, "id");
-  if (id) return llmw_text_equal(id->text, llmw_text_at(call, "id"));
-  return result && llmw_text_equal(llmw_text_at(result, "toolName"), llmw_text_at(call, "name"));
+  llmw_json *id = llmw_json_get(result, "id");
+  if (id) return llmw_text_equal(llmw_json_text(id), llmw_json_text_at(call, "id"));
+  return result &&
+         llmw_text_equal(llmw_json_text_at(result, "toolName"), llmw_json_text_at(call, "name"));
 }
 
 static llmw_json *claim_result(llmw_exchange *exchange, llmw_json *call) {
@@ -24,10 +25,11 @@ static llmw_json *claim_result(llmw_exchange *exchange, llmw_json *call) {
 /* Returns false, and leaves `{}`, if they are not JSON. */
 static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *values) {
   llmw_json *exact = llmw_json_get(part, "argsText");
-  bool is_custom = llmw_json_says(part, "callKind", "custom");
+  bool is_custom = llmw_json_matches(part, "callKind", "custom");
   values->arguments = values->args = LLMW_LITERAL("{}");
   if (!llmw_json_get(part, "functionCall")) return false;
-  values->text = exact ? exact->text : llmw_json_source(llmw_json_get(part, "functionCall.args"));
+  values->text =
+      exact ? llmw_json_text(exact) : llmw_json_source(llmw_json_get(part, "functionCall.args"));
   if (!is_custom && llmw_text_is(llmw_text_trim(values->text), "|null")) return true;
   if (!is_custom && !llmw_parse_scratch(encoder, values->text)) return false;
   llmw_string object = llmw_object_text(encoder, values->text);
@@ -38,7 +40,8 @@ static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *
 }
 
 static void read_result(llmw_json *message, llmw_values *values) {
-  values->text = message ? llmw_text_at(message, "text") : LLMW_LITERAL("The tool was not run.");
+  values->text =
+      message ? llmw_json_text_at(message, "text") : LLMW_LITERAL("The tool was not run.");
   if (!message || llmw_json_flag(message, "isError")) values->failed = LLMW_SET;
 }
 
@@ -46,8 +49,8 @@ static void read_result(llmw_json *message, llmw_values *values) {
  * too. This one marks a call that it did not make. */
 static llmw_string stand_in_signature(const llmw_encoder *encoder) {
   bool is_gemini =
-      encoder->target == LLMW_DIALECT_GEMINI || llmw_text_mentions(encoder->model, "gemini-");
-  if (!is_gemini || llmw_text_mentions(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
+      encoder->target == LLMW_DIALECT_GEMINI || llmw_text_contains(encoder->model, "gemini-");
+  if (!is_gemini || llmw_text_contains(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
   return LLMW_LITERAL("skip_thought_signature_validator");
 }
 
@@ -57,8 +60,9 @@ bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *pa
   if (!call) return false;
   llmw_json *result = claim_result(exchange, call);
   llmw_values values = llmw_answer_values(encoder, part, origin);
-  values.name = llmw_json_get(call, "name") ? llmw_text_at(call, "name") : LLMW_LITERAL("unknown");
-  bool is_custom = llmw_json_says(part, "callKind", "custom");
+  values.name =
+      llmw_json_get(call, "name") ? llmw_json_text_at(call, "name") : LLMW_LITERAL("unknown");
+  bool is_custom = llmw_json_matches(part, "callKind", "custom");
   if (read_arguments(encoder, part, &values)) {
     if (is_custom && origin.is_native) values.custom = LLMW_SET;
     if (!result)
@@ -72,7 +76,7 @@ bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *pa
     llmw_warn(encoder, "An invalid or unfinished call of % was left out.", values.name);
     return true;
   }
-  values.id = llmw_acceptable_id(encoder, llmw_text_at(call, "id"), origin.is_native);
+  values.id = llmw_acceptable_id(encoder, llmw_json_text_at(call, "id"), origin.is_native);
   llmw_values reply = values;
   read_result(result, &reply);
   llmw_buffer_add_bytes(&exchange->replies, &reply, sizeof reply);
@@ -94,14 +98,14 @@ static void add_result(llmw_encoder *encoder, llmw_values *values) {
 
 /* With a history that the server keeps, the call is there. */
 static void add_lone_result(llmw_encoder *encoder, llmw_json *message) {
-  llmw_values values = {.id = llmw_text_at(message, "id")};
+  llmw_values values = {.id = llmw_json_text_at(message, "id")};
   if (values.id.len &&
       llmw_json_get(encoder->request, "extraBody.previous_response_id|extraBody.conversation")) {
     read_result(message, &values);
     add_result(encoder, &values);
   } else {
     llmw_warn(encoder, "The result for % was left out: the answer before it has no such call.",
-              llmw_text_at(message, "id|toolName"));
+              llmw_json_text_at(message, "id|toolName"));
   }
 }
 

@@ -1,7 +1,7 @@
 /* Rejects a request that is not in the documented form, so that later stages can trust its shape.
  */
 #include "request/encoder.h"
-#include "stored/stored.h"
+#include "stored/keys.h"
 
 /* The members that have one type wherever they appear. */
 static const struct {
@@ -20,7 +20,7 @@ static const struct {
 
 static void check_object(llmw_encoder *encoder, llmw_json *object) {
   LLMW_EACH_MEMBER (value, object) {
-    llmw_string name = llmw_json_key(value)->text;
+    llmw_string name = llmw_json_text(llmw_json_key(value));
     for (size_t i = 0; i < LLMW_COUNT(types); i++) {
       if (value->type == LLMW_JSON_NULL || value->type == types[i].type) continue;
       if (llmw_text_is(name, types[i].names)) llmw_reject(encoder, types[i].complaint, name);
@@ -61,7 +61,7 @@ static void check_tools(llmw_encoder *encoder) {
     check_object(encoder, tool);
     if (!llmw_json_get(tool, "name")) llmw_reject(encoder, "A tool needs a name.", LLMW_NO_TEXT);
   }
-  llmw_string choice = llmw_text_at(encoder->request, "toolChoice");
+  llmw_string choice = llmw_json_text_at(encoder->request, "toolChoice");
   if (!llmw_text_is(choice, llmw_json_first(tools, LLMW_JSON_ARRAY) ? "|AUTO|NONE|REQUIRED"
                                                                     : "|AUTO|NONE")) {
     llmw_reject(encoder, "toolChoice must be AUTO, NONE or, given a tool, REQUIRED; got %.",
@@ -73,7 +73,7 @@ static void check_format(llmw_encoder *encoder, llmw_json *format) {
   llmw_json *schema = llmw_json_get(format, "jsonSchema");
   check_object(encoder, format);
   check_object(encoder, schema);
-  if (format && !llmw_json_says(format, "type", schema ? "JSON" : "JSON|TEXT")) {
+  if (format && !llmw_json_matches(format, "type", schema ? "JSON" : "JSON|TEXT")) {
     llmw_reject(encoder, "responseFormat.type must be JSON or, without a schema, TEXT.",
                 LLMW_NO_TEXT);
   }

@@ -74,7 +74,7 @@ void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subjec
 }
 
 llmw_pieces llmw_all_pieces(const llmw_encoder *encoder) {
-  llmw_piece *first = LLMW_ITEMS(llmw_piece, encoder->pieces);
+  llmw_piece *first = (llmw_piece *)(void *)encoder->pieces.data;
   return (llmw_pieces){first, first ? first + LLMW_ITEM_COUNT(llmw_piece, encoder->pieces) : NULL};
 }
 

@@ -7,6 +7,7 @@
 #ifndef LLMW_REQUEST_ENCODER_H
 #define LLMW_REQUEST_ENCODER_H
 
+#include "base/dialect_list.h"
 #include "base/map.h"
 #include "json/document.h"
 
@@ -110,9 +111,8 @@ typedef struct llmw_request_dialect {
   bool rejects_final_thinking;
 } llmw_request_dialect;
 
-extern const llmw_request_dialect llmw_openai_chat_request, llmw_openai_responses_request,
-    llmw_anthropic_request, llmw_gemini_request, llmw_bedrock_request, llmw_ollama_request,
-    llmw_cohere_request;
+#define LLMW_DECLARE_REQUEST(id, name, module, request) extern const llmw_request_dialect request;
+LLMW_DIALECTS(LLMW_DECLARE_REQUEST) /* NOLINT(readability-redundant-declaration) */
 
 struct llmw_encoder {
   llmw_dialect target;
@@ -160,10 +160,6 @@ void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subjec
 
 llmw_pieces llmw_all_pieces(const llmw_encoder *encoder);
 void llmw_encoder_free(llmw_encoder *encoder);
-
-static inline llmw_string llmw_text_at(llmw_json *object, const char *path) {
-  return llmw_json_text(llmw_json_get(object, path));
-}
 
 /* ---- The stages ------------------------------------------------------------------------------ */
 

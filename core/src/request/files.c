@@ -1,5 +1,6 @@
 /* The parts of a user's message: text and files. */
 #include "base/base64.h"
+#include "base/utf8.h"
 #include "request/parts.h"
 
 enum {
@@ -61,10 +62,10 @@ static void unpack_data_url(llmw_values *values) {
 }
 
 static void add_file(llmw_encoder *encoder, llmw_json *file) {
-  llmw_values values = {.mime = llmw_text_at(file, "mimeType"),
-                        .name = llmw_text_at(file, "displayName"),
-                        .data = llmw_text_at(file, "data"),
-                        .uri = llmw_text_at(file, "fileUri")};
+  llmw_values values = {.mime = llmw_json_text_at(file, "mimeType"),
+                        .name = llmw_json_text_at(file, "displayName"),
+                        .data = llmw_json_text_at(file, "data"),
+                        .uri = llmw_json_text_at(file, "fileUri")};
   if (!values.mime.len || (!values.data.len && !values.uri.len)) {
     llmw_reject(encoder, "A user's part needs text, inlineData or fileData, with its mimeType.",
                 LLMW_NO_TEXT);
@@ -86,8 +87,10 @@ static void add_file(llmw_encoder *encoder, llmw_json *file) {
   if (llmw_text_find(values.uri, LLMW_LITERAL(":")) == LLMW_NOT_FOUND) values.id = values.uri;
   if (llmw_text_is(type, "text/*|application/json|application/xml")) {
     llmw_buffer text = {0};
+    llmw_buffer sanitized = {0};
     llmw_base64_decode(&text, values.data);
-    values.text = llmw_keep(encoder, &text);
+    llmw_utf8_add(&sanitized, llmw_keep(encoder, &text));
+    values.text = llmw_keep(encoder, &sanitized);
   }
   llmw_add_piece(encoder, kind_of(type), &values);
 }
@@ -96,7 +99,7 @@ void llmw_add_user_part(llmw_encoder *encoder, llmw_json *part) {
   llmw_json *text = llmw_json_member(part, LLMW_LITERAL("text"));
   if (!llmw_json_is(text, LLMW_JSON_STRING)) {
     add_file(encoder, llmw_json_get(part, "inlineData|fileData"));
-  } else if (llmw_text_trim(text->text).len) {
-    llmw_add_piece(encoder, LLMW_PIECE_PROMPT, &(llmw_values){.text = text->text});
+  } else if (llmw_text_trim(llmw_json_text(text)).len) {
+    llmw_add_piece(encoder, LLMW_PIECE_PROMPT, &(llmw_values){.text = llmw_json_text(text)});
   }
 }

@@ -2,11 +2,12 @@
  */
 #include "base/names.h"
 #include "request/parts.h"
+#include "stored/keys.h"
 
 static llmw_origin origin_of(const llmw_encoder *encoder, llmw_json *message) {
-  llmw_dialect outer = llmw_dialect_named(llmw_text_at(message, "dialect"));
+  llmw_dialect outer = llmw_dialect_named(llmw_json_text_at(message, "dialect"));
   llmw_dialect inner = llmw_dialect_named(
-      llmw_text_at(message, "wrappedDialect|customMetadata.wrappedDialect|dialect"));
+      llmw_json_text_at(message, "wrappedDialect|customMetadata.wrappedDialect|dialect"));
   bool is_native = inner == encoder->target;
   return (llmw_origin){is_native,
                        is_native || (outer == encoder->target && inner == LLMW_DIALECT_ANTHROPIC)};
@@ -38,8 +39,7 @@ static void add_answer(llmw_encoder *encoder, llmw_json *message) {
   llmw_origin origin = origin_of(encoder, message);
   llmw_exchange exchange = exchange_from(llmw_json_next(message), encoder->message + 1);
   llmw_json *part = first_part(message);
-  /* The text of LlmResponse.fromError is ours, not the model's. */
-  if (llmw_json_says(message, "errorMessage", "LLM call failed for model *")) part = NULL;
+  if (llmw_is_synthetic(message)) part = NULL;
   for (; part; part = llmw_json_next(part)) {
     if (!llmw_add_call(encoder, &exchange, part, origin))
       part = llmw_add_answer_part(encoder, part, origin);
@@ -52,7 +52,7 @@ static void add_message(llmw_encoder *encoder, llmw_json *message, llmw_role rol
     add_answer(encoder, message);
   } else if (role == LLMW_ROLE_SYSTEM) {
     llmw_add_piece(encoder, LLMW_PIECE_SYSTEM,
-                   &(llmw_values){.text = llmw_text_at(message, "text")});
+                   &(llmw_values){.text = llmw_json_text_at(message, "text")});
   } else {
     for (llmw_json *part = first_part(message); part; part = llmw_json_next(part))
       llmw_add_user_part(encoder, part);
@@ -74,6 +74,6 @@ void llmw_read_history(llmw_encoder *encoder) {
     if (encoder->pieces.len == before)
       llmw_warn(encoder, "The message was left out: it has nothing to send.", LLMW_NO_TEXT);
   }
-  llmw_drop_loose_ends(encoder);
+  llmw_drop_dangling_pieces(encoder);
   encoder->message = LLMW_NOT_FOUND;
 }

@@ -20,11 +20,11 @@ void llmw_write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra) {
     llmw_write_open(out, NULL, '{');
     LLMW_EACH_MEMBER (value, base) {
       llmw_json *key = llmw_json_key(value);
-      write_member(out, key, value, llmw_json_member(extra, key->text));
+      write_member(out, key, value, llmw_json_member(extra, llmw_json_text(key)));
     }
     LLMW_EACH_MEMBER (value, extra) {
       llmw_json *key = llmw_json_key(value);
-      if (!llmw_json_member(base, key->text)) write_member(out, key, NULL, value);
+      if (!llmw_json_member(base, llmw_json_text(key))) write_member(out, key, NULL, value);
     }
     llmw_write_close(out, '}');
   }

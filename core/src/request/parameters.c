@@ -9,7 +9,7 @@ static bool mentions(llmw_encoder *encoder, const char *prefix, llmw_string name
 
 llmw_string llmw_tools_of(llmw_encoder *encoder) {
   llmw_json *tools = llmw_json_get(encoder->request, "toolSpecifications");
-  llmw_string choice = llmw_text_at(encoder->request, "toolChoice");
+  llmw_string choice = llmw_json_text_at(encoder->request, "toolChoice");
   if (!llmw_json_first(tools, LLMW_JSON_ARRAY)) return LLMW_NO_TEXT;
   if (!llmw_text_is(choice, "|AUTO") && !mentions(encoder, "#toolChoice=", choice)) {
     if (llmw_text_is(choice, "NONE")) {
@@ -22,7 +22,7 @@ llmw_string llmw_tools_of(llmw_encoder *encoder) {
   LLMW_EACH_ITEM (tool, tools) {
     llmw_values values = {
         .json = tool,
-        .name = llmw_text_at(tool, "name"),
+        .name = llmw_json_text_at(tool, "name"),
         .args = llmw_object_text(encoder, llmw_json_source(llmw_json_get(tool, "parameters")))};
     if (values.args.len <= LLMW_LITERAL("{}").len)
       values.args = LLMW_LITERAL("{\"type\":\"object\",\"properties\":{}}");
@@ -33,7 +33,7 @@ llmw_string llmw_tools_of(llmw_encoder *encoder) {
 
 void llmw_warn_of_parameters(llmw_encoder *encoder) {
   LLMW_EACH_MEMBER (value, encoder->request) {
-    llmw_string name = llmw_json_key(value)->text;
+    llmw_string name = llmw_json_text(llmw_json_key(value));
     bool is_unset =
         value->type == LLMW_JSON_NULL || (value->type == LLMW_JSON_ARRAY && value->size == 1);
     bool is_everywhere = llmw_text_is(
@@ -45,7 +45,7 @@ void llmw_warn_of_parameters(llmw_encoder *encoder) {
     llmw_warn(encoder, "% was left out: @ has no such parameter.", name);
   }
   llmw_json *format = llmw_json_get(encoder->request, "responseFormat");
-  if (llmw_json_says(format, "type", "JSON") && !llmw_json_get(format, "jsonSchema") &&
+  if (llmw_json_matches(format, "type", "JSON") && !llmw_json_get(format, "jsonSchema") &&
       !mentions(encoder, "#responseFormat.type", LLMW_NO_TEXT)) {
     llmw_warn(encoder, "responseFormat was left out: @ gives JSON only for a jsonSchema.",
               LLMW_NO_TEXT);

@@ -42,9 +42,9 @@ llmw_piece *llmw_latest_piece(const llmw_encoder *encoder) {
 
 llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_origin origin) {
   llmw_values values = {0};
-  llmw_string signature = llmw_text_at(part, "thoughtSignature");
+  llmw_string signature = llmw_json_text_at(part, "thoughtSignature");
   if (origin.is_native)
-    values.fields = llmw_object_text(encoder, llmw_text_at(part, "providerFields"));
+    values.fields = llmw_object_text(encoder, llmw_json_text_at(part, "providerFields"));
   if (origin.keeps_signatures) {
     *(llmw_json_flag(part, "redacted") ? &values.redacted : &values.signature) = signature;
   } else if (signature.len) {
@@ -71,9 +71,10 @@ static llmw_json *join_text(llmw_encoder *encoder, llmw_json *part, llmw_values 
   llmw_buffer text = {0};
   llmw_buffer_add(&text, values->text);
   for (llmw_json *next = llmw_json_next(part); is_plain_text(next); next = llmw_json_next(next)) {
-    bool is_block = !is_blank(llmw_buffer_text(&text)) && !is_blank(llmw_text_at(next, "text"));
+    bool is_block =
+        !is_blank(llmw_buffer_text(&text)) && !is_blank(llmw_json_text_at(next, "text"));
     if (keeps_blocks && (is_block || llmw_json_get(next, "citations"))) break;
-    llmw_buffer_add(&text, llmw_text_at(next, "text"));
+    llmw_buffer_add(&text, llmw_json_text_at(next, "text"));
     part = next;
   }
   values->text = llmw_keep(encoder, &text);
@@ -83,7 +84,7 @@ static llmw_json *join_text(llmw_encoder *encoder, llmw_json *part, llmw_values 
 static llmw_string citations_of(llmw_encoder *encoder, llmw_json *part) {
   llmw_buffer list = {0};
   LLMW_EACH_ITEM (citation, llmw_json_get(part, "citations")) {
-    llmw_add_item(&list, llmw_object_text(encoder, llmw_text_at(citation, "json")));
+    llmw_add_item(&list, llmw_object_text(encoder, llmw_json_text_at(citation, "json")));
   }
   return llmw_keep(encoder, &list);
 }
@@ -113,13 +114,13 @@ static llmw_json *add_text(llmw_encoder *encoder, llmw_json *part, llmw_values *
 
 static void add_block(llmw_encoder *encoder, llmw_json *block, llmw_values *values,
                       bool is_native) {
-  values->name = llmw_text_at(block, "type");
+  values->name = llmw_json_text_at(block, "type");
   if (!is_native) {
     llmw_warn(encoder, "Another provider's % block was left out.", values->name);
   } else if (llmw_json_flag(block, "incomplete")) {
     llmw_warn(encoder, "An unfinished % block was left out.", values->name);
   } else {
-    values->block = llmw_object_text(encoder, llmw_text_at(block, "json"));
+    values->block = llmw_object_text(encoder, llmw_json_text_at(block, "json"));
     llmw_add_piece(encoder, LLMW_PIECE_BLOCK, values);
   }
 }
@@ -128,13 +129,13 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
   llmw_values values = llmw_answer_values(encoder, part, origin);
   llmw_json *block = llmw_json_get(part, "providerBlock");
   llmw_json *media = llmw_json_get(part, "inlineData|fileData");
-  values.text = llmw_text_at(part, "text|refusal|transcript");
+  values.text = llmw_json_text_at(part, "text|refusal|transcript");
   if (block) {
     add_block(encoder, block, &values, origin.is_native);
   } else if (media) {
-    values.mime = llmw_text_at(media, "mimeType");
-    values.data = llmw_text_at(media, "data");
-    values.uri = llmw_text_at(media, "fileUri");
+    values.mime = llmw_json_text_at(media, "mimeType");
+    values.data = llmw_json_text_at(media, "data");
+    values.uri = llmw_json_text_at(media, "fileUri");
     llmw_add_piece(encoder, LLMW_PIECE_MEDIA, &values);
   } else if (!is_thinking(part)) {
     if (!llmw_json_has(part, "text") && !llmw_json_has(part, "refusal") &&
@@ -143,7 +144,7 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
     }
     return add_text(encoder, part, &values, origin.is_native);
   } else if (origin.keeps_signatures) {
-    values.name = llmw_text_at(part, "providerKey");
+    values.name = llmw_json_text_at(part, "providerKey");
     llmw_add_piece(encoder, LLMW_PIECE_THINKING, &values);
   } else {
     llmw_warn(encoder, foreign_thinking, LLMW_NO_TEXT);

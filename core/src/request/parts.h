@@ -51,7 +51,7 @@ void llmw_add_results(llmw_encoder *encoder, llmw_exchange *exchange);
 /* call_ids.c: `id` if the API will take it, else another that is the same on every turn. */
 llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native);
 
-/* loose_ends.c: takes out again what has turned out to lead nowhere. */
-void llmw_drop_loose_ends(llmw_encoder *encoder);
+/* dangling.c: takes out again what has turned out to lead nowhere. */
+void llmw_drop_dangling_pieces(llmw_encoder *encoder);
 
 #endif

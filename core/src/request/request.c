@@ -5,17 +5,17 @@
 #include "request/parts.h"
 #include "request/template.h"
 
-static const llmw_request_dialect *const dialects[] = {
-    [LLMW_DIALECT_OPENAI_CHAT] = &llmw_openai_chat_request,
-    [LLMW_DIALECT_OPENAI_RESPONSES] = &llmw_openai_responses_request,
-    [LLMW_DIALECT_ANTHROPIC] = &llmw_anthropic_request,
-    [LLMW_DIALECT_GEMINI] = &llmw_gemini_request,
-    [LLMW_DIALECT_BEDROCK] = &llmw_bedrock_request,
-    [LLMW_DIALECT_OLLAMA] = &llmw_ollama_request,
-    [LLMW_DIALECT_COHERE] = &llmw_cohere_request,
-};
+const llmw_request_dialect llmw_no_request = {0};
+
+#define REQUEST(id, name, module, request) [LLMW_DIALECT_##id] = &(request),
+static const llmw_request_dialect *const dialects[LLMW_DIALECT_END] = {LLMW_DIALECTS(REQUEST)};
 
 static const llmw_request empty_request = {"", "", "", "", "", NULL};
+
+static const llmw_request_dialect *request_dialect_of(llmw_dialect dialect) {
+  const llmw_request_dialect *row = (size_t)dialect < LLMW_DIALECT_END ? dialects[dialect] : NULL;
+  return row == &llmw_no_request ? NULL : row;
+}
 
 static void add_segment(llmw_buffer *out, llmw_string text) {
   static const char hex[] = "0123456789ABCDEF";
@@ -79,7 +79,7 @@ static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_st
   llmw_json_result result = llmw_document_parse(document, json, LLMW_JSON_DEEPEST);
   encoder->lacks_memory = result == LLMW_JSON_NO_MEMORY;
   encoder->request = llmw_document_root(document);
-  encoder->model = llmw_text_at(encoder->request, "modelName");
+  encoder->model = llmw_json_text_at(encoder->request, "modelName");
   if (!encoder->dialect) {
     llmw_reject(encoder,
                 "The dialect must be openai-chat, openai-responses, anthropic, gemini, bedrock, "
@@ -98,10 +98,8 @@ static const char *after(const char *text) { return text + strlen(text) + 1; }
 
 llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_dialect dialect,
                                 bool stream) {
-  llmw_encoder encoder = {.target = dialect,
-                          .dialect =
-                              (size_t)dialect < LLMW_COUNT(dialects) ? dialects[dialect] : NULL,
-                          .message = LLMW_NOT_FOUND};
+  llmw_encoder encoder = {
+      .target = dialect, .dialect = request_dialect_of(dialect), .message = LLMW_NOT_FOUND};
   llmw_document document = {0};
   llmw_buffer out = {0};
   read_request(&encoder, &document, json);

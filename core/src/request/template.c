@@ -53,7 +53,7 @@ static llmw_string take_value(filler *self, llmw_json **json) {
   if (!value || value->type <= LLMW_JSON_FALSE) return LLMW_NO_TEXT;
   if (value->type == LLMW_JSON_ARRAY && value->size == 1) return LLMW_NO_TEXT;
   *json = value;
-  return value->type == LLMW_JSON_STRING ? value->text : value->source;
+  return value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
 }
 
 static bool take_condition(filler *self) {

@@ -2,7 +2,7 @@
 #include "stored/stored.h"
 #include "json/write.h"
 
-static void write_content(llmw_buffer *out, const llmw_part *part, size_t from, bool has_details) {
+static void write_content(llmw_buffer *out, llmw_part *part, size_t from, bool has_details) {
   llmw_write_open(out, "content", '{');
   llmw_write_word(out, "role", "model");
   llmw_write_open(out, "parts", '[');
@@ -12,7 +12,7 @@ static void write_content(llmw_buffer *out, const llmw_part *part, size_t from, 
   llmw_buffer_add_literal(out, "}]}");
 }
 
-static void write_update(llmw_buffer *out, const llmw_part *part) {
+static void write_update(llmw_buffer *out, llmw_part *part) {
   size_t before = out->len;
   llmw_write_open(out, "partUpdate", '{');
   size_t empty = out->len;
@@ -26,7 +26,7 @@ static void write_update(llmw_buffer *out, const llmw_part *part) {
   }
 }
 
-static void write_fragment(llmw_buffer *out, const llmw_part *part, llmw_string fragment) {
+static void write_fragment(llmw_buffer *out, llmw_part *part, llmw_string fragment) {
   llmw_write_open(out, "partialToolCall", '{');
   llmw_write_count(out, "index", part->call_index);
   llmw_write_string(out, "id", llmw_part_detail(part, part->shown, LLMW_DETAIL_ID));
@@ -36,8 +36,8 @@ static void write_fragment(llmw_buffer *out, const llmw_part *part, llmw_string 
   llmw_write_close(out, '}');
 }
 
-static void write_part_news(llmw_buffer *out, const llmw_entry *entry) {
-  const llmw_part *part = entry->part;
+static void write_part_change(llmw_buffer *out, const llmw_entry *entry) {
+  llmw_part *part = entry->part;
   llmw_string added = llmw_text_from(llmw_part_text(part, part->shown), entry->view.len);
   bool has_new_details = part->shown.details != entry->view.details;
   bool is_first = !entry->view.state;
@@ -69,9 +69,8 @@ static void write_citations(llmw_buffer *out, const llmw_entry *entry) {
   llmw_write_close(out, ']');
 }
 
-static void write_citation_news(llmw_buffer *out, const llmw_entry *entry) {
-  const llmw_part *part =
-      LLMW_ITEMS(llmw_citation, entry->candidate->citations)[entry->view.len].part;
+static void write_new_citation(llmw_buffer *out, const llmw_entry *entry) {
+  llmw_part *part = LLMW_ITEMS(llmw_citation, entry->candidate->citations)[entry->view.len].part;
   write_citations(out, entry);
   if (!part) return;
   llmw_write_count(out, "partIndex", part->index);
@@ -80,7 +79,7 @@ static void write_citation_news(llmw_buffer *out, const llmw_entry *entry) {
   llmw_write_close(out, '}');
 }
 
-static void write_candidate_endings(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_candidate_endings(llmw_buffer *out, llmw_candidate *candidate) {
   llmw_write_open(out, "candidates", '[');
   for (; candidate; candidate = candidate->next) {
     llmw_write_open(out, NULL, '{');
@@ -91,17 +90,18 @@ static void write_candidate_endings(llmw_buffer *out, const llmw_candidate *cand
   llmw_write_close(out, ']');
 }
 
-void llmw_write_chunk(llmw_buffer *out, const llmw_response *response) {
+void llmw_write_chunk(llmw_buffer *out, llmw_response *response) {
   const llmw_entry *entry = llmw_pulled_entry(response);
   bool is_last = entry->type == LLMW_CHUNK_LAST;
-  llmw_write_head(out, response, is_last ? NULL : llmw_facts_before(response, entry));
+  llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry));
   llmw_write_turn_state(out, response);
   if (entry->part || entry->type == LLMW_CHUNK_CITATION) {
     llmw_write_count(out, "candidateIndex", entry->candidate->index);
-    (entry->part ? write_part_news : write_citation_news)(out, entry);
+    (entry->part ? write_part_change : write_new_citation)(out, entry);
   } else if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT) {
-    llmw_string heard = {llmw_buffer_text(&response->input_transcript).data, entry->shown->len};
-    llmw_write_string(out, "inputTranscript", llmw_text_from(heard, entry->view.len));
+    llmw_string transcript = {llmw_buffer_text(&response->input_transcript).data,
+                              entry->shown->len};
+    llmw_write_string(out, "inputTranscript", llmw_text_from(transcript, entry->view.len));
   } else if (entry->type == LLMW_CHUNK_CANCELLED_CALLS) {
     llmw_write_cancelled_calls(out, response, entry->view.len);
   } else if (is_last && response->first.next) {

@@ -33,31 +33,32 @@ static void write_usage(llmw_buffer *out, const int64_t *counts) {
   llmw_write_close(out, '}');
 }
 
-void llmw_write_head(llmw_buffer *out, const llmw_response *response, const llmw_facts *before) {
-  const llmw_facts *facts = &response->journal.shown_facts;
+void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metadata *before) {
+  const llmw_metadata *metadata = &response->queue.shown_metadata;
   llmw_write_open(out, NULL, '{');
   llmw_write_count(out, "llmweave", LLMW_STORED_VERSION);
-  if (!before || !before->id.len) llmw_write_text(out, "id", llmw_note_text(response, facts->id));
+  if (!before || !before->id.len)
+    llmw_write_text(out, "id", llmw_stored_string(response, metadata->id));
   if (!before || !before->model.len) {
-    llmw_write_text(out, "model", llmw_note_text(response, facts->model));
+    llmw_write_text(out, "model", llmw_stored_string(response, metadata->model));
   }
   if (!before || !before->dialect.len) {
-    llmw_write_text(out, "dialect", llmw_note_text(response, facts->dialect));
+    llmw_write_text(out, "dialect", llmw_stored_string(response, metadata->dialect));
   }
-  if (!before || memcmp(&before->usage, &facts->usage, sizeof facts->usage) != 0) {
-    write_usage(out, facts->usage.counts);
+  if (!before || memcmp(&before->usage, &metadata->usage, sizeof metadata->usage) != 0) {
+    write_usage(out, metadata->usage.counts);
   }
 }
 
-void llmw_write_candidate_state(llmw_buffer *out, const llmw_candidate *candidate) {
-  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_UNTOLD;
+void llmw_write_candidate_state(llmw_buffer *out, llmw_candidate *candidate) {
+  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_PENDING;
   llmw_write_bool(out, "partial", !has_ended);
   if (!has_ended) return;
   llmw_write_key(out, NULL);
   llmw_buffer_add(out, llmw_buffer_text(&candidate->ending));
 }
 
-void llmw_write_turn_state(llmw_buffer *out, const llmw_response *response) {
+void llmw_write_turn_state(llmw_buffer *out, llmw_response *response) {
   const llmw_failure *failure = &response->failure;
   llmw_write_candidate_state(out, &response->first);
   if (!response->end_shown.state) return;
@@ -76,7 +77,7 @@ void llmw_write_turn_state(llmw_buffer *out, const llmw_response *response) {
   llmw_write_close(out, '}');
 }
 
-void llmw_write_cancelled_calls(llmw_buffer *out, const llmw_response *response, size_t from) {
+void llmw_write_cancelled_calls(llmw_buffer *out, llmw_response *response, size_t from) {
   size_t end = response->cancelled_calls_shown.len;
   if (!end) return;
   const char *list = response->cancelled_calls.data;

@@ -1,19 +1,16 @@
 #include "stored/stored.h"
 #include "json/write.h"
 
-const char *const llmw_prose_keys[] = {"text", "thinking", "refusal", "transcript"};
-
-static void write_detail(llmw_buffer *out, const char *key, const llmw_part *part,
-                         llmw_detail detail) {
+static void write_detail(llmw_buffer *out, const char *key, llmw_part *part, llmw_detail detail) {
   llmw_write_text(out, key, llmw_part_detail(part, part->shown, detail));
 }
 
-static void write_call_identity(llmw_buffer *out, const llmw_part *part) {
+static void write_call_identity(llmw_buffer *out, llmw_part *part) {
   write_detail(out, "id", part, LLMW_DETAIL_ID);
   llmw_write_string(out, "name", llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME));
 }
 
-static void write_args(llmw_buffer *out, const llmw_part *part) {
+static void write_args(llmw_buffer *out, llmw_part *part) {
   if (part->has_json_args) {
     llmw_write_source(out, "args", llmw_call_arguments(part, part->shown));
   } else if (!part->is_custom) {
@@ -21,7 +18,7 @@ static void write_args(llmw_buffer *out, const llmw_part *part) {
   }
 }
 
-static void write_call(llmw_buffer *out, const llmw_part *part) {
+static void write_call(llmw_buffer *out, llmw_part *part) {
   static const char *const keys[] = {[LLMW_STATE_OPEN] = "partialFunctionCall",
                                      [LLMW_STATE_COMPLETE] = "functionCall",
                                      [LLMW_STATE_INVALID] = "invalidFunctionCall"};
@@ -38,7 +35,7 @@ static void write_call(llmw_buffer *out, const llmw_part *part) {
   if (part->is_custom) llmw_write_word(out, "callKind", "custom");
 }
 
-static void write_block(llmw_buffer *out, const llmw_part *part) {
+static void write_block(llmw_buffer *out, llmw_part *part) {
   static const char *const gemini_keys[] = {"executableCode", "codeExecutionResult", "fileData"};
   llmw_string type = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME);
   llmw_string json = llmw_part_detail(part, part->shown, LLMW_DETAIL_JSON);
@@ -52,7 +49,7 @@ static void write_block(llmw_buffer *out, const llmw_part *part) {
   llmw_write_close(out, '}');
 }
 
-void llmw_write_part_content(llmw_buffer *out, const llmw_part *part, size_t from) {
+void llmw_write_part_content(llmw_buffer *out, llmw_part *part, size_t from) {
   llmw_string text = llmw_text_from(llmw_part_text(part, part->shown), from);
   switch (part->kind) {
   case LLMW_PART_CALL: write_call(out, part); break;
@@ -71,14 +68,14 @@ void llmw_write_part_content(llmw_buffer *out, const llmw_part *part, size_t fro
   }
 }
 
-void llmw_write_part_details(llmw_buffer *out, const llmw_part *part) {
+void llmw_write_part_details(llmw_buffer *out, llmw_part *part) {
   write_detail(out, "thoughtSignature", part, LLMW_DETAIL_SIGNATURE);
   llmw_write_flag(out, "redacted", part->is_redacted);
   if (part->kind == LLMW_PART_THINKING) write_detail(out, "providerKey", part, LLMW_DETAIL_NAME);
   write_detail(out, "providerFields", part, LLMW_DETAIL_FIELDS);
 }
 
-void llmw_write_tool_call(llmw_buffer *out, const llmw_part *part) {
+void llmw_write_tool_call(llmw_buffer *out, llmw_part *part) {
   llmw_write_open(out, NULL, '{');
   write_call_identity(out, part);
   llmw_write_word(out, "kind", part->is_custom ? "custom" : "function");
@@ -88,21 +85,21 @@ void llmw_write_tool_call(llmw_buffer *out, const llmw_part *part) {
   llmw_write_close(out, '}');
 }
 
-void llmw_write_citation(llmw_buffer *out, const llmw_candidate *candidate, size_t index) {
-  const llmw_response *response = candidate->response;
+void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index) {
+  llmw_response *response = candidate->response;
   const llmw_citation *citation = &LLMW_ITEMS(llmw_citation, candidate->citations)[index];
   llmw_write_open(out, NULL, '{');
   if (citation->source) {
     const llmw_source *source = &LLMW_ITEMS(llmw_source, candidate->sources)[citation->source - 1];
-    llmw_write_text(out, "url", llmw_note_text(response, source->url));
-    llmw_write_text(out, "title", llmw_note_text(response, source->title));
+    llmw_write_text(out, "url", llmw_stored_string(response, source->url));
+    llmw_write_text(out, "title", llmw_stored_string(response, source->title));
   }
-  llmw_write_text(out, "citedText", llmw_note_text(response, citation->cited_text));
+  llmw_write_text(out, "citedText", llmw_stored_string(response, citation->cited_text));
   if (citation->has_span) {
     llmw_write_count(out, "start", (int64_t)citation->start.in[LLMW_UNIT_UTF16]);
     llmw_write_count(out, "end", (int64_t)citation->end.in[LLMW_UNIT_UTF16]);
   }
   if (citation->part) llmw_write_count(out, "partIndex", citation->part->index);
-  llmw_write_text(out, "json", llmw_note_text(response, citation->json));
+  llmw_write_text(out, "json", llmw_stored_string(response, citation->json));
   llmw_write_close(out, '}');
 }

@@ -1,15 +1,15 @@
 #include "stored/stored.h"
 #include "json/write.h"
 
-static const llmw_part *part_at(const llmw_candidate *candidate, size_t index) {
+static llmw_part *part_at(llmw_candidate *candidate, size_t index) {
   if (index >= LLMW_ITEM_COUNT(llmw_part *, candidate->parts)) return NULL;
-  const llmw_part *part = LLMW_ITEMS(llmw_part *, candidate->parts)[index];
+  llmw_part *part = LLMW_ITEMS(llmw_part *, candidate->parts)[index];
   return part->shown.state ? part : NULL;
 }
 
-static void write_prose(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_prose(llmw_buffer *out, llmw_candidate *candidate) {
   size_t lengths[LLMW_PROSE_KINDS] = {0};
-  const llmw_part *part;
+  llmw_part *part;
   for (size_t i = 0; (part = part_at(candidate, i)); i++) {
     if (part->kind < LLMW_PART_CALL) lengths[part->kind] += part->shown.len;
   }
@@ -19,8 +19,8 @@ static void write_prose(llmw_buffer *out, const llmw_candidate *candidate) {
   }
 }
 
-static void write_part(llmw_buffer *out, const llmw_part *part) {
-  const llmw_candidate *candidate = part->candidate;
+static void write_part(llmw_buffer *out, llmw_part *part) {
+  llmw_candidate *candidate = part->candidate;
   size_t shown = candidate->citations_shown.len;
   llmw_write_open(out, NULL, '{');
   llmw_write_part_content(out, part, 0);
@@ -36,19 +36,19 @@ static void write_part(llmw_buffer *out, const llmw_part *part) {
   llmw_write_close(out, '}');
 }
 
-static void write_parts(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_parts(llmw_buffer *out, llmw_candidate *candidate) {
   if (!part_at(candidate, 0)) return;
   llmw_write_open(out, "content", '{');
   llmw_write_word(out, "role", "model");
   llmw_write_open(out, "parts", '[');
-  const llmw_part *part;
+  llmw_part *part;
   for (size_t i = 0; (part = part_at(candidate, i)); i++) write_part(out, part);
   llmw_buffer_add_literal(out, "]}");
 }
 
-static void write_tool_calls(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_tool_calls(llmw_buffer *out, llmw_candidate *candidate) {
   bool has_any = false;
-  const llmw_part *part;
+  llmw_part *part;
   for (size_t i = 0; (part = part_at(candidate, i)); i++) {
     if (part->kind != LLMW_PART_CALL || part->shown.state == LLMW_STATE_OPEN) continue;
     if (!has_any) llmw_write_open(out, "toolCalls", '[');
@@ -58,7 +58,7 @@ static void write_tool_calls(llmw_buffer *out, const llmw_candidate *candidate) 
   if (has_any) llmw_write_close(out, ']');
 }
 
-static void write_candidate(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_candidate(llmw_buffer *out, llmw_candidate *candidate) {
   write_prose(out, candidate);
   write_parts(out, candidate);
   write_tool_calls(out, candidate);
@@ -70,15 +70,15 @@ static void write_candidate(llmw_buffer *out, const llmw_candidate *candidate) {
 }
 
 /* The next candidate that a chunk has mentioned. */
-static const llmw_candidate *next_shown(const llmw_candidate *candidate) {
-  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_UNTOLD;
+static llmw_candidate *next_shown(llmw_candidate *candidate) {
+  bool has_ended = candidate->response->end_shown.state != LLMW_STATE_PENDING;
   do {
     candidate = candidate->next;
   } while (candidate && !has_ended && !part_at(candidate, 0) && !candidate->citations_shown.len);
   return candidate;
 }
 
-static void write_candidates(llmw_buffer *out, const llmw_candidate *candidate) {
+static void write_candidates(llmw_buffer *out, llmw_candidate *candidate) {
   llmw_write_count(out, "candidateIndex", 0);
   llmw_write_open(out, "candidates", '[');
   for (; candidate; candidate = next_shown(candidate)) {
@@ -91,11 +91,11 @@ static void write_candidates(llmw_buffer *out, const llmw_candidate *candidate) 
   llmw_write_close(out, ']');
 }
 
-void llmw_write_snapshot(llmw_buffer *out, const llmw_response *response) {
+void llmw_write_snapshot(llmw_buffer *out, llmw_response *response) {
   llmw_write_head(out, response, NULL);
   write_candidate(out, &response->first);
-  llmw_string heard = {response->input_transcript.data, response->input_transcript_shown.len};
-  llmw_write_text(out, "inputTranscript", heard);
+  llmw_string transcript = {response->input_transcript.data, response->input_transcript_shown.len};
+  llmw_write_text(out, "inputTranscript", transcript);
   llmw_write_cancelled_calls(out, response, 0);
   llmw_write_turn_state(out, response);
   if (next_shown(&response->first)) write_candidates(out, &response->first);

@@ -1,40 +1,33 @@
-/* Writes the stored form (docs/formats.md): what users keep, relays send and JavaScript receives.
- */
+/* Writes the stored form (docs/formats.md). */
 #ifndef LLMW_STORED_STORED_H
 #define LLMW_STORED_STORED_H
 
 #include "aggregate/model.h"
-
-enum {
-  LLMW_STORED_VERSION = 1
-};
+#include "stored/keys.h"
 
 /* The chunk pulled last. */
-void llmw_write_chunk(llmw_buffer *out, const llmw_response *response);
+void llmw_write_chunk(llmw_buffer *out, llmw_response *response);
 
 /* All that the chunks pulled so far have shown. */
-void llmw_write_snapshot(llmw_buffer *out, const llmw_response *response);
+void llmw_write_snapshot(llmw_buffer *out, llmw_response *response);
 
 /* What those two share. */
 
-/* The keys of prose, by its kind. */
-extern const char *const llmw_prose_keys[LLMW_PROSE_KINDS];
-
 /* The members of a part, whose text starts at `from`; and those of them that can come late. */
-void llmw_write_part_content(llmw_buffer *out, const llmw_part *part, size_t from);
-void llmw_write_part_details(llmw_buffer *out, const llmw_part *part);
+void llmw_write_part_content(llmw_buffer *out, llmw_part *part, size_t from);
+void llmw_write_part_details(llmw_buffer *out, llmw_part *part);
 
-void llmw_write_tool_call(llmw_buffer *out, const llmw_part *part);
-void llmw_write_citation(llmw_buffer *out, const llmw_candidate *candidate, size_t index);
+void llmw_write_tool_call(llmw_buffer *out, llmw_part *part);
+void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index);
 
-/* Opens the object. Writes the facts that differ from `before`, or all if that is NULL. */
-void llmw_write_head(llmw_buffer *out, const llmw_response *response, const llmw_facts *before);
+/* Opens the object. Writes the metadata that differ from `before`, or all if that is NULL. */
+void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metadata *before);
 
 /* The members that say how a candidate, and how the whole turn, has ended or that it has not. */
-void llmw_write_candidate_state(llmw_buffer *out, const llmw_candidate *candidate);
-void llmw_write_turn_state(llmw_buffer *out, const llmw_response *response);
+void llmw_write_candidate_state(llmw_buffer *out, llmw_candidate *candidate);
+void llmw_write_turn_state(llmw_buffer *out, llmw_response *response);
 
 /* The calls withdrawn since the list was `from` bytes long. */
-void llmw_write_cancelled_calls(llmw_buffer *out, const llmw_response *response, size_t from);
+void llmw_write_cancelled_calls(llmw_buffer *out, llmw_response *response, size_t from);
 
 #endif

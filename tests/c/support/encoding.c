@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/dialect_list.h"
 #include "support/mutation.h"
 
 enum {
@@ -55,7 +56,7 @@ static void check_encoded(const llmw_request *request) {
 }
 
 void check_request(llmw_string json) {
-  for (int dialect = 0; dialect <= LLMW_DIALECT_LLMWEAVE; dialect++) {
+  for (int dialect = 0; dialect <= LLMW_DIALECT_END; dialect++) {
     llmw_request request;
     llmw_status status = llmw_request_encode(&request, json, (llmw_dialect)dialect, json.len % 2);
     CHECK(status == (*request.error ? LLMW_ERR_INVALID : LLMW_OK));

@@ -62,10 +62,11 @@ static void spell_value(llmw_buffer *out, llmw_json *value) {
       [LLMW_JSON_TRUE] = LLMW_TOKEN_TRUE,     [LLMW_JSON_NUMBER] = LLMW_TOKEN_NUMBER,
       [LLMW_JSON_STRING] = LLMW_TOKEN_STRING, [LLMW_JSON_ARRAY] = LLMW_TOKEN_ARRAY,
       [LLMW_JSON_OBJECT] = LLMW_TOKEN_OBJECT};
-  spell(out, types[value->type], value->type == LLMW_JSON_NUMBER ? value->source : value->text);
+  spell(out, types[value->type],
+        value->type == LLMW_JSON_NUMBER ? llmw_json_source(value) : llmw_json_text(value));
   LLMW_EACH_ITEM (item, value) spell_value(out, item);
   LLMW_EACH_MEMBER (member, value) {
-    spell(out, LLMW_TOKEN_KEY, llmw_json_key(member)->text);
+    spell(out, LLMW_TOKEN_KEY, llmw_json_text(llmw_json_key(member)));
     spell_value(out, member);
   }
   if (value->type >= LLMW_JSON_ARRAY) spell(out, LLMW_TOKEN_CLOSE, LLMW_NO_TEXT);

@@ -1,3 +1,4 @@
+#define LLMW_JSON_INTERNALS
 #include "support/mutation.h"
 
 #include "json/extent.h"
@@ -57,13 +58,13 @@ static member pick_member(llmw_string body, uint64_t *state) {
   const char *key = rest.data + at;
   const char *value = llmw_scan_space(key + 2, end);
   while (key > body.data && *--key != '"') continue;
-  llmw_json scalar = {.source = {value, 0}};
+  llmw_json scalar = {.private_source = {value, 0}};
   llmw_extent extent = {0};
   if (value < end && !llmw_json_scan_scalar(&scalar, value, end)) {
     llmw_extent_advance(&extent, llmw_text_between(value, end));
-    scalar.source.len = extent.len;
+    scalar.private_source.len = extent.len;
   }
-  return (member){llmw_text_between(key, value), scalar.source};
+  return (member){llmw_text_between(key, value), scalar.private_source};
 }
 
 static void copy_member(llmw_buffer *body, member from, member to) {

@@ -27,10 +27,10 @@ static void read_finish(llmw_candidate *candidate, llmw_json *holder) {
   if (llmw_json_is(reason, LLMW_JSON_NUMBER)) {
     uint64_t number = (uint64_t)llmw_json_count(holder, "finishReason");
     word = llmw_json_string(number < LLMW_COUNT(numbered) ? llmw_text_of(numbered[number])
-                                                          : reason->source);
+                                                          : llmw_json_source(reason));
     reason = &word;
   }
-  llmw_finish(candidate, reason, llmw_json_get(holder, "finishMessage"));
+  llmw_set_finish_reason(candidate, reason, llmw_json_get(holder, "finishMessage"));
 }
 
 static void read_candidate(llmw_candidate *candidate, llmw_json *holder) {
@@ -46,7 +46,8 @@ static void read_candidate(llmw_candidate *candidate, llmw_json *holder) {
 static void read(llmw_response *response, const llmw_event *wire) {
   static const char *const extras[] = {"promptFeedback", "modelStatus", "continuationToken", NULL};
   llmw_json *event = unwrap(wire->json);
-  llmw_identify(response, llmw_json_get(event, "responseId"), llmw_json_get(event, "modelVersion"));
+  llmw_set_identity(response, llmw_json_get(event, "responseId"),
+                    llmw_json_get(event, "modelVersion"));
   llmw_json *candidates = llmw_json_get(event, "candidates");
   int64_t position = 0;
   LLMW_EACH_ITEM (holder, candidates) {
@@ -55,13 +56,16 @@ static void read(llmw_response *response, const llmw_event *wire) {
     position++;
     if (candidate) read_candidate(candidate, holder);
   }
-  llmw_copy_extras(&response->first, event, extras);
+  llmw_copy_extras(llmw_first_candidate(response), event, extras);
   llmw_count_gemini_usage(response, llmw_json_get(event, "usageMetadata"));
-  if (!response->first.parts.len && !response->first.finish_word.len) {
+  if (!llmw_part_at(llmw_first_candidate(response), 0) &&
+      !llmw_finish_reason_of(llmw_first_candidate(response)).len) {
     llmw_block_prompt(response, llmw_json_get(event, "promptFeedback.blockReason"),
                       llmw_json_get(event, "promptFeedback.blockReasonMessage"));
   }
 }
 
-const llmw_dialect_module llmw_gemini = {
-    .recognise = recognise, .read = read, .has_unmarked_bodies = true};
+const llmw_dialect_module llmw_gemini = {.recognise = recognise,
+                                         .read = read,
+                                         .free_state = llmw_free_gemini_state,
+                                         .has_unmarked_bodies = true};

@@ -2,9 +2,24 @@
 #ifndef LLMW_DIALECTS_GOOGLE_GOOGLE_H
 #define LLMW_DIALECTS_GOOGLE_GOOGLE_H
 
+#include "base/map.h"
 #include "dialects/dialect.h"
 
+enum {
+  SCOPE_TRANSCRIPT = 1
+};
+
+typedef struct gemini_state {
+  llmw_buffer path;    /* Of the open call's latest partial argument. */
+  bool is_in_string;   /* That argument is a string, which the next may go on with. */
+  llmw_buffer sources; /* Of size_t: the source of each grounding chunk. */
+  llmw_map seen_lists; /* By their hashes. */
+} gemini_state;
+
+LLMW_DEFINE_STATE(gemini_state, candidate)
+
 /* content.c */
+void llmw_free_gemini_state(void *state);
 void llmw_read_gemini_parts(llmw_candidate *candidate, llmw_json *parts);
 llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llmw_json *holder);
 void llmw_count_gemini_usage(llmw_response *response, llmw_json *usage);

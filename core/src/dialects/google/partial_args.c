@@ -1,6 +1,5 @@
 /* Vertex streams arguments as values at JSON paths, in document order. This writes the JSON text
- * that they add up to. A call's memo is '"' if a string is still open, else ' ', then the last
- * path. */
+ * that they add up to. */
 #include "dialects/google/google.h"
 #include "json/write.h"
 
@@ -69,17 +68,10 @@ static void write_move(llmw_buffer *out, llmw_string from, llmw_string to) {
   }
 }
 
-static llmw_string last_path(const llmw_part *call) {
-  return call->memo.len ? llmw_text_from(llmw_buffer_text(&call->memo), 1) : LLMW_NO_TEXT;
-}
-
-static bool is_in_string(const llmw_part *call) {
-  return call->memo.len && call->memo.data[0] == '"';
-}
-
 static void append(llmw_part *call, llmw_buffer *out) {
   llmw_json fragment = llmw_json_string(llmw_buffer_text(out));
-  if (llmw_check(call->response, out)) llmw_append(call, &fragment);
+  if (llmw_check_buffer(llmw_response_of(llmw_candidate_of(call)), out))
+    llmw_append(call, &fragment);
   llmw_buffer_free(out);
 }
 
@@ -91,27 +83,33 @@ void llmw_add_partial_arg(llmw_part *call, llmw_json *entry) {
   if (!llmw_json_is_word(json_path, "$.*|$[*") ||
       !(is_string || other || llmw_json_has(entry, "nullValue")))
     return;
-  llmw_string path = llmw_text_from(json_path->text, 1);
+  llmw_candidate *candidate = llmw_candidate_of(call);
+  gemini_state *state = gemini_state_mut(candidate);
+  llmw_string path = llmw_text_from(llmw_json_text(json_path), 1);
+  llmw_string last_path = llmw_buffer_text(&state->path);
   llmw_buffer out = {0};
-  if (!is_string || !is_in_string(call) || !llmw_text_equal(path, last_path(call))) {
-    if (is_in_string(call)) llmw_buffer_add_char(&out, '"');
-    write_move(&out, last_path(call), path);
+  if (!is_string || !state->is_in_string || !llmw_text_equal(path, last_path)) {
+    if (state->is_in_string) llmw_buffer_add_char(&out, '"');
+    write_move(&out, last_path, path);
     if (is_string) llmw_buffer_add_char(&out, '"');
   }
   /* A string's source keeps its escapes, and a number's its digits. */
-  if (is_string) llmw_buffer_add_bytes(&out, string->source.data + 1, string->source.len - 2);
-  if (!is_string) llmw_buffer_add(&out, other ? other->source : LLMW_LITERAL("null"));
-  llmw_buffer_set(&call->memo, is_string ? LLMW_LITERAL("\"") : LLMW_LITERAL(" "));
-  llmw_buffer_add(&call->memo, path);
-  llmw_check(call->response, &call->memo);
+  llmw_string source = llmw_json_source(is_string ? string : other);
+  if (is_string) source = (llmw_string){source.data + 1, source.len - 2};
+  llmw_buffer_add(&out, is_string || other ? source : LLMW_LITERAL("null"));
+  state->is_in_string = is_string;
+  llmw_buffer_set(&state->path, path);
+  llmw_check_buffer(llmw_response_of(candidate), &state->path);
   append(call, &out);
 }
 
 void llmw_end_partial_args(llmw_part *call) {
-  if (!call || !call->memo.len) return;
+  if (!call || !gemini_state_of(llmw_candidate_of(call))->path.len) return;
+  gemini_state *state = gemini_state_mut(llmw_candidate_of(call));
   llmw_buffer out = {0};
-  if (is_in_string(call)) llmw_buffer_add_char(&out, '"');
-  close_containers(&out, last_path(call));
-  llmw_buffer_free(&call->memo);
+  if (state->is_in_string) llmw_buffer_add_char(&out, '"');
+  close_containers(&out, llmw_buffer_text(&state->path));
+  state->path.len = 0;
+  state->is_in_string = false;
   append(call, &out);
 }

@@ -3,12 +3,6 @@
 #include "dialects/media.h"
 #include "dialects/openai/openai.h"
 
-enum {
-  SCOPE_TRANSCRIPT = 2,
-  SCOPE_EXECUTED_TOOL,
-  SCOPE_EMPTY_BODY
-};
-
 static const llmw_usage_layout usage_layout = {
     .paths = {"prompt_tokens|input_tokens", "completion_tokens|output_tokens", "total_tokens",
               ("prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|"
@@ -18,12 +12,12 @@ static const llmw_usage_layout usage_layout = {
 
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
-                           llmw_json_says(event->json, "object", "chat.completion*"),
+                           llmw_json_matches(event->json, "object", "chat.completion*"),
                        llmw_json_get(event->json, "usage.prompt_tokens|prompt_filter_results"));
 }
 
 static void read_listed_thinking(llmw_candidate *candidate, llmw_json *text) {
-  llmw_part *part = text ? llmw_flowing(candidate, LLMW_PART_THINKING) : NULL;
+  llmw_part *part = text ? llmw_current_or_new_part(candidate, LLMW_PART_THINKING) : NULL;
   llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("content"));
   llmw_append(part, text);
 }
@@ -31,19 +25,19 @@ static void read_listed_thinking(llmw_candidate *candidate, llmw_json *text) {
 static void read_content_part(llmw_candidate *candidate, llmw_json *part) {
   llmw_json *type = llmw_json_get(part, "type");
   if (part->type == LLMW_JSON_STRING) {
-    llmw_say(candidate, LLMW_PART_TEXT, part);
+    llmw_append_text(candidate, LLMW_PART_TEXT, part);
   } else if (llmw_json_is_word(type, "thinking|reasoning")) {
     llmw_json *thinking = llmw_json_get(part, "thinking|text");
     if (llmw_json_is(thinking, LLMW_JSON_STRING)) read_listed_thinking(candidate, thinking);
     LLMW_EACH_ITEM (piece, thinking) read_listed_thinking(candidate, llmw_json_get(piece, "text"));
   } else if (llmw_json_is_word(type, "refusal")) {
-    llmw_say(candidate, LLMW_PART_REFUSAL, llmw_json_get(part, "refusal"));
+    llmw_append_text(candidate, LLMW_PART_REFUSAL, llmw_json_get(part, "refusal"));
   } else if (!type || llmw_json_is_word(type, "text|output_text")) {
-    llmw_say(candidate, LLMW_PART_TEXT, llmw_json_get(part, "text"));
+    llmw_append_text(candidate, LLMW_PART_TEXT, llmw_json_get(part, "text"));
   } else {
     llmw_part *image =
         llmw_begin_data_url(candidate, llmw_json_get(part, "image_url.url|image_url"));
-    llmw_close(image ? image : llmw_begin_block(candidate, type->text, part));
+    llmw_close_part(image ? image : llmw_begin_block(candidate, llmw_json_text(type), part));
   }
 }
 
@@ -53,32 +47,31 @@ static void read_content(llmw_candidate *candidate, llmw_json *content) {
   } else if (llmw_json_is(content, LLMW_JSON_ARRAY)) {
     LLMW_EACH_ITEM (part, content) read_content_part(candidate, part);
   } else {
-    llmw_say(candidate, LLMW_PART_TEXT, content);
+    llmw_append_text(candidate, LLMW_PART_TEXT, content);
   }
 }
 
 static void read_audio(llmw_candidate *candidate, llmw_json *audio, bool is_whole) {
   if (!audio) return;
-  llmw_part *spoken =
-      llmw_labelled(candidate, LLMW_PART_TRANSCRIPT, llmw_label_number(SCOPE_TRANSCRIPT, 0));
-  if (llmw_json_get(audio, "id")) llmw_keep_fields(spoken, audio, "transcript|data");
+  llmw_part *spoken = llmw_find_or_begin_part(candidate, LLMW_PART_TRANSCRIPT,
+                                              llmw_label_number(SCOPE_TRANSCRIPT, 0));
+  if (llmw_json_get(audio, "id")) llmw_keep_fields(spoken, audio, "transcript|data", NULL);
   llmw_append(spoken, llmw_json_get(audio, "transcript"));
   llmw_json *data = llmw_json_get(audio, "data");
   /* Streams are always PCM, whose samples could pass for any file's first bytes. */
-  llmw_close(is_whole ? llmw_begin_audio(candidate, data)
-                      : llmw_begin_media(candidate, LLMW_LITERAL("audio/pcm"), data));
+  llmw_close_part(is_whole ? llmw_begin_audio(candidate, data)
+                           : llmw_begin_media(candidate, LLMW_LITERAL("audio/pcm"), data));
 }
 
 /* Groq reports a tool that it runs itself twice: when it starts, and with its output. */
 static void read_executed_tool(llmw_candidate *candidate, llmw_json *tool) {
   int64_t index = llmw_json_count(tool, "index");
   llmw_label label = index < 0 ? 0 : llmw_label_number(SCOPE_EXECUTED_TOOL, index);
-  llmw_part *part = llmw_find(candidate, label);
-  if (!part || part->is_closed)
-    part = llmw_begin_block(candidate, LLMW_LITERAL("executed_tool"), tool);
-  llmw_tag(part, label);
+  llmw_part *part = llmw_find_part(candidate, label);
+  if (!llmw_is_open(part)) part = llmw_begin_block(candidate, LLMW_LITERAL("executed_tool"), tool);
+  llmw_label_part(part, label);
   llmw_replace_block(part, tool);
-  if (llmw_json_get(tool, "output")) llmw_close(part);
+  if (llmw_json_get(tool, "output")) llmw_close_part(part);
 }
 
 static void read_annotations(llmw_candidate *candidate, llmw_json *message) {
@@ -94,8 +87,8 @@ static void read_body(llmw_candidate *candidate, llmw_json *message, bool is_who
     read_executed_tool(candidate, tool);
   read_content(candidate, llmw_json_get(message, "content"));
   llmw_json *signature = llmw_json_get(message, "extra_content.google.thought_signature");
-  if (signature) llmw_sign(llmw_flowing(candidate, LLMW_PART_TEXT), signature);
-  llmw_say(candidate, LLMW_PART_REFUSAL, llmw_json_get(message, "refusal"));
+  if (signature) llmw_set_signature(llmw_current_or_new_part(candidate, LLMW_PART_TEXT), signature);
+  llmw_append_text(candidate, LLMW_PART_REFUSAL, llmw_json_get(message, "refusal"));
   read_audio(candidate, llmw_json_get(message, "audio"), is_whole);
   LLMW_EACH_ITEM (image, llmw_json_get(message, "images")) read_content_part(candidate, image);
   read_annotations(candidate, message);
@@ -112,8 +105,7 @@ static void read_snapshot(llmw_candidate *candidate, llmw_json *message) {
                                       [LLMW_PART_REFUSAL] = "refusal"};
   for (size_t kind = 0; kind < LLMW_COUNT(paths); kind++) {
     llmw_json *text = llmw_json_get(message, paths[kind]);
-    if (llmw_json_is(text, LLMW_JSON_STRING))
-      llmw_fill_prose(candidate, (llmw_part_kind)kind, text);
+    if (llmw_json_is(text, LLMW_JSON_STRING)) llmw_fill_text(candidate, (llmw_part_kind)kind, text);
   }
   read_annotations(candidate, message);
 }
@@ -125,13 +117,13 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
   llmw_json *delta = llmw_json_get(choice, "delta");
   llmw_json *message = llmw_json_get(choice, "message");
   llmw_json *finish = llmw_json_get(choice, "finish_reason");
-  bool is_whole = message && !(delta && delta->size > 1) && !candidate->first_begun;
+  bool is_whole = message && !llmw_json_has_children(delta) && !llmw_has_begun_a_part(candidate);
   if (is_whole) {
     read_body(candidate, message, true);
   } else if (delta) {
     read_delta(candidate, delta, event);
   } else if (!message) {
-    llmw_say(candidate, LLMW_PART_TEXT, llmw_json_get(choice, "text"));
+    llmw_append_text(candidate, LLMW_PART_TEXT, llmw_json_get(choice, "text"));
   }
   /* Beside a delta, a message may run ahead of it until the last event. */
   if (message && (is_whole || finish || !delta)) {
@@ -143,9 +135,9 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
     logprobs = llmw_json_get(choice, "logprobs");
   llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", logprobs);
   llmw_copy_extras(candidate, choice, extras);
-  llmw_count_usage(candidate->response, llmw_json_get(choice, "usage"), &usage_layout);
-  llmw_finish(candidate, finish, NULL);
-  llmw_report_error(candidate->response, llmw_json_get(choice, "error"));
+  llmw_count_usage(llmw_response_of(candidate), llmw_json_get(choice, "usage"), &usage_layout);
+  llmw_set_finish_reason(candidate, finish, NULL);
+  llmw_report_error(llmw_response_of(candidate), llmw_json_get(choice, "error"));
   return is_whole && !delta;
 }
 
@@ -154,30 +146,30 @@ static void read(llmw_response *response, const llmw_event *wire) {
       "system_fingerprint", "service_tier",   "provider", "prompt_filter_results",
       "citations",          "search_results", NULL};
   llmw_json *event = wire->json;
-  llmw_identify(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
+  llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   bool is_whole = false;
   LLMW_EACH_ITEM (choice, llmw_json_get(event, "choices")) {
     llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(choice, "index"));
     if (candidate) is_whole |= read_choice(candidate, choice, event);
   }
-  llmw_copy_extras(&response->first, event, extras);
+  llmw_copy_extras(llmw_first_candidate(response), event, extras);
   llmw_count_usage(response, llmw_json_get(event, "usage|x_groq.usage"), &usage_layout);
   llmw_report_error(response, llmw_json_get(event, "x_groq.error"));
   if (llmw_json_count(event, "base_resp.status_code") > 0) { /* MiniMax. */
     llmw_report_error(response, llmw_json_get(event, "base_resp"));
   }
-  if (is_whole && !llmw_json_says(event, "object", "chat.completion.chunk"))
+  if (is_whole && !llmw_json_matches(event, "object", "chat.completion.chunk"))
     llmw_terminate(response);
-  /* Some servers call their chunks this too, so the verdict waits for the end. */
+  /* Some servers call their chunks this too, so it is judged at the end. */
   llmw_json *choices = llmw_json_get(event, "choices");
-  if (!(choices && choices->size > 1) && llmw_json_says(event, "object", "chat.completion"))
-    llmw_tally(&response->first, SCOPE_EMPTY_BODY);
+  if (!llmw_json_has_children(choices) && llmw_json_matches(event, "object", "chat.completion"))
+    chat_state_mut(llmw_first_candidate(response))->saw_empty_body = true;
 }
 
 static void conclude(llmw_response *response) {
-  if (!response->has_started && !response->saw_terminal &&
-      llmw_recall(&response->first, SCOPE_EMPTY_BODY)) {
-    llmw_failure_set(&response->failure, LLMW_ERROR_MALFORMED, "The response has no choices.");
+  if (!llmw_has_started(response) && !llmw_saw_terminal_event(response) &&
+      chat_state_of(llmw_first_candidate(response))->saw_empty_body) {
+    llmw_report_malformed(response, "The response has no choices.");
   }
   llmw_cite_numbered_sources(response);
 }

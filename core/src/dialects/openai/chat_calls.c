@@ -1,10 +1,6 @@
 /* Tool calls in Chat Completions, and the older `function_call`. */
 #include "dialects/openai/openai.h"
 
-enum {
-  SCOPE_NTH_CALL = 30
-};
-
 static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
   llmw_json *custom =
       llmw_json_get(call, "custom.name|custom.input") ? llmw_json_get(call, "custom") : NULL;
@@ -20,16 +16,17 @@ static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
 }
 
 static void sign_call(llmw_part *part, llmw_json *call) {
-  llmw_sign(part, llmw_json_get(call, "extra_content.google.thought_signature|thought_signature"));
+  llmw_set_signature(
+      part, llmw_json_get(call, "extra_content.google.thought_signature|thought_signature"));
 }
 
 static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
   llmw_call_fragment fragment = fragment_of(call, event);
-  llmw_part *before = candidate->latest_call;
+  llmw_part *before = llmw_latest_call(candidate);
   llmw_part *part = llmw_match_call(candidate, &fragment);
-  if (candidate->latest_call != before) {
-    size_t nth = llmw_tally(candidate, llmw_label_number(SCOPE_NTH_CALL, -1));
-    llmw_tag(part, llmw_label_number(SCOPE_NTH_CALL, (int64_t)nth));
+  if (llmw_latest_call(candidate) != before) {
+    llmw_label_part(part,
+                    llmw_label_number(SCOPE_NTH_CALL, chat_state_mut(candidate)->streamed_calls++));
   }
   sign_call(part, call);
   llmw_append(part, fragment.arguments);
@@ -41,11 +38,11 @@ static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_jso
   llmw_call_fragment fragment = fragment_of(call, event);
   llmw_label place = llmw_label_number(SCOPE_NTH_CALL, nth);
   llmw_part *part = llmw_find_call(candidate, fragment.id);
-  llmw_part *at_place = llmw_find(candidate, place);
-  if (!part && at_place && (!fragment.id || at_place->has_made_up_id)) part = at_place;
-  if (!part || part->serial >= first_new) {
+  llmw_part *at_place = llmw_find_part(candidate, place);
+  if (!part && at_place && (!fragment.id || llmw_has_made_up_id(at_place))) part = at_place;
+  if (!part || llmw_serial_of(part) >= first_new) {
     part = llmw_begin_call(candidate, &fragment);
-    llmw_tag(part, place);
+    llmw_label_part(part, place);
   }
   llmw_name_call(part, &fragment);
   sign_call(part, call);
@@ -53,7 +50,7 @@ static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_jso
 }
 
 void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_json *event) {
-  uint32_t first_new = candidate->response->part_count;
+  uint32_t first_new = llmw_next_serial(candidate);
   int64_t nth = 0;
   LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls")) {
     read_whole_call(candidate, call, event, nth++, first_new);
@@ -66,6 +63,6 @@ void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_js
 void llmw_read_chat_call_deltas(llmw_candidate *candidate, llmw_json *delta, llmw_json *event) {
   llmw_json *calls = llmw_json_get(delta, "tool_calls");
   LLMW_EACH_ITEM (call, calls) read_call_delta(candidate, call, event);
-  llmw_json *legacy = calls && calls->size > 1 ? NULL : llmw_json_get(delta, "function_call");
+  llmw_json *legacy = llmw_json_has_children(calls) ? NULL : llmw_json_get(delta, "function_call");
   if (legacy) read_call_delta(candidate, legacy, event);
 }

@@ -2,10 +2,6 @@
  * notes the key it came under, to be sent back the same way. */
 #include "dialects/openai/openai.h"
 
-enum {
-  SCOPE_DETAIL = 1
-};
-
 /* OpenRouter's typed blocks. Returns whether the detail had text. */
 static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
   llmw_json *text = llmw_json_get(detail, "text|summary");
@@ -14,16 +10,17 @@ static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
   if (!text && !data && !signature) return false;
   llmw_label label =
       llmw_label_text(llmw_label_number(SCOPE_DETAIL, llmw_json_count(detail, "index")),
-                      llmw_json_text(llmw_json_get(detail, "type")));
-  llmw_part *part = llmw_find(candidate, label);
+                      llmw_json_text_at(detail, "type"));
+  llmw_part *part = llmw_find_part(candidate, label);
   /* Indexes repeat: text that follows a signature is the next block. */
-  bool is_signed = part && llmw_part_detail(part, part->now, LLMW_DETAIL_SIGNATURE).len;
-  if (!part || data || (text && is_signed)) part = llmw_begin(candidate, LLMW_PART_THINKING, label);
+  bool is_signed = llmw_detail_of(part, LLMW_DETAIL_SIGNATURE).len;
+  if (!part || data || (text && is_signed))
+    part = llmw_begin_part(candidate, LLMW_PART_THINKING, label);
   llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("reasoning_details"));
-  llmw_keep_fields(part, detail, "text|summary|data|signature");
+  llmw_keep_fields(part, detail, "text|summary|data|signature", NULL);
   llmw_redact(part, data);
   llmw_append(part, text);
-  llmw_sign(part, signature);
+  llmw_set_signature(part, signature);
   return text != NULL;
 }
 
@@ -38,16 +35,15 @@ void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta) {
     llmw_json *text = llmw_json_get(delta, keys[i]);
     has_text = llmw_json_is(text, LLMW_JSON_STRING);
     if (!has_text) continue;
-    llmw_part *part = llmw_flowing(candidate, LLMW_PART_THINKING);
-    if (i && part && !part->has_input)
-      llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
+    llmw_part *part = llmw_current_or_new_part(candidate, LLMW_PART_THINKING);
+    if (i && !llmw_has_input(part)) llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_text_of(keys[i]));
     llmw_append(part, text);
   }
   /* LiteLLM's blocks mirror the text too, and only they have the signature. */
   LLMW_EACH_ITEM (block, llmw_json_get(delta, "thinking_blocks")) {
     llmw_json *signature = llmw_json_get(block, "signature");
-    llmw_part *part = signature ? llmw_flowing(candidate, LLMW_PART_THINKING) : NULL;
-    llmw_sign(part, signature);
-    llmw_close(part);
+    llmw_part *part = signature ? llmw_current_or_new_part(candidate, LLMW_PART_THINKING) : NULL;
+    llmw_set_signature(part, signature);
+    llmw_close_part(part);
   }
 }

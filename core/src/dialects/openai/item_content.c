@@ -1,20 +1,24 @@
 /* What an output item holds. A message or a reasoning item can hold several texts, its slots: the
- * head is the first of them, and its memo lists them all. */
+ * head is the first of them. */
 #include "dialects/media.h"
 #include "dialects/openai/openai.h"
 
-enum {
-  SCOPE_CONTENT = 10,
-  SCOPE_SUMMARY
-};
+/* An item's slots are a list, which may begin with its head. */
+typedef struct slot_links {
+  llmw_part *first; /* This and the next are on the head. */
+  llmw_part *last;
+  llmw_part *next;
+} slot_links;
+
+LLMW_DEFINE_STATE(slot_links, part)
 
 /* A built-in tool that the client runs. */
 static bool is_client_tool(llmw_json *item) {
   llmw_json *type = llmw_json_get(item, "type");
   if (llmw_json_is_word(type, "shell_call"))
-    return !llmw_json_says(item, "environment.type", "container*");
+    return !llmw_json_matches(item, "environment.type", "container*");
   if (llmw_json_is_word(type, "tool_search_call"))
-    return llmw_json_says(item, "execution", "client");
+    return llmw_json_matches(item, "execution", "client");
   return llmw_json_is_word(type, "computer_call|local_shell_call|apply_patch_call");
 }
 
@@ -32,10 +36,10 @@ static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
   llmw_call_fragment call = {.id = llmw_json_get(item, "call_id|id"),
                              .name = llmw_json_get(item, "name")};
   call.arguments = llmw_json_get(item, "arguments|input|action|actions|operation");
-  call.is_custom = llmw_json_says(item, "type", "custom_tool_call|response.custom_tool_call*");
+  call.is_custom = llmw_json_matches(item, "type", "custom_tool_call|response.custom_tool_call*");
   if (is_client_tool(item)) {
-    *name = llmw_json_string(llmw_json_get(item, "type")->text);
-    name->text.len -= LLMW_LITERAL("_call").len;
+    llmw_string type = llmw_json_text_at(item, "type");
+    *name = llmw_json_string((llmw_string){type.data, type.len - LLMW_LITERAL("_call").len});
     call.name = name;
     call.is_custom = true;
   }
@@ -44,57 +48,62 @@ static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
 
 /* Keeps what the item needs in order to be sent back. */
 static void keep_fields(llmw_part *head, llmw_json *item) {
-  if (head->kind == LLMW_PART_TEXT) {
-    llmw_keep_fields(head, item, "type|object|role|status|content");
-  } else if (head->kind == LLMW_PART_THINKING) {
-    llmw_keep_fields(head, item, "encrypted_content");
-  } else if (head->kind == LLMW_PART_CALL && is_client_tool(item)) {
-    llmw_keep_fields(head, item, "call_id");
-  } else if (head->kind == LLMW_PART_CALL) {
+  if (llmw_kind_of(head) == LLMW_PART_TEXT) {
+    llmw_keep_fields(head, item, "type|object|role|status|content", NULL);
+  } else if (llmw_kind_of(head) == LLMW_PART_THINKING) {
+    llmw_keep_fields(head, item, "encrypted_content", NULL);
+  } else if (llmw_kind_of(head) == LLMW_PART_CALL && is_client_tool(item)) {
+    llmw_keep_fields(head, item, "call_id", NULL);
+  } else if (llmw_kind_of(head) == LLMW_PART_CALL) {
     llmw_keep_fields(head, item,
-                     head->is_custom ? "status|call_id|name|input"
-                                     : "type|object|status|call_id|name|arguments");
+                     llmw_is_custom_call(head) ? "status|call_id|name|input"
+                                               : "type|object|status|call_id|name|arguments",
+                     NULL);
   }
 }
 
 llmw_part *llmw_begin_item(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *item) {
   if (kind == LLMW_PART_BLOCK) {
-    return llmw_begin_block(candidate, llmw_json_text(llmw_json_get(item, "type")), item);
+    return llmw_begin_block(candidate, llmw_json_text_at(item, "type"), item);
   }
   llmw_json name;
   llmw_call_fragment call = call_of(item, &name);
-  llmw_part *head =
-      kind == LLMW_PART_CALL ? llmw_begin_call(candidate, &call) : llmw_begin(candidate, kind, 0);
-  if (!head || llmw_json_says(item, "type", "response.*")) return head; /* A delta came first. */
-  head->keeps_place = kind == LLMW_PART_THINKING;
+  llmw_part *head = kind == LLMW_PART_CALL ? llmw_begin_call(candidate, &call)
+                                           : llmw_begin_part(candidate, kind, 0);
+  if (!head || llmw_json_matches(item, "type", "response.*")) return head; /* A delta came first. */
+  if (kind == LLMW_PART_THINKING) llmw_keep_if_empty(head);
   keep_fields(head, item);
   return head;
 }
 
-static llmw_label slot_label(const llmw_part *head, bool is_summary, int64_t index) {
-  llmw_label list = llmw_label_number(is_summary ? SCOPE_SUMMARY : SCOPE_CONTENT, head->serial);
+static llmw_label slot_label(llmw_part *head, bool is_summary, int64_t index) {
+  llmw_label list =
+      llmw_label_number(is_summary ? SCOPE_SUMMARY : SCOPE_CONTENT, llmw_serial_of(head));
   return llmw_label_number(list, index < 0 ? 0 : index);
 }
 
 llmw_part *llmw_item_slot(llmw_part *head, llmw_part_kind kind, bool is_summary, int64_t index) {
   if (!head) return NULL;
   llmw_label label = slot_label(head, is_summary, index);
-  llmw_part *slot = llmw_find(head->candidate, label);
-  if (slot && slot->kind == kind) return slot;
-  slot = head->kind == kind && !head->memo.len ? head : llmw_begin(head->candidate, kind, 0);
+  llmw_part *slot = llmw_find_part(llmw_candidate_of(head), label);
+  if (llmw_kind_of(slot) == kind) return slot;
+  llmw_part *last = slot_links_of(head)->last;
+  slot = llmw_kind_of(head) == kind && !last ? head
+                                             : llmw_begin_part(llmw_candidate_of(head), kind, 0);
   if (!slot) return NULL;
-  llmw_tag(slot, label);
-  llmw_buffer_add_bytes(&head->memo, &slot, sizeof(llmw_part *));
-  llmw_check(head->response, &head->memo);
-  if (slot != head && head->kind == LLMW_PART_TEXT) slot->now.details = head->now.details;
+  llmw_label_part(slot, label);
+  *(last ? &slot_links_mut(last)->next : &slot_links_mut(head)->first) = slot;
+  slot_links_mut(head)->last = slot;
+  if (slot != head && llmw_kind_of(head) == LLMW_PART_TEXT) llmw_copy_details(slot, head);
   return slot;
 }
 
-static llmw_part_kind entry_kind(const llmw_part *head, llmw_json *entry) {
-  if (head->kind == LLMW_PART_THINKING || llmw_json_says(entry, "type", "reasoning_text")) {
+static llmw_part_kind entry_kind(llmw_part *head, llmw_json *entry) {
+  if (llmw_kind_of(head) == LLMW_PART_THINKING ||
+      llmw_json_matches(entry, "type", "reasoning_text")) {
     return LLMW_PART_THINKING;
   }
-  if (llmw_json_says(entry, "type", "refusal")) return LLMW_PART_REFUSAL;
+  if (llmw_json_matches(entry, "type", "refusal")) return LLMW_PART_REFUSAL;
   return llmw_json_has(entry, "transcript") ? LLMW_PART_TRANSCRIPT : LLMW_PART_TEXT;
 }
 
@@ -102,35 +111,37 @@ static llmw_part_kind entry_kind(const llmw_part *head, llmw_json *entry) {
  * text in the list and at the index that its deltas named. */
 static void fill_slots(llmw_part *head, llmw_json *list, bool is_summary, bool had_deltas) {
   if (llmw_json_is(list, LLMW_JSON_STRING) && !had_deltas) llmw_fill(head, list);
-  if (had_deltas && !llmw_find(head->candidate, slot_label(head, is_summary, 0))) return;
+  if (had_deltas && !llmw_find_part(llmw_candidate_of(head), slot_label(head, is_summary, 0)))
+    return;
   int64_t index = 0;
   LLMW_EACH_ITEM (entry, list) {
     llmw_part *slot = llmw_item_slot(head, entry_kind(head, entry), is_summary, index++);
     if (!slot) return;
-    if (!slot->has_input) {
-      llmw_add_extra(head->candidate, LLMW_EXTRA_CUSTOM, "logprobs",
+    if (!llmw_has_input(slot)) {
+      llmw_add_extra(llmw_candidate_of(head), LLMW_EXTRA_CUSTOM, "logprobs",
                      llmw_json_get(entry, "logprobs"));
     }
     llmw_fill(slot, llmw_json_get(entry, "text|refusal|transcript"));
     LLMW_EACH_ITEM (annotation, llmw_json_get(entry, "annotations")) {
-      llmw_read_annotation(head->candidate, slot, annotation);
+      llmw_read_annotation(llmw_candidate_of(head), slot, annotation);
     }
   }
 }
 
 static void finish_prose(llmw_part *head, llmw_json *item) {
-  bool had_deltas = head->has_input;
-  for (size_t i = 0; i < LLMW_PART_COUNT(head->memo); i++)
-    had_deltas |= LLMW_PARTS(head->memo)[i]->has_input;
+  bool had_deltas = llmw_has_input(head);
+  for (llmw_part *slot = slot_links_of(head)->first; slot; slot = slot_links_of(slot)->next)
+    had_deltas |= llmw_has_input(slot);
   /* Each copy is encrypted afresh, and any whole one will do. */
-  if (!llmw_part_detail(head, head->now, LLMW_DETAIL_SIGNATURE).len) {
-    llmw_sign(head, llmw_json_get(item, "encrypted_content"));
+  if (!llmw_detail_of(head, LLMW_DETAIL_SIGNATURE).len) {
+    llmw_set_signature(head, llmw_json_get(item, "encrypted_content"));
   }
   fill_slots(head, llmw_json_get(item, "summary"), true, had_deltas);
   fill_slots(head, llmw_json_get(item, "content"), false, had_deltas);
-  for (size_t i = 0; i < LLMW_PART_COUNT(head->memo); i++) llmw_close(LLMW_PARTS(head->memo)[i]);
-  if (had_deltas || head->now.len)
-    llmw_close(head); /* Else the final snapshot may have its text. */
+  for (llmw_part *slot = slot_links_of(head)->first; slot; slot = slot_links_of(slot)->next)
+    llmw_close_part(slot);
+  if (had_deltas || llmw_has_text(head))
+    llmw_close_part(head); /* Else the final snapshot may have its text. */
 }
 
 static void finish_call(llmw_part *head, llmw_json *item) {
@@ -138,30 +149,29 @@ static void finish_call(llmw_part *head, llmw_json *item) {
   llmw_call_fragment call = call_of(item, &name);
   llmw_name_call(head, &call);
   llmw_fill(head, call.arguments);
-  if (!llmw_json_says(item, "status", "incomplete")) llmw_close(head);
+  if (!llmw_json_matches(item, "status", "incomplete")) llmw_close_part(head);
 }
 
 static void finish_image(llmw_part *head, llmw_json *item) {
-  llmw_part *image = llmw_begin_image(head->candidate, llmw_json_get(item, "result"));
-  llmw_keep_fields(image, item, "result");
-  llmw_close(image ? image : llmw_begin_item(head->candidate, LLMW_PART_BLOCK, item));
-  llmw_close(head);
+  llmw_part *image = llmw_begin_image(llmw_candidate_of(head), llmw_json_get(item, "result"));
+  llmw_keep_fields(image, item, "result", NULL);
+  llmw_close_part(image ? image : llmw_begin_item(llmw_candidate_of(head), LLMW_PART_BLOCK, item));
+  llmw_close_part(head);
 }
 
 void llmw_finish_item(llmw_part *head, llmw_json *item) {
   if (!head) return;
-  llmw_forbid_replay(head->response);
-  if (!head->is_closed) keep_fields(head, item);
-  if (head->kind < LLMW_PART_CALL) {
+  if (llmw_is_open(head)) keep_fields(head, item);
+  if (llmw_kind_of(head) < LLMW_PART_CALL) {
     finish_prose(head, item);
-  } else if (head->is_closed) {
+  } else if (!llmw_is_open(head)) {
     return;
-  } else if (head->kind == LLMW_PART_CALL) {
+  } else if (llmw_kind_of(head) == LLMW_PART_CALL) {
     finish_call(head, item);
-  } else if (head->kind == LLMW_PART_MEDIA) {
+  } else if (llmw_kind_of(head) == LLMW_PART_MEDIA) {
     finish_image(head, item);
   } else {
     llmw_replace_block(head, item);
-    llmw_close(head);
+    llmw_close_part(head);
   }
 }

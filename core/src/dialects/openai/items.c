@@ -2,14 +2,19 @@
  * some give every item index 0, and some give every event a fresh id. */
 #include "dialects/openai/openai.h"
 
-enum {
-  SCOPE_INDEX = 1,
-  SCOPE_ID,
-  SCOPE_INDEX_AND_ID,
-  SCOPE_LATEST,
-  SCOPE_NTH,
-  SCOPE_NTH_IN_SNAPSHOT
-};
+/* How many items of each sort there have been. */
+typedef struct item_counts {
+  llmw_map begun;
+  llmw_map listed; /* In the final snapshot. */
+} item_counts;
+
+LLMW_DEFINE_STATE(item_counts, candidate)
+
+void llmw_free_item_counts(void *state) {
+  item_counts *counts = state;
+  llmw_map_free(&counts->begun);
+  llmw_map_free(&counts->listed);
+}
 
 typedef struct item_address {
   llmw_label both;
@@ -24,23 +29,23 @@ static item_address address_of(int64_t index, llmw_json *id) {
       .id = llmw_label_text(SCOPE_ID, llmw_json_text(id))};
 }
 
-/* Counts the items of one sort, and labels the latest of them. */
-static llmw_label count_item(llmw_candidate *candidate, llmw_label counter, llmw_part_kind kind,
-                             llmw_json *item) {
-  llmw_string type = kind == LLMW_PART_BLOCK ? llmw_json_get(item, "type")->text : LLMW_NO_TEXT;
-  llmw_label sort = llmw_label_number(llmw_text_hash(SCOPE_NTH, type), kind);
-  return llmw_label_number(
-      sort, (int64_t)llmw_tally(candidate, llmw_label_number(sort, -(int64_t)counter)));
+/* Labels an item as the next of its sort, by `counts`. */
+static llmw_label next_of_sort(llmw_candidate *candidate, llmw_map *counts, llmw_part_kind kind,
+                               llmw_json *item) {
+  llmw_string type = kind == LLMW_PART_BLOCK ? llmw_json_text_at(item, "type") : LLMW_NO_TEXT;
+  llmw_label sort = llmw_label_number(llmw_text_hash(SCOPE_NTH_ITEM, type), kind);
+  return llmw_label_number(sort,
+                           (int64_t)llmw_count_key(llmw_response_of(candidate), counts, sort));
 }
 
 static llmw_part *add_item(llmw_candidate *candidate, item_address address, llmw_part_kind kind,
                            llmw_json *item) {
   llmw_part *head = llmw_begin_item(candidate, kind, item);
-  llmw_tag(head, address.both);
-  llmw_tag(head, address.index);
-  llmw_tag(head, address.id);
-  llmw_tag(head, llmw_label_number(SCOPE_LATEST, kind));
-  llmw_tag(head, count_item(candidate, SCOPE_NTH, kind, item));
+  llmw_label_part(head, address.both);
+  llmw_label_part(head, address.index);
+  llmw_label_part(head, address.id);
+  llmw_label_part(head, llmw_label_number(SCOPE_LATEST, kind));
+  llmw_label_part(head, next_of_sort(candidate, &item_counts_mut(candidate)->begun, kind, item));
   return head;
 }
 
@@ -48,9 +53,9 @@ static llmw_part *find_item(llmw_candidate *candidate, item_address address, llm
   llmw_label latest = address.index ? 0 : llmw_label_number(SCOPE_LATEST, kind);
   const llmw_label labels[] = {address.both, address.index, address.id, latest};
   for (size_t i = 0; i < LLMW_COUNT(labels); i++) {
-    llmw_part *head = llmw_find(candidate, labels[i]);
+    llmw_part *head = llmw_find_part(candidate, labels[i]);
     bool is_exact = labels[i] == address.both || labels[i] == address.id;
-    if (head && head->kind == kind && (is_exact || !head->is_closed)) return head;
+    if (llmw_kind_of(head) == kind && (is_exact || llmw_is_open(head))) return head;
   }
   return NULL;
 }
@@ -135,13 +140,14 @@ bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json
 static void read_listed_item(llmw_candidate *candidate, llmw_json *item, uint32_t first_new) {
   llmw_part_kind kind = llmw_item_kind(item);
   item_address address = address_of(-1, llmw_json_get(item, "id"));
-  llmw_part *nth = llmw_find(candidate, count_item(candidate, SCOPE_NTH_IN_SNAPSHOT, kind, item));
+  llmw_part *nth = llmw_find_part(
+      candidate, next_of_sort(candidate, &item_counts_mut(candidate)->listed, kind, item));
   llmw_json *call_id = kind == LLMW_PART_CALL ? llmw_json_get(item, "call_id") : NULL;
   llmw_part *head = llmw_find_call(candidate, call_id);
   if (!head) {
-    head = llmw_find(candidate, address.id);
-    if (!head && (!call_id || (nth && nth->has_made_up_id))) head = nth;
-    if (!head || head->kind != kind || head->serial >= first_new)
+    head = llmw_find_part(candidate, address.id);
+    if (!head && (!call_id || llmw_has_made_up_id(nth))) head = nth;
+    if (llmw_kind_of(head) != kind || llmw_serial_of(head) >= first_new)
       head = add_item(candidate, address, kind, item);
   }
   llmw_finish_item(head, item);
@@ -157,10 +163,11 @@ void llmw_count_item_usage(llmw_response *response, llmw_json *usage) {
 }
 
 void llmw_read_finished_response(llmw_response *response, llmw_json *body) {
-  llmw_identify(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
-  uint32_t first_new = response->part_count;
+  llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
+  uint32_t first_new = llmw_next_serial(llmw_first_candidate(response));
   LLMW_EACH_ITEM (item, llmw_json_get(body, "output")) {
-    if (item->type == LLMW_JSON_OBJECT) read_listed_item(&response->first, item, first_new);
+    if (item->type == LLMW_JSON_OBJECT)
+      read_listed_item(llmw_first_candidate(response), item, first_new);
   }
   llmw_count_item_usage(response, llmw_json_get(body, "usage"));
   llmw_terminate(response);

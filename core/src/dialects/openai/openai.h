@@ -4,6 +4,28 @@
 
 #include "dialects/dialect.h"
 
+/* The scopes of labels. */
+enum {
+  SCOPE_TRANSCRIPT = 1,
+  SCOPE_EXECUTED_TOOL,
+  SCOPE_NTH_CALL,
+  SCOPE_DETAIL,
+  SCOPE_INDEX,
+  SCOPE_ID,
+  SCOPE_INDEX_AND_ID,
+  SCOPE_LATEST,
+  SCOPE_NTH_ITEM,
+  SCOPE_CONTENT,
+  SCOPE_SUMMARY
+};
+
+typedef struct chat_state {
+  int64_t streamed_calls;
+  bool saw_empty_body; /* On candidate 0. */
+} chat_state;
+
+LLMW_DEFINE_STATE(chat_state, candidate)
+
 /* sources.c. Offsets count from the start of `part`, or of the answer if that is NULL. */
 void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation);
 void llmw_cite_numbered_sources(llmw_response *response);
@@ -16,6 +38,8 @@ void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_js
 void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta);
 
 /* items.c: the output items of Responses and Realtime. */
+
+void llmw_free_item_counts(void *state);
 
 /* Reads `event` if its `type` is about an item, and returns whether it is. */
 bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *type);

@@ -2,25 +2,26 @@
 #include "dialects/openai/openai.h"
 
 static bool is_whole_body(llmw_json *event) {
-  if (llmw_json_says(event, "object", "response|response.compaction")) return true;
+  if (llmw_json_matches(event, "object", "response|response.compaction")) return true;
   return !llmw_json_has(event, "type") &&
          llmw_json_is(llmw_json_get(event, "output"), LLMW_JSON_ARRAY);
 }
 
 static llmw_match recognise(const llmw_event *event) {
-  bool is_event = llmw_json_says(event->json, "type", "response.*");
+  bool is_event = llmw_json_matches(event->json, "type", "response.*");
   bool may_be_realtime = llmw_json_has(event->json, "event_id") ||
                          llmw_json_has(event->json, "response_id") ||
-                         llmw_json_says(event->json, "response.object", "realtime.*");
+                         llmw_json_matches(event->json, "response.object", "realtime.*");
   return llmw_match_of((is_event && !may_be_realtime) || is_whole_body(event->json),
-                       is_event || llmw_json_says(event->json, "type", "keepalive"));
+                       is_event || llmw_json_matches(event->json, "type", "keepalive"));
 }
 
 static void read_ending(llmw_response *response, llmw_json *body) {
   static const char *const extras[] = {"service_tier", "content_filters", "conversation", NULL};
   llmw_read_finished_response(response, body);
-  llmw_copy_extras(&response->first, body, extras);
-  llmw_finish(&response->first, llmw_json_get(body, "incomplete_details.reason|status"), NULL);
+  llmw_copy_extras(llmw_first_candidate(response), body, extras);
+  llmw_set_finish_reason(llmw_first_candidate(response),
+                         llmw_json_get(body, "incomplete_details.reason|status"), NULL);
   if (llmw_json_get(body, "error.message|error.code")) llmw_report_error(response, body);
 }
 
@@ -29,24 +30,26 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json named = llmw_json_string(wire->name);
   llmw_json *type = llmw_json_get(event, "type");
   if (!type) type = &named;
-  if (llmw_read_item_event(&response->first, event, type)) return;
+  if (llmw_read_item_event(llmw_first_candidate(response), event, type)) return;
   llmw_json *body = llmw_json_get(event, "response");
   if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response."
                               "done|response.cancelled")) {
     read_ending(response, body);
-    if (!response->first.finish_word.len) {
+    if (!llmw_finish_reason_of(llmw_first_candidate(response)).len) {
       llmw_json status =
-          llmw_json_string(llmw_text_from(type->text, LLMW_LITERAL("response.").len));
-      if (!llmw_json_is_word(&status, "done")) llmw_finish(&response->first, &status, NULL);
+          llmw_json_string(llmw_text_from(llmw_json_text(type), LLMW_LITERAL("response.").len));
+      if (!llmw_json_is_word(&status, "done"))
+        llmw_set_finish_reason(llmw_first_candidate(response), &status, NULL);
     }
   } else if (llmw_json_is_word(type, "response.audio.delta")) {
-    llmw_close(llmw_begin_media(&response->first, LLMW_LITERAL("audio/pcm"),
-                                llmw_json_get(event, "delta")));
+    llmw_close_part(llmw_begin_media(llmw_first_candidate(response), LLMW_LITERAL("audio/pcm"),
+                                     llmw_json_get(event, "delta")));
   } else if (body) {
-    llmw_identify(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
+    llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {
     read_ending(response, event);
   }
 }
 
-const llmw_dialect_module llmw_openai_responses = {.recognise = recognise, .read = read};
+const llmw_dialect_module llmw_openai_responses = {
+    .recognise = recognise, .read = read, .free_state = llmw_free_item_counts};

@@ -1,7 +1,7 @@
 /* Stored parts, back into the aggregator. A chunk with a `partIndex` adds to that part. Anything
  * else is a whole response or a chunk that a user made, whose parts follow what there is. */
 #include "dialects/relay/relay.h"
-#include "stored/stored.h"
+#include "stored/keys.h"
 
 enum {
   SCOPE_PART = 1
@@ -12,26 +12,28 @@ static llmw_label label_of(int64_t index) {
 }
 
 static void copy_detail(llmw_part *part, llmw_detail detail, llmw_json *holder, const char *path) {
-  llmw_set_detail(part, detail, llmw_json_text(llmw_json_get(holder, path)));
+  llmw_set_detail(part, detail, llmw_json_text_at(holder, path));
 }
 
 static void read_details(llmw_part *part, llmw_json *stored) {
   if (!part || !stored) return;
-  if (llmw_json_flag(stored, "redacted")) part->is_redacted = true;
+  if (llmw_json_flag(stored, "redacted")) llmw_mark_redacted(part);
   copy_detail(part, LLMW_DETAIL_SIGNATURE, stored, "thoughtSignature");
   copy_detail(part, LLMW_DETAIL_FIELDS, stored, "providerFields");
-  if (part->kind == LLMW_PART_THINKING) copy_detail(part, LLMW_DETAIL_NAME, stored, "providerKey");
+  if (llmw_kind_of(part) == LLMW_PART_THINKING)
+    copy_detail(part, LLMW_DETAIL_NAME, stored, "providerKey");
 }
 
 static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json *call,
                           bool is_custom) {
   llmw_call_fragment fragment = {
       .id = llmw_json_get(call, "id"), .name = llmw_json_get(call, "name"), .is_custom = is_custom};
-  llmw_part *part = label ? llmw_find(candidate, label) : llmw_find_call(candidate, fragment.id);
-  if (!part || part->kind != LLMW_PART_CALL || (!label && part->is_closed)) {
+  llmw_part *part =
+      label ? llmw_find_part(candidate, label) : llmw_find_call(candidate, fragment.id);
+  if (llmw_kind_of(part) != LLMW_PART_CALL || (!label && !llmw_is_open(part))) {
     part = llmw_begin_call(candidate, &fragment);
-    llmw_tag(part, label);
-  } else if (!part->is_closed) {
+    llmw_label_part(part, label);
+  } else if (llmw_is_open(part)) {
     copy_detail(part, LLMW_DETAIL_ID, call, "id");
     copy_detail(part, LLMW_DETAIL_NAME, call, "name");
   }
@@ -41,7 +43,7 @@ static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json
 static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_json *call,
                             llmw_json *stored) {
   llmw_part *part =
-      call_at(candidate, label, call, llmw_json_says(stored, "callKind|kind", "custom"));
+      call_at(candidate, label, call, llmw_json_matches(stored, "callKind|kind", "custom"));
   read_details(part, stored);
   bool is_exact = llmw_json_has(stored, "argsText") || llmw_json_has(call, "argsText");
   llmw_json *text = llmw_json_get(stored, "argsText");
@@ -51,19 +53,17 @@ static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_js
 
 /* The JSON is written out again as it is, so it has to be JSON. */
 static void read_block_json(llmw_part *part, llmw_json *block) {
-  if (!part || !block || part->kind != LLMW_PART_BLOCK) return;
+  if (!block || llmw_kind_of(part) != LLMW_PART_BLOCK) return;
+  llmw_response *response = llmw_response_of(llmw_candidate_of(part));
   llmw_document document = {0};
-  llmw_json *json =
-      llmw_parse_content(part->response, &document, llmw_json_text(llmw_json_get(block, "json")));
+  llmw_json *json = llmw_parse_content(response, &document, llmw_json_text_at(block, "json"));
   llmw_replace_block(part, json);
   llmw_document_free(&document);
-  if (!json)
-    llmw_failure_set(&part->response->failure, LLMW_ERROR_MALFORMED,
-                     "A providerBlock's json is not JSON.");
+  if (!json) llmw_report_malformed(response, "A providerBlock's json is not JSON.");
   if (llmw_json_flag(block, "incomplete")) {
-    llmw_announce(part);
+    llmw_emit_if_pending(part);
   } else {
-    llmw_close(part);
+    llmw_close_part(part);
   }
 }
 
@@ -71,12 +71,12 @@ static llmw_part *read_block(llmw_candidate *candidate, llmw_json *stored) {
   llmw_json *block = llmw_json_get(stored, "providerBlock");
   llmw_json *bare = llmw_json_first(stored, LLMW_JSON_OBJECT); /* As Gemini's own parts are. */
   if (!bare) return NULL;
-  llmw_part *part = block ? llmw_begin(candidate, LLMW_PART_BLOCK, 0)
-                          : llmw_begin_block(candidate, llmw_json_key(bare)->text, bare);
+  llmw_part *part = block ? llmw_begin_part(candidate, LLMW_PART_BLOCK, 0)
+                          : llmw_begin_block(candidate, llmw_json_text(llmw_json_key(bare)), bare);
   copy_detail(part, LLMW_DETAIL_NAME, block, "type");
   read_details(part, stored);
   read_block_json(part, block);
-  if (!block) llmw_close(part);
+  if (!block) llmw_close_part(part);
   return part;
 }
 
@@ -88,17 +88,17 @@ static llmw_part *read_prose(llmw_candidate *candidate, llmw_label label, llmw_j
   if (llmw_json_has(stored, "transcript")) kind = LLMW_PART_TRANSCRIPT;
   llmw_json *text = llmw_json_member(chunk, llmw_text_of(llmw_prose_keys[kind]));
   if (!text) text = llmw_json_get(stored, "text|refusal|transcript");
-  llmw_part *part =
-      label || !chunk ? llmw_labelled(candidate, kind, label) : llmw_flowing(candidate, kind);
+  llmw_part *part = label || !chunk ? llmw_find_or_begin_part(candidate, kind, label)
+                                    : llmw_current_or_new_part(candidate, kind);
   read_details(part, stored);
   llmw_append(part, text);
-  if (!text) llmw_announce(part);
+  if (!text) llmw_emit_if_pending(part);
   return part;
 }
 
-/* Looks at keys alone, since a value that has been looked up cannot change in a replayed event. */
 static bool is_prose(llmw_json *stored) {
-  return stored->size > 1 && llmw_json_is_word(stored + 1, "text|thought|thoughtSignature") &&
+  return llmw_json_has_children(stored) &&
+         llmw_json_is_word(stored + 1, "text|thought|thoughtSignature") &&
          !llmw_json_get(stored, "functionCall|inlineData");
 }
 
@@ -114,19 +114,19 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
     part = read_call(candidate, label, call, stored);
     llmw_json *key = llmw_json_key(call);
     if (!llmw_json_is_word(key, "partial*"))
-      llmw_settle_call(part, llmw_json_is_word(key, "functionCall"));
+      llmw_finalize_call(part, llmw_json_is_word(key, "functionCall"));
   } else if (media) {
     llmw_json *data = llmw_json_member(media, LLMW_LITERAL("data"));
-    part = llmw_begin_media(candidate, llmw_json_text(llmw_json_get(media, "mimeType")), data);
+    part = llmw_begin_media(candidate, llmw_json_text_at(media, "mimeType"), data);
     read_details(part, stored);
-    llmw_close(part);
+    llmw_close_part(part);
   } else if (llmw_json_has(stored, "text") || llmw_json_has(stored, "refusal") ||
              llmw_json_has(stored, "transcript")) {
     part = read_prose(candidate, label, stored, chunk);
   } else {
     part = read_block(candidate, stored);
   }
-  llmw_tag(part, label);
+  llmw_label_part(part, label);
   return part;
 }
 
@@ -137,33 +137,33 @@ static void read_shorthands(llmw_candidate *candidate, llmw_label label, llmw_js
   for (size_t i = 0; i < LLMW_COUNT(kinds); i++) {
     llmw_json *text = llmw_json_get(chunk, llmw_prose_keys[kinds[i]]);
     if (text)
-      llmw_append(label ? llmw_labelled(candidate, kinds[i], label)
-                        : llmw_flowing(candidate, kinds[i]),
+      llmw_append(label ? llmw_find_or_begin_part(candidate, kinds[i], label)
+                        : llmw_current_or_new_part(candidate, kinds[i]),
                   text);
   }
   LLMW_EACH_ITEM (call, llmw_json_get(chunk, "toolCalls")) {
-    llmw_settle_call(read_call(candidate, label, call, call), !llmw_json_flag(call, "invalid"));
+    llmw_finalize_call(read_call(candidate, label, call, call), !llmw_json_flag(call, "invalid"));
   }
 }
 
 static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
   size_t source =
       llmw_source_for(candidate, llmw_json_get(citation, "url"), llmw_json_get(citation, "title"));
-  llmw_add_citation(
-      candidate,
-      &(llmw_cite){.source = source,
-                   .cited_text = llmw_json_get(citation, "citedText"),
-                   .raw = llmw_json_get(citation, "json"),
-                   .part = llmw_find(candidate, label_of(llmw_json_count(citation, "partIndex"))),
-                   .unit = LLMW_UNIT_UTF16,
-                   .start = llmw_json_count(citation, "start"),
-                   .end = llmw_json_count(citation, "end")});
+  llmw_add_citation(candidate, &(llmw_citation_event){
+                                   .source = source,
+                                   .cited_text = llmw_json_get(citation, "citedText"),
+                                   .raw = llmw_json_get(citation, "json"),
+                                   .part = llmw_find_part(
+                                       candidate, label_of(llmw_json_count(citation, "partIndex"))),
+                                   .unit = LLMW_UNIT_UTF16,
+                                   .start = llmw_json_count(citation, "start"),
+                                   .end = llmw_json_count(citation, "end")});
 }
 
 static void read_update(llmw_part *part, llmw_json *update) {
   read_details(part, update);
   read_block_json(part, llmw_json_get(update, "providerBlock"));
-  if (llmw_json_flag(update, "invalid")) llmw_settle_call(part, false);
+  if (llmw_json_flag(update, "invalid")) llmw_finalize_call(part, false);
 }
 
 void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
@@ -171,19 +171,19 @@ void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
   llmw_json *fragment = llmw_json_get(stored, "partialToolCall");
   if (fragment) {
     llmw_part *call =
-        call_at(candidate, label, fragment, llmw_json_says(fragment, "kind", "custom"));
+        call_at(candidate, label, fragment, llmw_json_matches(fragment, "kind", "custom"));
     llmw_append(call, llmw_json_get(fragment, "partialArguments"));
   }
   llmw_json *first = llmw_json_first(llmw_json_get(stored, "content.parts"), LLMW_JSON_ARRAY);
   if (!first) read_shorthands(candidate, label, stored);
   /* Numbering the parts of a first snapshot lets later chunks and its own citations find them. */
-  bool is_first_news = !label && !candidate->first_begun;
+  bool is_first_content = !label && !llmw_has_begun_a_part(candidate);
   int64_t position = 0;
   for (llmw_json *part = first; part; part = llmw_json_next(part), position++) {
     llmw_part *read =
         read_part(candidate, position ? 0 : label, part, first->is_last ? stored : NULL);
-    if (is_first_news) llmw_tag(read, label_of(position));
+    if (is_first_content) llmw_label_part(read, label_of(position));
   }
-  read_update(llmw_find(candidate, label), llmw_json_get(stored, "partUpdate"));
+  read_update(llmw_find_part(candidate, label), llmw_json_get(stored, "partUpdate"));
   LLMW_EACH_ITEM (citation, llmw_json_get(stored, "citations")) read_citation(candidate, citation);
 }

@@ -21,19 +21,19 @@ static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   llmw_values *values = &piece->values;
   if (piece->kind == LLMW_PIECE_THINKING && !adapt_thinking(encoder, values)) return false;
   if (piece->kind == LLMW_PIECE_RESULT && values->custom.len &&
-      llmw_json_says(llmw_parse_scratch(encoder, values->text), "type", BUILT_IN_OUTPUTS)) {
+      llmw_json_matches(llmw_parse_scratch(encoder, values->text), "type", BUILT_IN_OUTPUTS)) {
     values->block = llmw_object_text(encoder, values->text);
   }
   values->json = llmw_parse_scratch(encoder, values->fields);
   if (piece->kind == LLMW_PIECE_RESULT && values->text.len && !values->block.len &&
-      llmw_json_says(values->json, "type", "tool_search_call")) {
+      llmw_json_matches(values->json, "type", "tool_search_call")) {
     llmw_warn(encoder, "A tool search found nothing, as its result is no tool_search_output item.",
               LLMW_NO_TEXT);
   }
   /* As input, an image's item has none of the settings that it came with. */
-  if (piece->kind == LLMW_PIECE_MEDIA) values->id = llmw_text_at(values->json, "id");
+  if (piece->kind == LLMW_PIECE_MEDIA) values->id = llmw_json_text_at(values->json, "id");
   /* A computer call's output must be a screenshot, so a failure goes back as a function's. */
-  if (values->failed.len && llmw_json_says(values->json, "type", "computer_call")) {
+  if (values->failed.len && llmw_json_matches(values->json, "type", "computer_call")) {
     values->json = NULL;
     values->custom = values->fields = values->block = LLMW_NO_TEXT;
   }

@@ -1,7 +1,7 @@
-// Rule 7 for Bedrock, Ollama and Cohere.
+// Where Bedrock, Ollama, Cohere and Gemini depart from their formats.
 import { awsFrames } from "../support/aws-frames.mjs";
 import { testBodies } from "../support/table.mjs";
-import { claude, lines, overloaded, sse } from "../support/wire.mjs";
+import { claude, gemini, lines, overloaded, sse } from "../support/wire.mjs";
 
 const parts = (...list) => ({ content: { parts: list } });
 const frames = (...events) =>
@@ -31,6 +31,10 @@ const mixed = (index) => [
 ];
 
 testBodies({
+  "Gemini: a block's key is no pattern": [
+    sse(gemini([{ "p*": { a: 1 }, partMetadata: { b: 2 } }], "STOP")),
+    parts({ providerBlock: { type: "p*" }, providerFields: { $json: { partMetadata: { b: 2 } } } }),
+  ],
   "Bedrock: one index for every block, and no stops": mixed(0),
   "Bedrock: no indexes": mixed(undefined),
   "Bedrock: empty text between reasoning and a call makes no part": [

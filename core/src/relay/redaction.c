@@ -8,27 +8,26 @@
 static bool is_secret(llmw_json *error) {
   int64_t status = llmw_json_count(error, "status");
   return status == 401 || status == 403 || llmw_json_flag(error, "raw") ||
-         llmw_text_is(llmw_relay_text(error, "kind"), "|authentication|permission|network");
+         llmw_text_is(llmw_json_text_at(error, "kind"), "|authentication|permission|network");
 }
 
-void llmw_relay_write_message(llmw_relay_writer *writer, const char *key, llmw_json *error) {
-  llmw_buffer *out = &writer->out;
+void llmw_relay_write_message(llmw_buffer *out, const char *key, llmw_json *error) {
   if (!is_secret(error)) {
-    llmw_write_string(out, key, llmw_relay_text(error, "message"));
+    llmw_write_string(out, key, llmw_json_text_at(error, "message"));
     return;
   }
   llmw_write_open(out, key, '"');
   llmw_buffer_add_literal(out, "The request to the provider failed (");
   llmw_buffer_add_literal(
-      out, llmw_error_kind_name(llmw_error_kind_named(llmw_relay_text(error, "kind"))));
+      out, llmw_error_kind_name(llmw_error_kind_named(llmw_json_text_at(error, "kind"))));
   llmw_buffer_add_literal(out, "); the details stay on the server.\"");
 }
 
-static void write_error(llmw_relay_writer *writer, llmw_json *error) {
-  llmw_write_open(&writer->out, "error", '{');
-  llmw_relay_write_message(writer, "message", error);
-  llmw_write_members(&writer->out, error, "message|raw");
-  llmw_write_close(&writer->out, '}');
+static void write_error(llmw_buffer *out, llmw_json *error) {
+  llmw_write_open(out, "error", '{');
+  llmw_relay_write_message(out, "message", error);
+  llmw_write_members(out, error, "message|raw");
+  llmw_write_close(out, '}');
 }
 
 /* OpenAI Realtime's extras hold the provider's error objects as they came. */
@@ -52,32 +51,31 @@ static void write_metadata(llmw_buffer *out, llmw_json *metadata) {
 }
 
 /* A candidate repeats the `errorMessage` of the chunk that has the error. */
-static void write_guarded(llmw_relay_writer *writer, llmw_json *holder, llmw_json *error,
-                          const char *except) {
-  llmw_buffer *out = &writer->out;
+static void write_redacted(llmw_buffer *out, llmw_json *holder, llmw_json *error,
+                           const char *except) {
   llmw_json *message = llmw_json_member(holder, LLMW_LITERAL("errorMessage"));
   llmw_write_members(out, holder, except);
   if (message && error) {
-    llmw_relay_write_message(writer, "errorMessage", error);
+    llmw_relay_write_message(out, "errorMessage", error);
   } else {
     llmw_write_value(out, "errorMessage", message);
   }
   write_metadata(out, llmw_json_get(holder, "customMetadata"));
 }
 
-#define GUARDED_KEYS "error|errorMessage|customMetadata|candidates"
+#define REDACTED_KEYS "error|errorMessage|customMetadata|candidates"
 
-void llmw_relay_write_public(llmw_relay_writer *writer, llmw_json *chunk) {
+void llmw_relay_write_public(llmw_buffer *out, llmw_json *chunk) {
   llmw_json *error = llmw_json_get(chunk, "error");
   llmw_json *candidates = llmw_json_get(chunk, "candidates");
-  write_guarded(writer, chunk, error, "llmweave|id|model|dialect|" GUARDED_KEYS);
-  if (error) write_error(writer, error);
+  write_redacted(out, chunk, error, "llmweave|id|model|dialect|" REDACTED_KEYS);
+  if (error) write_error(out, error);
   if (!candidates) return;
-  llmw_write_open(&writer->out, "candidates", '[');
+  llmw_write_open(out, "candidates", '[');
   LLMW_EACH_ITEM (candidate, candidates) {
-    llmw_write_open(&writer->out, NULL, '{');
-    write_guarded(writer, candidate, error, GUARDED_KEYS);
-    llmw_write_close(&writer->out, '}');
+    llmw_write_open(out, NULL, '{');
+    write_redacted(out, candidate, error, REDACTED_KEYS);
+    llmw_write_close(out, '}');
   }
-  llmw_write_close(&writer->out, ']');
+  llmw_write_close(out, ']');
 }

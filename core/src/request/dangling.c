@@ -1,4 +1,5 @@
-/* An answer that was cut short can end in something that an API takes only with its sequel. */
+/* An answer that was cut short can end in something that an API takes only with its continuation.
+ */
 #include "request/parts.h"
 #include "request/template.h"
 
@@ -7,7 +8,8 @@ static bool is_abandoned_call(llmw_encoder *encoder, const llmw_piece *piece, ll
   const char *types = encoder->dialect->server_calls;
   if (piece->kind != LLMW_PIECE_BLOCK || !types || !llmw_text_is(piece->values.name, types))
     return false;
-  llmw_string id = llmw_text_at(llmw_parse_scratch(encoder, piece->values.block), "id|toolUseId");
+  llmw_string id =
+      llmw_json_text_at(llmw_parse_scratch(encoder, piece->values.block), "id|toolUseId");
   if (!id.len) return false;
   LLMW_EACH_PIECE (other, later) {
     if (other->role == LLMW_ROLE_USER) return true;
@@ -42,7 +44,7 @@ static void trim_last_text(llmw_encoder *encoder, llmw_piece *last) {
   last->wire = llmw_render(encoder, encoder->dialect->pieces[LLMW_PIECE_TEXT], &last->values);
 }
 
-void llmw_drop_loose_ends(llmw_encoder *encoder) {
+void llmw_drop_dangling_pieces(llmw_encoder *encoder) {
   llmw_pieces all = llmw_all_pieces(encoder);
   /* Backwards, since dropping one piece can leave the one before it loose. */
   llmw_pieces kept = {all.end, all.end};

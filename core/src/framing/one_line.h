@@ -1,7 +1,7 @@
 /* The framing of an event that is expected to be one line of JSON, for a reader that can find the
  * JSON's end by itself. Whatever these refuse is left to llmw_framer_next. */
-#ifndef LLMW_FRAMING_STEADY_H
-#define LLMW_FRAMING_STEADY_H
+#ifndef LLMW_FRAMING_ONE_LINE_H
+#define LLMW_FRAMING_ONE_LINE_H
 
 #include "framing/framer.h"
 
@@ -22,7 +22,7 @@ LLMW_TINY const char *llmw_skip_line_breaks(const char *at, const char *end) {
 }
 
 /* Where the data starts, if the event at `at` has that `name`; else NULL. */
-static inline const char *llmw_steady_data(const char *at, const char *end, llmw_string name) {
+static inline const char *llmw_one_line_data(const char *at, const char *end, llmw_string name) {
   const size_t event_len = sizeof "event:" - 1;
   const size_t data_len = sizeof "data:" - 1;
   if (name.len) {
@@ -40,7 +40,7 @@ static inline const char *llmw_steady_data(const char *at, const char *end, llmw
 }
 
 /* Where the event ends, if only the end of its line follows its data; else NULL. */
-static inline const char *llmw_steady_end(const char *data_end, const char *end) {
+static inline const char *llmw_one_line_end(const char *data_end, const char *end) {
   const char *at = llmw_skip_spaces(data_end, end);
   return at < end && (*at == '\n' || *at == '\r') ? at : NULL;
 }

@@ -1,0 +1,36 @@
+/* A chunk as the relay's formats take it, decoded once. Its strings last for one call. */
+#ifndef LLMW_RELAY_CHUNK_H
+#define LLMW_RELAY_CHUNK_H
+
+#include "aggregate/events.h"
+
+typedef struct llmw_relay_fragment {
+  bool is_present;
+  bool is_custom;
+  int64_t index;
+  llmw_string id;
+  llmw_string name;
+  llmw_string arguments;
+} llmw_relay_fragment;
+
+typedef struct llmw_relay_chunk {
+  int64_t candidate;
+  int64_t part; /* -1 for none. */
+  llmw_string id;
+  llmw_string model;
+  llmw_string dialect;
+  llmw_string prose[LLMW_PROSE_KINDS]; /* By llmw_part_kind. */
+  llmw_relay_fragment fragment;
+  bool has_content;
+  bool is_last;
+  bool is_interrupted;
+  llmw_json *error;
+  llmw_json *stored; /* All of it, for what only some formats carry. NULL for a plain delta. */
+} llmw_relay_chunk;
+
+void llmw_relay_decode(llmw_relay_chunk *chunk, llmw_json *stored);
+
+/* Of a stored chunk or candidate; 0 if it names none. */
+int64_t llmw_relay_candidate(llmw_json *stored);
+
+#endif

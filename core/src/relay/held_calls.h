@@ -1,0 +1,31 @@
+/* Other clients cannot take a call back, and a provider can withdraw one that it has completed, or
+ * fail after it. So calls wait here until their turn has ended. Zero-initialise it. */
+#ifndef LLMW_RELAY_HELD_CALLS_H
+#define LLMW_RELAY_HELD_CALLS_H
+
+#include "relay/writer.h"
+
+typedef struct llmw_held_calls {
+  llmw_buffer calls;
+  llmw_buffer strings;
+  llmw_map withdrawn;
+} llmw_held_calls;
+
+typedef struct llmw_released_call {
+  int64_t candidate;
+  llmw_string id;
+  llmw_string name;
+  llmw_string args; /* JSON; empty if it has none. */
+  llmw_string args_text;
+  bool is_runnable; /* Whole, and still wanted. */
+} llmw_released_call;
+
+typedef void llmw_call_writer(llmw_relay_writer *writer, const llmw_released_call *call);
+
+/* Takes the calls that `chunk` finishes or withdraws. If it ends a turn, hands all to `write`. */
+void llmw_relay_hold_calls(llmw_relay_writer *writer, llmw_held_calls *held,
+                           const llmw_relay_chunk *chunk, llmw_call_writer *write);
+
+void llmw_held_calls_free(llmw_held_calls *held);
+
+#endif
