@@ -1,4 +1,4 @@
-import { copyMembers } from "../response/members.js";
+import { copyMembers } from "./members.js";
 
 /** Options in which null, like absence, means "not set". */
 export type Optional<Members> = { [Name in keyof Members]?: Members[Name] | null | undefined };
@@ -31,7 +31,14 @@ export function membersSet<Members extends object>(members: Members): Partial<Me
 }
 
 /** Ends a constructor: gives `target` the members that are set, and freezes it. */
-export function settle(target: object, members: object): void {
+export function assignAndFreeze(target: object, members: object): void {
   copyMembers(target, membersSet(members));
   Object.freeze(target);
+}
+
+/** An absent amount passes. */
+export function checkAmount(name: string, value: unknown): void {
+  if (value !== undefined && !(typeof value === "number" && value >= 0)) {
+    throw new TypeError(`${name} must be a number, 0 or more; got ${String(value)}.`);
+  }
 }

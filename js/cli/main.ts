@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { type Dialect, type LlmResponse, type LlmStream, readStream } from "../index.js";
-import { DIALECTS } from "../response/types.js";
+import { DIALECTS } from "../model/types.js";
 import { openCapture } from "./capture.js";
 import { describeError, summarise } from "./report.js";
 import { defuse, defuseLine } from "./terminal.js";

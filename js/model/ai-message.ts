@@ -1,8 +1,6 @@
-import type { LlmResponse } from "../response/llm-response.js";
-import type { Dialect, Part } from "../response/types.js";
-import { type Builder, builderOf } from "./builder.js";
-import { reopen, type StoredChat, store } from "./stored.js";
+import { type Builder, builderOf } from "../base/builder.js";
 import {
+  assignAndFreeze,
   check,
   checkStrings,
   frozenCopy,
@@ -10,8 +8,9 @@ import {
   isObject,
   membersSet,
   type Optional,
-  settle,
-} from "./values.js";
+} from "../base/values.js";
+import { reopen, type StoredChat, store } from "./stored.js";
+import type { Dialect, Part } from "./types.js";
 
 export interface ToolExecutionRequest {
   readonly id: string;
@@ -106,7 +105,7 @@ export class AiMessage {
     checkStrings({ text, thinking, dialect, wrappedDialect, model });
     const parts = frozenCopy(partsOf(options));
     const calls = Object.freeze(requestsIn(parts));
-    settle(this, {
+    assignAndFreeze(this, {
       role: "assistant",
       text: joined(parts.filter(isText)),
       thinking: joined(parts.filter(isThinking)),
@@ -140,16 +139,4 @@ export class AiMessage {
     const { role, parts, dialect, wrappedDialect, model } = this;
     return store(this, membersSet({ role, parts, dialect, wrappedDialect, model }));
   }
-}
-
-export function aiMessageOf(response: LlmResponse): AiMessage {
-  const { content, text, thinking, dialect, model } = response;
-  // The text of LlmResponse.fromError is ours, not the model's.
-  if (response.errorMessage?.startsWith("LLM call failed for model ")) return new AiMessage({});
-  const wrappedDialect = response.customMetadata?.wrappedDialect as Dialect | undefined;
-  const toolCalls = response.toolCalls?.flatMap((call) =>
-    call.invalid ? [] : { ...call, arguments: call.argsText },
-  );
-  const said = content?.parts ? { parts: content.parts } : { text, thinking, toolCalls };
-  return new AiMessage({ ...said, dialect, wrappedDialect, model });
 }

@@ -1,9 +1,8 @@
-import type { LlmResponse } from "../response/llm-response.js";
-import { TokenUsage } from "../response/token-usage.js";
-import { FinishReason } from "../response/types.js";
-import { AiMessage, aiMessageOf } from "./ai-message.js";
-import { type Builder, builderOf } from "./builder.js";
-import { check, checkStrings, type Optional, settle } from "./values.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, checkStrings, type Optional } from "../base/values.js";
+import { AiMessage } from "./ai-message.js";
+import { TokenUsage } from "./token-usage.js";
+import { FinishReason } from "./types.js";
 
 type SharedOptions = Optional<{
   id: string;
@@ -43,7 +42,7 @@ export class ChatResponseMetadata {
     const { id, modelName, tokenUsage, finishReason, providerFinishReason, interrupted } = options;
     checkStrings({ id, modelName, providerFinishReason });
     checkEnding(options);
-    settle(this, {
+    assignAndFreeze(this, {
       id,
       modelName,
       tokenUsage,
@@ -84,7 +83,7 @@ export class ChatResponse {
       SHARED.map((name) => [name, options[name] === undefined ? options.metadata?.[name] : options[name]]),
     );
     const metadata = new ChatResponseMetadata({ ...options.metadata, ...shared });
-    settle(this, { aiMessage: options.aiMessage, metadata, ...shared });
+    assignAndFreeze(this, { aiMessage: options.aiMessage, metadata, ...shared });
   }
 
   static builder(): Builder<ChatResponseOptions, ChatResponse> {
@@ -94,19 +93,4 @@ export class ChatResponse {
   toBuilder(): Builder<ChatResponseOptions, ChatResponse> {
     return responseBuilder({ aiMessage: this.aiMessage, metadata: this.metadata });
   }
-}
-
-export function chatResponseOf(response: LlmResponse): ChatResponse {
-  const { id, model, tokenUsage, finishKind, providerFinishReason, interrupted } = response;
-  return new ChatResponse({
-    aiMessage: aiMessageOf(response),
-    metadata: {
-      id,
-      modelName: model,
-      tokenUsage,
-      finishReason: finishKind,
-      providerFinishReason,
-      interrupted,
-    },
-  });
 }

@@ -1,5 +1,5 @@
-import type { LlmResponse } from "./llm-response.js";
-import { copyMembers } from "./members.js";
+import { copyMembers } from "../base/members.js";
+import type { LlmResponse } from "../response/llm-response.js";
 
 /** In the order of `llmw_error_kind`, from 1. */
 export const ERROR_KINDS = [

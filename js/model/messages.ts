@@ -1,14 +1,10 @@
-import { LlmResponse } from "../response/llm-response.js";
-import { AiMessage, aiMessageOf } from "./ai-message.js";
-import { type Builder, builderOf } from "./builder.js";
-import { parseStored, reopen, type StoredChat, store } from "./stored.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, checkStrings, isName, isObject, type Optional } from "../base/values.js";
+import type { AiMessage } from "./ai-message.js";
+import { reopen, type StoredChat, store } from "./stored.js";
 import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
-import { check, checkStrings, isName, isObject, type Optional, settle } from "./values.js";
 
 export type ChatMessage = SystemMessage | UserMessage | AiMessage | ToolExecutionResultMessage;
-
-/** A message, an answer, or the parsed stored form of either. */
-export type ChatMessageInput = ChatMessage | LlmResponse | StoredChat;
 
 export interface SystemMessageOptions {
   text: string;
@@ -21,7 +17,7 @@ export class SystemMessage {
   constructor(content: string | SystemMessageOptions) {
     const text = typeof content === "string" ? content : content?.text;
     check(isName(text), "A SystemMessage needs text that is not blank.");
-    settle(this, { role: "system", text });
+    assignAndFreeze(this, { role: "system", text });
   }
 
   static builder(): Builder<SystemMessageOptions, SystemMessage> {
@@ -63,7 +59,7 @@ export class UserMessage {
       parts.some((part) => !("text" in part) || isName(part.text)),
       "A UserMessage needs text that is not blank, or a file.",
     );
-    settle(this, { role: "user", parts });
+    assignAndFreeze(this, { role: "user", parts });
   }
 
   /** The text parts, a line each. */
@@ -114,7 +110,7 @@ export class ToolExecutionResultMessage {
     checkStrings({ id, toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
-    settle(this, { role: "tool", id, toolName, text, isError });
+    assignAndFreeze(this, { role: "tool", id, toolName, text, isError });
   }
 
   static builder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
@@ -132,34 +128,4 @@ export class ToolExecutionResultMessage {
   toJSON(): StoredChat {
     return store(this);
   }
-}
-
-/** Reopens any stored message, given as text or parsed. A stored `LlmResponse` gives an `AiMessage`. */
-export function messageFromJSON(json: unknown): ChatMessage {
-  const stored = parseStored(json);
-  switch (stored.role) {
-    case "system":
-      return SystemMessage.fromJSON(stored);
-    case "user":
-      return UserMessage.fromJSON(stored);
-    case "assistant":
-      return AiMessage.fromJSON(stored);
-    case "tool":
-      return ToolExecutionResultMessage.fromJSON(stored);
-    case undefined:
-      return aiMessageOf(LlmResponse.fromJSON(stored));
-    default:
-      throw new TypeError(`Unknown role "${stored.role}"; use system, user, assistant or tool.`);
-  }
-}
-
-export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
-  if (input instanceof LlmResponse) return aiMessageOf(input);
-  const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
-  if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
-  check(
-    isObject(input) && "llmweave" in input,
-    `messages[${index}] is no message. Use a SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage or LlmResponse.`,
-  );
-  return messageFromJSON(input);
 }

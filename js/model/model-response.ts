@@ -1,8 +1,8 @@
-import type { TokenUsage } from "../response/token-usage.js";
-import type { FinishReason } from "../response/types.js";
-import { type Builder, builderOf } from "./builder.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, isObject, type Optional } from "../base/values.js";
 import { checkEnding } from "./chat-response.js";
-import { check, isObject, type Optional, settle } from "./values.js";
+import type { TokenUsage } from "./token-usage.js";
+import type { FinishReason } from "./types.js";
 
 type Metadata = Readonly<Record<string, unknown>>;
 
@@ -45,7 +45,7 @@ export class ModelResponse<T> {
     check(content != null, "A ModelResponse needs content.");
     check(isObject(metadata ?? {}), "metadata must be an object.");
     checkEnding({ tokenUsage, finishReason });
-    settle(this, {
+    assignAndFreeze(this, {
       content: Array.isArray(content) ? Object.freeze([...content]) : content,
       tokenUsage,
       finishReason,

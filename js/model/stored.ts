@@ -1,4 +1,4 @@
-import { check, frozenCopy, isObject } from "./values.js";
+import { check, frozenCopy, isObject } from "../base/values.js";
 
 const VERSION = 1;
 

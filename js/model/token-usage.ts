@@ -1,6 +1,6 @@
-import { type Builder, builderOf } from "../chat/builder.js";
-import { checkAmount } from "./amount.js";
-import { setMember } from "./members.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { setMember } from "../base/members.js";
+import { checkAmount } from "../base/values.js";
 
 export interface TokenUsageOptions {
   inputTokenCount?: number | undefined;

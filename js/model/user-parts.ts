@@ -1,4 +1,4 @@
-import { check, checkStrings, frozenCopy, isName, isObject } from "./values.js";
+import { check, checkStrings, frozenCopy, isName, isObject } from "../base/values.js";
 
 /** Text, or an image or other file; `mimeType` says which. The shapes are those of an answer's parts. */
 export type UserPart<Data = string> =

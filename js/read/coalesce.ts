@@ -1,5 +1,5 @@
+import type { Part } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import type { Part } from "../response/types.js";
 import { startTimer } from "./connection.js";
 
 const MOST_GATHERED_BYTES = 2 ** 20;

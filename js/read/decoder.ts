@@ -1,6 +1,6 @@
-import { ERROR_KINDS, LlmError, type LlmErrorKind } from "../response/error.js";
+import { ERROR_KINDS, LlmError, type LlmErrorKind } from "../model/error.js";
+import { DIALECTS } from "../model/types.js";
 import { LlmResponse, revive } from "../response/llm-response.js";
-import { DIALECTS } from "../response/types.js";
 import { CoreReader, Option, Status } from "../wasm/core-reader.js";
 import { type HeadersLike, LIMITS, type ParseOptions } from "./options.js";
 import { ChunkBuilder } from "./records.js";

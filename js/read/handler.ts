@@ -1,10 +1,10 @@
-import type { LlmStream } from "../read/stream.js";
-import type { LlmError } from "../response/error.js";
+import { check, isObject } from "../base/values.js";
+import { requestsIn, type ToolExecutionRequest } from "../model/ai-message.js";
+import type { ChatResponse } from "../model/chat-response.js";
+import type { LlmError } from "../model/error.js";
+import type { PartialToolCall } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import type { PartialToolCall } from "../response/types.js";
-import { requestsIn, type ToolExecutionRequest } from "./ai-message.js";
-import type { ChatResponse } from "./chat-response.js";
-import { check, isObject } from "./values.js";
+import type { LlmStream } from "./stream.js";
 
 export interface StreamingHandle {
   cancel(): void;

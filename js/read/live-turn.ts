@@ -1,5 +1,5 @@
+import { setMember } from "../base/members.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import { setMember } from "../response/members.js";
 import { LiveValue, type Moment } from "./live-value.js";
 
 /** As a part's index: all of a candidate's text. See bindings/records.h. */

@@ -1,4 +1,4 @@
-import { setMember } from "../response/members.js";
+import { setMember } from "../base/members.js";
 
 /** The values of `llmw_token_type`. */
 const enum Token {

@@ -1,5 +1,5 @@
-import { checkAmount } from "../response/amount.js";
-import { DIALECTS, type Dialect } from "../response/types.js";
+import { checkAmount } from "../base/values.js";
+import { DIALECTS, type Dialect } from "../model/types.js";
 import type { StandardSchema } from "./schema.js";
 
 /** Input past one of these ends the response with an error of kind `limit`. */

@@ -1,5 +1,5 @@
+import type { Dialect, Part, PartialToolCall } from "../model/types.js";
 import { LlmResponse, revive } from "../response/llm-response.js";
-import type { Dialect, Part, PartialToolCall } from "../response/types.js";
 import type { RecordReader } from "../wasm/instance.js";
 import { LiveTurn } from "./live-turn.js";
 

@@ -1,4 +1,4 @@
-import type { SchemaIssue } from "../response/error.js";
+import type { SchemaIssue } from "../model/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import type { LiveTurn } from "./live-turn.js";
 import type { LiveValue } from "./live-value.js";

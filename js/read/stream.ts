@@ -1,6 +1,6 @@
-import { runHandler, type StreamingChatResponseHandler } from "../chat/handler.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { type Consumer, Flow, type Result } from "./flow.js";
+import { runHandler, type StreamingChatResponseHandler } from "./handler.js";
 import { checkOptions, type StreamOptions } from "./options.js";
 import type { Source } from "./source.js";
 import type { StreamTiming } from "./timing.js";

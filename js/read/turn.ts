@@ -1,4 +1,4 @@
-import { LlmError, type LlmErrorOptions } from "../response/error.js";
+import { LlmError, type LlmErrorOptions } from "../model/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
 
 /** A turn that has ended. Its last chunk and its aggregate share one error. */

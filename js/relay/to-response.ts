@@ -1,5 +1,5 @@
+import { checkAmount } from "../base/values.js";
 import { type LlmStream, pacedChunks } from "../read/stream.js";
-import { checkAmount } from "../response/amount.js";
 import { FrameSource } from "./frame-source.js";
 import { FORMATS, type RelayFormat } from "./frame-writer.js";
 

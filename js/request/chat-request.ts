@@ -1,5 +1,8 @@
-import { type Builder, builderOf } from "./builder.js";
-import { type ChatMessage, type ChatMessageInput, messageOf } from "./messages.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, type Optional } from "../base/values.js";
+import type { ChatMessage } from "../model/messages.js";
+import { reopen, type StoredChat, store } from "../model/stored.js";
+import { type ChatMessageInput, messageOf } from "../response/message-of.js";
 import {
   ChatRequestParameters,
   type ChatRequestParametersOptions,
@@ -9,8 +12,6 @@ import {
   parametersIn,
   SINGLE_PARAMETERS,
 } from "./parameters.js";
-import { reopen, type StoredChat, store } from "./stored.js";
-import { check, type Optional, settle } from "./values.js";
 
 /** A parameter given singly beats the one in `parameters`, and null clears it. */
 export type ChatRequestOptions = { messages: readonly ChatMessageInput[] } & Optional<{
@@ -41,7 +42,7 @@ export class ChatRequest extends ParameterValues {
       parameters.toolChoice !== "REQUIRED" || parameters.toolSpecifications?.length,
       "The toolChoice REQUIRED needs a tool in toolSpecifications.",
     );
-    settle(this, {
+    assignAndFreeze(this, {
       messages: Object.freeze(Array.from(options.messages, messageOf)),
       parameters,
       ...parameters,

@@ -1,8 +1,8 @@
-import { DIALECTS, type Dialect } from "../response/types.js";
+import { check, isObject } from "../base/values.js";
+import { DIALECTS, type Dialect } from "../model/types.js";
 import { type CommonExports, encoder, type Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
 import { ChatRequest, type ChatRequestOptions } from "./chat-request.js";
-import { check, isObject } from "./values.js";
 
 /** The dialects that are spoken over HTTP. */
 export type RequestDialect = Exclude<Dialect, "openai-realtime" | "gemini-live" | "llmweave">;

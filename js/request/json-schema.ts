@@ -1,4 +1,4 @@
-import { check, frozenCopy, isObject } from "./values.js";
+import { check, frozenCopy, isObject } from "../base/values.js";
 
 /** A JSON Schema, as plain data. */
 export type JsonSchema = object;

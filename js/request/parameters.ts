@@ -1,7 +1,7 @@
-import { type Builder, builderOf } from "./builder.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, isName, isObject, membersSet, type Optional } from "../base/values.js";
 import { ResponseFormat, type ResponseFormatOptions } from "./response-format.js";
 import { ToolChoice, ToolSpecification, type ToolSpecificationOptions } from "./tools.js";
-import { check, isName, isObject, membersSet, type Optional, settle } from "./values.js";
 
 export type ChatRequestParametersOptions = Optional<{
   modelName: string;
@@ -97,7 +97,7 @@ export class ChatRequestParameters extends ParameterValues {
       (stopSequences ?? []).every((stop) => typeof stop === "string" && stop),
       "Each stop sequence must be a string that is not empty.",
     );
-    settle(this, {
+    assignAndFreeze(this, {
       ...parametersIn(options),
       stopSequences: stopSequences && Object.freeze([...stopSequences]),
       toolSpecifications: toolSpecifications && toolsOf(toolSpecifications),

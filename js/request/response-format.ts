@@ -1,6 +1,6 @@
-import { type Builder, builderOf } from "./builder.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, isName } from "../base/values.js";
 import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
-import { check, isName, settle } from "./values.js";
 
 export const ResponseFormatType = /* @__PURE__ */ Object.freeze({ TEXT: "TEXT", JSON: "JSON" } as const);
 
@@ -38,7 +38,7 @@ export class ResponseFormat {
     const { type, jsonSchema } = options;
     check(!("schema" in options), "A ResponseFormat takes its schema as jsonSchema: { name, schema }.");
     check(type === "JSON" || jsonSchema == null, 'A jsonSchema needs the type "JSON".');
-    settle(this, { type, jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema) });
+    assignAndFreeze(this, { type, jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema) });
   }
 
   static get TEXT(): ResponseFormat {

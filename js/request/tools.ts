@@ -1,6 +1,6 @@
-import { type Builder, builderOf } from "./builder.js";
+import { type Builder, builderOf } from "../base/builder.js";
+import { assignAndFreeze, check, checkStrings, isName, type Optional } from "../base/values.js";
 import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
-import { check, checkStrings, isName, type Optional, settle } from "./values.js";
 
 export const ToolChoice = /* @__PURE__ */ Object.freeze({
   AUTO: "AUTO",
@@ -32,7 +32,7 @@ export class ToolSpecification {
       !misplaced,
       `The tool "${name}" has its schema under "${misplaced}"; call that member "parameters".`,
     );
-    settle(this, {
+    assignAndFreeze(this, {
       name,
       description,
       parameters: parameters == null ? null : jsonSchemaOf(`The parameters of "${name}"`, parameters),

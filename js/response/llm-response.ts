@@ -1,9 +1,8 @@
-import { type ChatResponse, chatResponseOf } from "../chat/chat-response.js";
-import { parseResponse } from "../read/parser.js";
-import { CacheMetadata } from "./cache-metadata.js";
-import { LlmError, type LlmErrorOptions } from "./error.js";
-import { copyMembers } from "./members.js";
-import { TokenUsage } from "./token-usage.js";
+import { copyMembers } from "../base/members.js";
+import { CacheMetadata } from "../model/cache-metadata.js";
+import type { ChatResponse } from "../model/chat-response.js";
+import { LlmError, type LlmErrorOptions } from "../model/error.js";
+import { TokenUsage } from "../model/token-usage.js";
 import type {
   Citation,
   Content,
@@ -14,7 +13,9 @@ import type {
   PartUpdate,
   ToolCall,
   UsageMetadata,
-} from "./types.js";
+} from "../model/types.js";
+import { parseResponse } from "../read/parser.js";
+import { chatResponseOf, FAILED_CALL_PREFIX } from "./chat-view.js";
 
 export const STORED_VERSION = 1;
 
@@ -76,6 +77,9 @@ export class LlmResponse<T = unknown> {
   /** An `LlmError`, if it arose in reading. */
   declare error?: Error & Partial<LlmError>;
 
+  /** The content is the text of `fromError`, not the model's, and is never sent back. */
+  declare synthetic?: boolean;
+
   declare tokenUsage?: TokenUsage;
   declare usageMetadata?: UsageMetadata;
   /** The provider's extras, such as logprobs and safety ratings. */
@@ -110,14 +114,15 @@ export class LlmResponse<T = unknown> {
   /** For a call that failed before it had a body. Its text is not the model's: never send it back. */
   static fromError(error: unknown, options: { errorCode?: string; model?: string } = {}): LlmResponse {
     const message = error instanceof Error ? error.message : String(error);
-    return new LlmResponse({
+    const response = new LlmResponse({
       errorCode: options.errorCode ?? "UNKNOWN_ERROR",
-      // chat/ai-message.ts and core/src/request/history.c know such a response by these first words.
-      errorMessage: `LLM call failed for model ${options.model ?? "unknown"}: ${message}`,
+      errorMessage: `${FAILED_CALL_PREFIX}${options.model ?? "unknown"}: ${message}`,
       content: { role: "model", parts: [{ text: `Error: ${message}` }] },
       finishReason: "STOP",
       error: error instanceof Error ? error : new Error(message),
     });
+    // Not enumerable, so that its members are exactly those of ADK's.
+    return Object.defineProperty(response, "synthetic", { value: true, writable: true });
   }
 
   /** Reopens the stored form, given as text or parsed. */
@@ -154,10 +159,11 @@ interface GeminiEnvelope {
 }
 
 function store(response: LlmResponse): object {
-  const { error, candidates, object } = response;
+  const { error, candidates, object, synthetic } = response;
   return {
     ...response,
     ...(object !== undefined && { object }),
+    ...(synthetic && { synthetic }),
     ...(error && {
       error: error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message },
     }),

@@ -1,11 +1,12 @@
+import { copyMembers } from "../base/members.js";
 import { LlmResponse, type StoredResponse } from "./llm-response.js";
-import { copyMembers } from "./members.js";
 
 /** A chunk's stored form without the values so far, which would repeat the answer in every chunk. */
 export function storedChunk(chunk: LlmResponse): StoredResponse {
   const plain = new LlmResponse();
   // Reading a partial chunk's `object` would build it.
   copyMembers(plain, chunk, chunk.partial ? "object" : undefined);
+  if (chunk.synthetic) plain.synthetic = true;
   if (chunk.partialToolCall) {
     const { index, id, name, partialArguments, kind } = chunk.partialToolCall;
     plain.partialToolCall = { index, id, name, partialArguments, ...(kind && { kind }) };

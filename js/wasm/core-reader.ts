@@ -6,7 +6,7 @@ import { type CommonExports, encoder, type Instance, InstancePool, type RecordRe
 interface ReaderExports extends CommonExports {
   stream_new(skipsPartialChunks: boolean, liveJsonDepth: number): number;
   stream_free(stream: number): void;
-  stream_set(stream: number, option: number, value: number): void;
+  stream_set(stream: number, option: number, value: number): Status;
   stream_add_headers(stream: number, length: number): void;
   stream_feed(stream: number, length: number): void;
   stream_end(stream: number): void;
@@ -74,7 +74,9 @@ export class CoreReader {
   }
 
   set(option: Option, value: number): void {
-    this.#core.stream_set(this.#stream, option, value);
+    if (this.#core.stream_set(this.#stream, option, value) === Status.ok) return;
+    this.close();
+    throw new TypeError(`llmweave's core refuses the value ${value} for its option ${option}.`);
   }
 
   addHeaders(lines: string): void {

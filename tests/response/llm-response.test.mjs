@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { CacheMetadata, LlmError, LlmResponse, parseResponse, TokenUsage } from "llmweave";
+import { aggregate, CacheMetadata, LlmError, LlmResponse, parseResponse, TokenUsage } from "llmweave";
 import { fixture } from "../support/fixtures.mjs";
 import { assertMatches } from "../support/matches.mjs";
 import { stored } from "../support/reading.mjs";
@@ -157,4 +157,12 @@ test("unknown keys survive, and none replaces a prototype or a method", () => {
 test("a newer version, or other JSON, is refused", () => {
   assert.throws(() => LlmResponse.fromJSON({ llmweave: 2 }), /upgrade/);
   for (const json of [{ text: "a" }, null, "[]"]) assert.throws(() => LlmResponse.fromJSON(json), /toJSON/);
+});
+
+test("fromError's text is never the model's, however the response has travelled", () => {
+  const marked = Object.assign(LlmResponse.fromError("No."), { errorMessage: "Reworded." });
+  const { synthetic: _, ...unmarked } = LlmResponse.fromError("No.").toJSON();
+  const forms = [marked, LlmResponse.fromJSON(JSON.stringify(marked)), aggregate([marked])];
+  for (const response of [...forms, LlmResponse.fromJSON(unmarked)])
+    assert.equal(response.toChatResponse().aiMessage.text, undefined);
 });
