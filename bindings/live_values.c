@@ -3,12 +3,12 @@
 #include "json/live.h"
 
 typedef struct live_value {
-  int32_t candidate;
+  uint32_t candidate;
   int32_t part;
   llmw_live_json json;
 } live_value;
 
-static live_value *value_at(llmw_live_values *live, int32_t candidate, int32_t part) {
+static live_value *value_at(llmw_live_values *live, uint32_t candidate, int32_t part) {
   uint64_t key = ((uint64_t)candidate + 1) << 32 | (uint32_t)part;
   llmw_map_value *place = llmw_map_at(&live->places, key);
   if (!place) return NULL;
@@ -18,19 +18,19 @@ static live_value *value_at(llmw_live_values *live, int32_t candidate, int32_t p
     *added =
         (live_value){candidate,
                      part,
-                     {.max_depth = live->max_depth, .allows_fence = part == LLMW_RECORD_ANSWER}};
+                     {.max_depth = live->max_depth, .allows_fence = part == LLMW_RECORD_NO_PART}};
     place->number = LLMW_ITEM_COUNT(live_value, live->values);
   }
   return &LLMW_ITEMS(live_value, live->values)[place->number - 1];
 }
 
 static void add_token(llmw_batch *batch, const live_value *value, const llmw_token *token) {
-  llmw_record_layout record = {LLMW_RECORD_SURROGATE, value->candidate, value->part,
-                               (int32_t)token->lone_surrogate};
-  if (token->lone_surrogate) llmw_batch_add(batch, record, LLMW_NO_TEXT);
-  record.kind = LLMW_RECORD_TOKEN + (int32_t)token->type;
-  record.length = 0;
-  llmw_batch_add(batch, record, token->text);
+  if (token->lone_surrogate) {
+    llmw_batch_add(batch, LLMW_RECORD_SURROGATE, value->candidate, value->part, LLMW_NO_TEXT);
+    if (!batch->records.failed) *llmw_batch_last_word(batch) = (int32_t)token->lone_surrogate;
+  }
+  llmw_batch_add(batch, LLMW_RECORD_TOKEN + (int32_t)token->type, value->candidate, value->part,
+                 token->text);
 }
 
 static void end_turn(llmw_live_values *live, llmw_batch *batch) {
@@ -45,12 +45,21 @@ static void end_turn(llmw_live_values *live, llmw_batch *batch) {
 bool llmw_live_values_read(llmw_live_values *live, const llmw_chunk *chunk, llmw_batch *batch) {
   if (chunk->type == LLMW_CHUNK_LAST) end_turn(live, batch);
   if (chunk->type != LLMW_CHUNK_TEXT && chunk->type != LLMW_CHUNK_TOOL_ARGUMENTS) return true;
-  int32_t part = chunk->type == LLMW_CHUNK_TEXT ? LLMW_RECORD_ANSWER : (int32_t)chunk->part;
-  live_value *value = value_at(live, (int32_t)chunk->candidate, part);
+  int32_t part = chunk->type == LLMW_CHUNK_TEXT ? LLMW_RECORD_NO_PART : (int32_t)chunk->part;
+  live_value *value = value_at(live, chunk->candidate, part);
   if (!value) return false;
   llmw_string input = chunk->text;
-  for (llmw_token token; llmw_live_json_next(&value->json, &input, &token);)
-    add_token(batch, value, &token);
+  bool follows_piece = false;
+  for (llmw_token token; llmw_live_json_next(&value->json, &input, &token);) {
+    /* Each escape is a piece of its own, and one record can hold them all. */
+    bool is_piece = token.type == LLMW_TOKEN_STRING_PIECE;
+    if (is_piece && follows_piece && !token.lone_surrogate) {
+      llmw_batch_extend(batch, token.text);
+    } else {
+      add_token(batch, value, &token);
+    }
+    follows_piece = is_piece;
+  }
   return true;
 }
 

@@ -3,18 +3,18 @@
 
 #include "exchange.h"
 #include "live_values.h"
+#include "reader/reader.h"
 
 /* A batch is small enough that a slow consumer holds little, and large enough to hide the call. */
 enum {
-  BATCH_RECORD_BYTES = 1024 * sizeof(llmw_record_layout),
+  BATCH_RECORD_BYTES = 1 << 14,
   BATCH_TEXT_BYTES = 1 << 16,
   IDLE_BYTES = 1 << 18
 };
 
 typedef struct stream {
   llmw_reader *reader;
-  size_t pulled_since_feed;
-  bool skips_partial_chunks;
+  llmw_map sent_strings;
   llmw_live_values live; /* Unused while its `max_depth` is 0. */
 } stream;
 
@@ -25,20 +25,21 @@ static void reset(llmw_buffer *buffer) {
   buffer->len = 0;
 }
 
-stream *LLMW_EXPORT(stream_new)(bool skips_partial_chunks, size_t live_json_depth) {
+stream *LLMW_EXPORT(stream_new)(size_t live_json_depth) {
   stream *self = calloc(1, sizeof *self);
   llmw_reader *reader = self ? llmw_reader_new() : NULL;
   if (!reader) {
     free(self);
     return NULL;
   }
-  *self = (stream){reader, 0, skips_partial_chunks, {.max_depth = live_json_depth}};
+  *self = (stream){reader, .live = {.max_depth = live_json_depth}};
   return self;
 }
 
 void LLMW_EXPORT(stream_free)(stream *self) {
   llmw_reader_free(self->reader);
   llmw_live_values_free(&self->live);
+  llmw_map_free(&self->sent_strings);
   free(self);
   reset(&batch.records);
   reset(&batch.text);
@@ -54,7 +55,6 @@ void LLMW_EXPORT(stream_add_headers)(stream *self, size_t len) {
 
 /* A lack of memory sticks, so the next read reports it. */
 void LLMW_EXPORT(stream_feed)(stream *self, size_t len) {
-  self->pulled_since_feed = 0;
   llmw_reader_feed(self->reader, llmw_input_text(len).data, len);
 }
 
@@ -68,27 +68,22 @@ void LLMW_EXPORT(stream_fail)(stream *self, llmw_error_kind kind, size_t len) {
   llmw_reader_fail(self->reader, kind, llmw_input_text(len));
 }
 
+void LLMW_EXPORT(stream_fail_with_body)(stream *self, int status, size_t len, size_t name_len) {
+  llmw_string input = llmw_input_text(len);
+  llmw_reader_fail_with_body(self->reader, status, (llmw_string){input.data, name_len},
+                             llmw_text_from(input, name_len));
+}
+
 static bool add_chunk(stream *self, const llmw_chunk *chunk) {
+  llmw_response *response = self->reader->response;
   if (self->live.max_depth && !llmw_live_values_read(&self->live, chunk, &batch)) return false;
-  bool is_last = chunk->type == LLMW_CHUNK_LAST;
-  if (self->skips_partial_chunks && !is_last) return true;
-  llmw_record_layout record = {(int32_t)chunk->type, (int32_t)chunk->candidate,
-                               (int32_t)chunk->part, 0};
-  if (!chunk->has_details && chunk->type <= LLMW_CHUNK_TOOL_ARGUMENTS) {
-    llmw_batch_add(&batch, record, chunk->text);
-    return true;
-  }
-  llmw_string json;
-  if (llmw_reader_chunk_json(self->reader, &json) != LLMW_OK) return false;
-  size_t start = batch.text.len;
-  llmw_add_stored_json(&batch.text, json);
-  record.kind = is_last ? LLMW_RECORD_LAST : LLMW_RECORD_JSON;
-  record.length = (int32_t)(batch.text.len - start);
-  llmw_batch_add(&batch, record, LLMW_NO_TEXT);
+  llmw_batch_add_chunk(&batch, response, chunk, &self->sent_strings);
+  if (chunk->type == LLMW_CHUNK_LAST) llmw_map_free(&self->sent_strings);
   return true;
 }
 
-/* Feeds `len` bytes, if any, and pulls a batch. LLMW_OK says that there may be more to pull. */
+/* Feeds `len` bytes, if any, and pulls a batch, which ends at a last chunk. LLMW_OK says that there
+ * may be more to pull. */
 llmw_status LLMW_EXPORT(stream_read)(stream *self, size_t len) {
   if (len) stream_feed(self, len);
   reset(&batch.records);
@@ -97,7 +92,6 @@ llmw_status LLMW_EXPORT(stream_read)(stream *self, size_t len) {
   llmw_chunk chunk;
   while (batch.records.len < BATCH_RECORD_BYTES && batch.text.len < BATCH_TEXT_BYTES &&
          (status = llmw_reader_next(self->reader, &chunk)) == LLMW_OK) {
-    self->pulled_since_feed++;
     if (!add_chunk(self, &chunk)) status = LLMW_ERR_NOMEM;
     if (status != LLMW_OK || chunk.type == LLMW_CHUNK_LAST) break;
   }
@@ -107,21 +101,14 @@ llmw_status LLMW_EXPORT(stream_read)(stream *self, size_t len) {
   }
   llmw_current_output =
       (llmw_output){llmw_buffer_text(&batch.text), llmw_buffer_text(&batch.records)};
-  return status;
+  bool has_pulled_all = self->reader->is_over && !llmw_has_chunk(self->reader->response);
+  return status == LLMW_OK && has_pulled_all ? LLMW_DONE : status;
 }
 
-llmw_status LLMW_EXPORT(stream_snapshot)(stream *self, size_t unread) {
-  if (unread > self->pulled_since_feed) unread = self->pulled_since_feed;
-  llmw_string json;
-  llmw_status status = llmw_reader_snapshot(self->reader, unread, &json);
-  if (status != LLMW_OK) return status;
-  reset(&batch.text);
-  llmw_add_stored_json(&batch.text, json);
-  llmw_current_output.text = llmw_buffer_text(&batch.text);
-  return batch.text.failed ? LLMW_ERR_NOMEM : LLMW_OK;
+void LLMW_EXPORT(error_code)(llmw_error_kind kind) {
+  static llmw_error_code code;
+  llmw_current_output.text = llmw_error_code_of(kind, &code);
 }
-
-bool LLMW_EXPORT(stream_is_over)(stream *self) { return llmw_reader_is_over(self->reader); }
 
 void LLMW_EXPORT(stream_last_event_id)(stream *self) {
   llmw_current_output.text = llmw_reader_last_event_id(self->reader);

@@ -1,4 +1,5 @@
 export type { Builder } from "./base/builder.js";
+export type { HeadersLike, Limits } from "./decode/options.js";
 export * from "./model/index.js";
 export { ModelResponse, type ModelResponseOptions } from "./model/model-response.js";
 export type {
@@ -7,7 +8,7 @@ export type {
   StreamingContext,
   StreamingHandle,
 } from "./read/handler.js";
-export type { HeadersLike, Limits, ParseOptions, StreamOptions } from "./read/options.js";
+export type { ParseOptions, StreamOptions } from "./read/options.js";
 export { aggregate, createParser, type LlmParser, parseResponse } from "./read/parser.js";
 export type { StandardSchema } from "./read/schema.js";
 export type { Source, SourceContext, SourceFunction } from "./read/source.js";

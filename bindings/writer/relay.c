@@ -1,6 +1,6 @@
 /* The relay's exports of writer.wasm, which js/relay/frame-writer.ts calls. */
 #include "exchange.h"
-#include "llmweave_writer.h"
+#include "relay/writer.h"
 
 /* A chunk can be longer than the input area. */
 static llmw_buffer gathered;
@@ -23,6 +23,22 @@ llmw_status LLMW_EXPORT(relay_add)(llmw_relay_writer *writer) {
     llmw_buffer_recycle(&gathered);
   }
   return status;
+}
+
+/* The input is the delta's text, after a call's id and name if it is a call's. */
+llmw_status LLMW_EXPORT(relay_add_delta)(llmw_relay_writer *writer, llmw_chunk_type type,
+                                         uint32_t candidate, uint32_t part, uint32_t call,
+                                         bool is_custom, size_t id_end, size_t name_end,
+                                         size_t end) {
+  const char *input = llmw_input_text(end).data;
+  llmw_chunk delta = {.type = type,
+                      .candidate = candidate,
+                      .part = part,
+                      .call = call,
+                      .call_id = llmw_text_between(input, input + id_end),
+                      .call_name = llmw_text_between(input + id_end, input + name_end),
+                      .text = llmw_text_between(input + name_end, input + end)};
+  return llmw_relay_writer_add_delta(writer, &delta, is_custom, &llmw_current_output.text);
 }
 
 llmw_status LLMW_EXPORT(relay_end)(llmw_relay_writer *writer) {

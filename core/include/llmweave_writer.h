@@ -34,6 +34,11 @@ LLMW_API void llmw_relay_writer_free(llmw_relay_writer *writer);
 LLMW_API llmw_status llmw_relay_writer_add(llmw_relay_writer *writer, llmw_string chunk_json,
                                            llmw_string *frames);
 
+/* The same for the `chunk` just pulled from `reader`, and faster, since most chunks need no JSON.
+ * It can also return what llmw_reader_chunk_json does. */
+LLMW_API llmw_status llmw_relay_writer_add_from(llmw_relay_writer *writer, llmw_reader *reader,
+                                                const llmw_chunk *chunk, llmw_string *frames);
+
 /* Stores the frames that close the body. If an answer is under way, or none has come, they end it
  * with LLMW_ERROR_TRUNCATED. Returns as above. */
 LLMW_API llmw_status llmw_relay_writer_end(llmw_relay_writer *writer, llmw_string *frames);

@@ -1,16 +1,13 @@
-import type { Part } from "../model/types.js";
-import type { LlmResponse } from "../response/llm-response.js";
-import { startTimer } from "./connection.js";
+import { startTimer, type Timer } from "../base/timer.js";
+import { type ChunkRecord, ChunkType } from "../decode/chunk-record.js";
 
 const MOST_GATHERED_BYTES = 2 ** 20;
-const PROSE = ["text", "thinking", "refusal", "transcript"] as const;
 
 /** After a batch goes out, bytes gather unread for a while, so that the next batch has more to merge. */
 export class CoalescingWindow {
   readonly #ms: number;
   readonly #wake: () => void;
-  #timer: ReturnType<typeof setTimeout> | undefined;
-  #bytes = 0;
+  #state: { phase: "gathering"; timer: Timer; bytes: number } | { phase: "closed" } = { phase: "closed" };
 
   constructor(ms: number, wake: () => void) {
     this.#ms = ms;
@@ -18,62 +15,50 @@ export class CoalescingWindow {
   }
 
   get isGathering(): boolean {
-    return this.#timer !== undefined;
+    return this.#state.phase === "gathering";
   }
 
   open(): void {
-    this.#bytes = 0;
-    this.#timer ??= startTimer(() => {
+    this.close();
+    const timer = startTimer(() => {
       this.close();
       this.#wake();
     }, this.#ms);
+    this.#state = { phase: "gathering", timer, bytes: 0 };
   }
 
   /** Returns whether the bytes are to wait. */
   gather(length: number): boolean {
-    this.#bytes += length;
-    if (this.#bytes > MOST_GATHERED_BYTES) this.close();
+    if (this.#state.phase === "closed") return false;
+    this.#state.bytes += length;
+    if (this.#state.bytes > MOST_GATHERED_BYTES) this.close();
     return this.isGathering;
   }
 
   close(): void {
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+    if (this.#state.phase === "gathering") clearTimeout(this.#state.timer);
+    this.#state = { phase: "closed" };
   }
 }
 
-/** Moves the delta of `earlier` to the start of `later`, whose live values are the newer ones. */
-function mergeInto(later: LlmResponse, earlier: LlmResponse): boolean {
-  const isSamePart = later.partIndex === earlier.partIndex && later.candidateIndex === earlier.candidateIndex;
-  if (!isSamePart || later.partUpdate) return false;
-  const key = PROSE.find((name) => later[name] && earlier[name]);
-  if (key) {
-    const text = `${earlier[key]}${later[key]}`;
-    const part: Part = { ...earlier.content?.parts?.[0], [key === "thinking" ? "text" : key]: text };
-    later[key] = text;
-    later.content = { role: "model", parts: [part] };
-  } else if (later.partialToolCall && earlier.partialToolCall) {
-    later.partialToolCall.partialArguments =
-      earlier.partialToolCall.partialArguments + later.partialToolCall.partialArguments;
-  } else {
-    return false;
-  }
-  for (const name of ["partUpdate", "tokenUsage", "usageMetadata"] as const) {
-    if (earlier[name] && !later[name]) Object.assign(later, { [name]: earlier[name] });
-  }
-  return true;
+function continues(earlier: ChunkRecord, later: ChunkRecord): boolean {
+  // A part's info is its own, and stays the same object until the part has news.
+  const isSamePart = later.info === earlier.info;
+  return later.type <= ChunkType.toolArguments && later.type === earlier.type && isSamePart;
 }
 
-/** Merges neighbouring deltas of one part. `counts` says how many chunks went into each. */
-export function coalesce(chunks: LlmResponse[]): { merged: LlmResponse[]; counts: number[] } {
-  const merged: LlmResponse[] = [];
-  const counts: number[] = [];
-  for (const chunk of chunks) {
+/** Merges neighbouring deltas of one part into the later one, whose live values are the newer. */
+export function coalesce(records: ChunkRecord[]): ChunkRecord[] {
+  const merged: ChunkRecord[] = [];
+  for (const record of records) {
     const earlier = merged.at(-1);
-    const isMerged = earlier !== undefined && mergeInto(chunk, earlier);
-    if (isMerged) merged.pop();
-    merged.push(chunk);
-    counts.push(isMerged ? (counts.pop() as number) + 1 : 1);
+    if (earlier && continues(earlier, record)) {
+      record.text = earlier.text + record.text;
+      record.previousInfo = earlier.previousInfo;
+      record.usage ??= earlier.usage;
+      merged.pop();
+    }
+    merged.push(record);
   }
-  return { merged, counts };
+  return merged;
 }

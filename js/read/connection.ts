@@ -1,17 +1,16 @@
-import type { HeadersLike } from "./options.js";
-import { PieceEncoder } from "./pieces.js";
+import { startTimer, type Timer } from "../base/timer.js";
+import type { HeadersLike } from "../decode/options.js";
+import { PieceEncoder, tagOf } from "./pieces.js";
 import { type Body, isPromise, type OpenBody, open, type Step } from "./source.js";
 
 /** The way a body stops coming. */
-export type Ending =
-  { type: "end" } | { type: "failure"; error: unknown } | { type: "misuse"; error: unknown };
+export type BodyEnding = { type: "end" } | { type: "failure" | "misuse"; error: unknown };
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** `waiting`: for the body, or for its next piece. */
+type Phase = "idle" | "waiting" | "closed";
+
+const END: BodyEnding = { type: "end" };
 const DRAIN_MS = 250;
-
-export function startTimer(callback: () => void, ms: number): ReturnType<typeof setTimeout> {
-  return setTimeout(callback, Math.min(ms, LONGEST_TIMER_MS));
-}
 
 function ignore(): void {}
 
@@ -38,60 +37,70 @@ export class Connection {
   readonly #wake: () => void;
   readonly #idleTimeoutMs: number | undefined;
   readonly #pieces = new PieceEncoder();
+  #phase: Phase = "idle";
   #body: OpenBody | undefined;
-  #arrival: Uint8Array | Ending | undefined;
-  #isWaiting = false;
-  #isClosed = false;
-  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+  #arrival: Uint8Array | BodyEnding | undefined;
+  #idleTimer: Timer | undefined;
 
   /** Throws a `TypeError` if `body` is there already and is no body. */
   constructor(body: Body | PromiseLike<Body>, wake: () => void, idleTimeoutMs: number | undefined) {
     this.#wake = wake;
     this.#idleTimeoutMs = idleTimeoutMs;
     if (isPromise(body)) {
-      this.#isWaiting = true;
-      Promise.resolve(body).then(this.#onOpen, this.#onFailure);
+      this.#phase = "waiting";
+      Promise.resolve(body).then((given) => this.#onOpen(given), this.#onFailure);
     } else {
-      this.#adopt(body);
+      this.#open(body);
     }
   }
 
   /** The next bytes, or the ending; undefined if the caller has to wait. */
-  take(): Uint8Array | Ending | undefined {
-    if (!this.#arrival && !this.#isWaiting) this.#request(this.#body as OpenBody);
+  take(): Uint8Array | BodyEnding | undefined {
+    if (!this.#arrival && this.#phase === "idle") this.#request(this.#body as OpenBody);
     const arrival = this.#arrival;
-    if (arrival instanceof Uint8Array) this.#arrival = undefined;
-    if (!arrival && this.#idleTimeoutMs && !this.#isClosed)
+    if (ArrayBuffer.isView(arrival)) this.#arrival = undefined;
+    if (this.#idleTimeoutMs && this.#phase === "waiting")
       this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
     return arrival;
   }
 
   /** Returns bytes that had arrived and were not taken. */
   close(isAnswered = false): Uint8Array | undefined {
-    const body =
-      this.#isClosed || (this.#arrival as Ending | undefined)?.type === "end" ? undefined : this.#body;
-    this.#isClosed = true;
-    clearTimeout(this.#idleTimer);
-    if (body?.isHttp && isAnswered && !this.#isWaiting) drainThenCancel(body);
+    const phase = this.#phase;
+    const body = phase === "closed" || this.#arrival === END ? undefined : this.#body;
+    this.#enter("closed");
+    if (body?.isHttp && isAnswered && phase === "idle") drainThenCancel(body);
     else if (body) cancelQuietly(body);
-    return this.#arrival instanceof Uint8Array ? this.#arrival : undefined;
+    return ArrayBuffer.isView(this.#arrival) ? this.#arrival : undefined;
   }
 
-  #adopt(body: Body): void {
+  /** Returns false if it has been closed. */
+  #enter(phase: Phase): boolean {
+    if (this.#phase === "closed") return false;
+    this.#phase = phase;
+    if (this.#idleTimer !== undefined) clearTimeout(this.#idleTimer);
+    this.#idleTimer = undefined;
+    return true;
+  }
+
+  #open(body: Body): OpenBody {
     this.#body = open(body);
     this.status = this.#body.status;
     this.headers = this.#body.headers;
-    if (this.#isClosed) cancelQuietly(this.#body);
+    return this.#body;
   }
 
   #request(body: OpenBody): void {
     try {
       const step = body.next();
-      this.#isWaiting = isPromise(step);
-      if (isPromise(step)) step.then(this.#onStep, this.#onFailure);
-      else this.#receive(step);
+      if (!isPromise(step)) {
+        this.#receive(step);
+      } else {
+        this.#enter("waiting");
+        step.then(this.#onStep, this.#onFailure);
+      }
       // A generator that has stopped its own stream could not be closed while it ran.
-      if (this.#isClosed) cancelQuietly(body);
+      if (this.#phase === "closed") cancelQuietly(body);
     } catch (error) {
       this.#arrival = { type: "failure", error };
     }
@@ -100,45 +109,36 @@ export class Connection {
   #receive(step: Step): void {
     try {
       const { done, value } = step;
-      if (!(value instanceof Uint8Array) && value instanceof Blob) {
+      if (!done && !ArrayBuffer.isView(value) && /^(Blob|File)$/.test(tagOf(value))) {
         // Browsers hand over binary WebSocket messages as blobs.
-        this.#isWaiting = true;
-        value.arrayBuffer().then((bytes) => this.#onStep({ value: bytes }), this.#onFailure);
+        this.#enter("waiting");
+        (value as Blob).arrayBuffer().then((bytes) => this.#onStep({ value: bytes }), this.#onFailure);
       } else {
-        this.#arrival = done ? { type: "end" } : this.#pieces.encode(value);
+        this.#arrival = done ? END : this.#pieces.encode(value);
       }
     } catch (error) {
       this.#arrival = { type: "misuse", error };
     }
   }
 
-  #stopWaiting(): void {
-    this.#isWaiting = false;
-    if (this.#idleTimer === undefined) return;
-    clearTimeout(this.#idleTimer);
-    this.#idleTimer = undefined;
-  }
-
-  readonly #onOpen = (body: Body): void => {
-    this.#stopWaiting();
+  #onOpen(body: Body): void {
     try {
-      this.#adopt(body);
+      const opened = this.#open(body);
+      if (this.#phase === "closed") cancelQuietly(opened);
     } catch (error) {
       this.#arrival = { type: "misuse", error };
     }
-    if (!this.#isClosed) this.#wake();
-  };
+    if (this.#enter("idle")) this.#wake();
+  }
 
   readonly #onStep = (step: Step): void => {
-    if (this.#isClosed) return;
-    this.#stopWaiting();
+    if (!this.#enter("idle")) return;
     this.#receive(step);
     this.#wake();
   };
 
   readonly #onFailure = (error: unknown): void => {
-    if (this.#isClosed) return;
-    this.#stopWaiting();
+    if (this.#phase === "closed") return;
     this.#arrival = { type: "failure", error };
     this.#wake();
   };

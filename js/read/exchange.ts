@@ -1,74 +1,75 @@
-import { LlmResponse } from "../response/llm-response.js";
-import { CoalescingWindow } from "./coalesce.js";
-import { Connection, type Ending, startTimer } from "./connection.js";
-import { type Batch, Decoder } from "./decoder.js";
-import { failWith, isAbort, isTimeout, statusOf, type Thrown } from "./failures.js";
+import { startTimer, type Timer } from "../base/timer.js";
+import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
+import { Decoder } from "../decode/decoder.js";
+import { CoalescingWindow, coalesce } from "./coalesce.js";
+import { type BodyEnding, Connection } from "./connection.js";
+import { failWith, headersOf, isAbort, isTimeout, statusOf } from "./failures.js";
+import type { Producer } from "./flow.js";
 import type { StreamOptions } from "./options.js";
-import { hasContent, RetryPolicy } from "./retry.js";
+import { RetryPolicy } from "./retry.js";
 import { type Body, isPromise, type Source, type SourceFunction } from "./source.js";
 
-/** A request's attempts, from source to batches. `poll` gives what it can without waiting, and
- * `wake` is called when it is worth polling again. */
-export class Exchange {
+/** `resuming`: a relay's new connection, of which the decoder has had nothing yet. */
+type Attempt =
+  | { phase: "reading" | "resuming"; connection: Connection }
+  | { phase: "backoff"; timer: Timer }
+  | { phase: "disconnected" };
+
+const DISCONNECTED: Attempt = { phase: "disconnected" };
+
+/** A request's attempts, from source to records. */
+export class Exchange implements Producer {
   readonly #options: StreamOptions;
   readonly #wake: () => void;
   readonly #policy: RetryPolicy;
   readonly #window: CoalescingWindow | undefined;
   #makeBody: SourceFunction | undefined;
-  #attempt = 0;
+  #attempt: Attempt;
+  #attemptCount = 0;
+  /** Of the latest call of the source function. */
   #aborter: AbortController | undefined;
-  #connection: Connection | undefined;
-  #isResuming = false;
-  #backoffTimer: ReturnType<typeof setTimeout> | undefined;
   #decoder: Decoder | undefined;
-  /** Chunks without content, which a retry would make untrue. Of a run of counts, the latest. */
-  #held: LlmResponse[] = [];
-  /** What had arrived when the source was found to be misused. */
-  #salvage: LlmResponse | undefined;
+  /** Records without content, which a retry would make untrue. */
+  #held: ChunkRecord[] = [];
 
   constructor(source: Source, options: StreamOptions, wake: () => void) {
     this.#options = options;
     this.#wake = wake;
-    this.#policy = new RetryPolicy(options.retries);
+    this.#policy = new RetryPolicy(options);
     if (options.coalesceMs) this.#window = new CoalescingWindow(options.coalesceMs, wake);
-    const bodyOf = (given: Body | SourceFunction): Body | PromiseLike<Body> => {
-      if (typeof given !== "function") return given;
-      this.#makeBody = given;
-      return this.#callSource(undefined);
-    };
-    this.#connect(isPromise(source) ? Promise.resolve(source).then(bodyOf) : bodyOf(source));
+    const body = isPromise(source)
+      ? Promise.resolve(source).then((given) => this.#bodyOf(given))
+      : this.#bodyOf(source);
+    this.#attempt = { phase: "reading", connection: this.#connectionTo(body) };
   }
 
   get isDone(): boolean {
     return this.#decoder?.isDone === true;
   }
 
-  /** Throws if the source is misused. */
-  poll(): Batch | undefined {
-    while (this.#backoffTimer === undefined && !this.isDone) {
+  poll(): ChunkRecord[] | undefined {
+    while (this.#attempt.phase !== "backoff" && !this.isDone) {
       const decoder = this.#decoder;
       if (decoder && !decoder.needsInput && !this.#window?.isGathering) {
-        const batch = this.#screen(decoder.read());
-        if (!batch.chunks.length) continue;
-        if (decoder.needsInput) this.#window?.open();
-        if (decoder.isDone) this.#disconnect(!batch.turn?.last.error);
-        return batch;
+        const records = this.#holdForRetry(decoder.read());
+        if (decoder.isDone && decoder === this.#decoder) this.#disconnect(!records.at(-1)?.ending?.error);
+        if (!records.length) continue;
+        if (!this.#window) return records;
+        if (decoder.needsInput) this.#window.open();
+        return coalesce(records);
       }
       const arrival = this.#connection?.take();
       // The source itself may have stopped the stream.
       if (!this.#connection && this.#decoder?.needsInput === false) continue;
       if (!arrival) break;
-      if (arrival instanceof Uint8Array) this.#write(arrival);
+      if (ArrayBuffer.isView(arrival)) this.#write(arrival);
       else this.#end(arrival);
     }
     return undefined;
   }
 
-  /** Ends the body where it is: as a timeout if `reason` is one, else as the user's Stop. */
   stop(reason?: unknown): void {
     this.#policy.giveUp();
-    clearTimeout(this.#backoffTimer);
-    this.#backoffTimer = undefined;
     const arrived = this.#connection?.close();
     if (arrived) this.#write(arrived);
     const decoder = this.#openDecoder();
@@ -77,61 +78,73 @@ export class Exchange {
     else decoder.cancel();
   }
 
-  snapshot(unread: number): LlmResponse {
-    return this.#salvage ?? this.#decoder?.snapshot(unread) ?? new LlmResponse({ partial: true });
-  }
-
   close(): void {
-    clearTimeout(this.#backoffTimer);
     this.#disconnect(false);
     this.#decoder?.close();
   }
 
+  get #connection(): Connection | undefined {
+    const attempt = this.#attempt;
+    return attempt.phase === "reading" || attempt.phase === "resuming" ? attempt.connection : undefined;
+  }
+
+  #bodyOf(given: Body | SourceFunction): Body | PromiseLike<Body> {
+    if (typeof given !== "function") return given;
+    this.#makeBody = given;
+    return this.#callSource(undefined);
+  }
+
   #callSource(lastEventId: string | undefined): Promise<Body> {
     this.#aborter = new AbortController();
-    const context = { attempt: this.#attempt++, lastEventId, signal: this.#aborter.signal };
+    const context = { attempt: this.#attemptCount++, lastEventId, signal: this.#aborter.signal };
     if (this.#options.signal?.aborted || this.isDone) return Promise.resolve("");
     return (async () => (this.#makeBody as SourceFunction)(context))();
   }
 
-  #connect(body: Body | PromiseLike<Body>): void {
-    this.#connection = new Connection(body, this.#wake, this.#options.idleTimeoutMs);
+  #connectionTo(body: Body | PromiseLike<Body>): Connection {
+    return new Connection(body, this.#wake, this.#options.idleTimeoutMs);
   }
 
   #disconnect(isAnswered: boolean): void {
+    if (this.#attempt.phase === "backoff") clearTimeout(this.#attempt.timer);
     this.#window?.close();
     this.#connection?.close(isAnswered);
+    this.#attempt = DISCONNECTED;
     if (!isAnswered) this.#aborter?.abort();
-    this.#connection = this.#aborter = undefined;
+    this.#aborter = undefined;
   }
 
   #reconnect(delayMs: number, lastEventId?: string): void {
     this.#disconnect(false);
-    this.#isResuming = lastEventId !== undefined;
-    this.#backoffTimer = startTimer(() => {
-      this.#backoffTimer = undefined;
-      this.#connect(this.#callSource(lastEventId));
+    const timer = startTimer(() => {
+      const connection = this.#connectionTo(this.#callSource(lastEventId));
+      this.#attempt = { phase: lastEventId === undefined ? "reading" : "resuming", connection };
       this.#wake();
     }, delayMs);
+    this.#attempt = { phase: "backoff", timer };
   }
 
-  #openDecoder(thrown?: Thrown): Decoder {
+  #openDecoder(thrown?: unknown): Decoder {
     const options = this.#options;
+    const attempt = this.#attempt;
     const status = options.status ?? this.#connection?.status ?? statusOf(thrown);
-    if (this.#isResuming) this.#decoder?.resume(status);
-    this.#isResuming = false;
-    this.#decoder ??= new Decoder({
-      ...options,
+    if (attempt.phase === "resuming") {
+      this.#decoder?.resume(status);
+      attempt.phase = "reading";
+    }
+    this.#decoder ??= new Decoder(
+      options,
       status,
-      headers: options.headers ?? this.#connection?.headers ?? thrown?.headers,
-    });
+      options.headers ?? this.#connection?.headers ?? headersOf(thrown),
+    );
     return this.#decoder;
   }
 
   #write(bytes: Uint8Array): void {
+    const isResuming = this.#attempt.phase === "resuming";
     // A relay that is restarting answers 502 for a while.
-    if (this.#isResuming && (this.#connection?.status ?? 0) >= 500 && this.#resume()) return;
-    const decoder = this.#decoder && !this.#isResuming ? this.#decoder : this.#openDecoder();
+    if (isResuming && (this.#connection?.status ?? 0) >= 500 && this.#resume()) return;
+    const decoder = this.#decoder && !isResuming ? this.#decoder : this.#openDecoder();
     decoder.write(bytes);
     if (this.#window?.gather(bytes.length)) decoder.absorb();
   }
@@ -143,38 +156,40 @@ export class Exchange {
     return delayMs !== undefined;
   }
 
-  #end(ending: Ending): void {
-    if (ending.type === "misuse") {
-      this.#salvage = this.snapshot(0);
-      throw ending.error;
-    }
+  #end(ending: BodyEnding): void {
     this.#window?.close();
     // What has been gathered is read first; the connection gives its ending again.
     if (this.#decoder?.needsInput === false) return;
+    if (ending.type === "misuse") throw ending.error;
     if (ending.type === "failure" && isAbort(ending.error)) {
       this.stop();
     } else if (!this.#resume()) {
       if (ending.type === "end") this.#openDecoder().end();
-      else failWith(this.#openDecoder(Object(ending.error)), ending.error);
+      else failWith(this.#openDecoder(ending.error), ending.error);
     }
   }
 
-  /** Holds back or drops what a retry would repeat. */
-  #screen(batch: Batch): Batch {
+  /** Holds back what a retry would repeat, and drops it if there is one. */
+  #holdForRetry(batch: ChunkRecord[]): ChunkRecord[] {
     const policy = this.#policy;
     if (!this.#makeBody || !(policy.mayRetry || this.#held.length)) return batch;
-    const chunks = [...this.#held, ...batch.chunks];
-    const error = batch.turn?.last.error;
+    const records = [...this.#held, ...batch];
+    const ending = batch.at(-1)?.ending;
+    const delayMs =
+      ending?.error && policy.mayRetry && !batch.some(hasContent)
+        ? policy.nextRetry(ending.error)
+        : undefined;
     this.#held = [];
-    if (batch.chunks.some(hasContent) || (batch.turn && !error?.retryable)) policy.giveUp();
-    if (!policy.mayRetry) return { ...batch, chunks };
-    if (error) {
+    if (delayMs !== undefined) {
       this.#decoder?.close();
       this.#decoder = undefined;
-      this.#reconnect(policy.nextRetry(error.retryAfterMs));
+      this.#reconnect(delayMs);
+    } else if (ending || !policy.mayRetry || batch.some(hasContent)) {
+      policy.giveUp();
+      return records;
     } else {
-      this.#held = chunks.filter((chunk, index) => !(chunk.tokenUsage && chunks[index + 1]?.tokenUsage));
+      this.#held = records.slice(-1); // Each is usage, of which the latest counts.
     }
-    return { chunks: [] };
+    return [];
   }
 }

@@ -1,9 +1,8 @@
-import { encoder } from "../wasm/instance.js";
-import type { Decoder } from "./decoder.js";
-import type { HeadersLike } from "./options.js";
+import type { Decoder } from "../decode/decoder.js";
+import type { HeadersLike } from "../decode/options.js";
 
 /** What a source may throw. The official SDKs put the provider's error body in `error`. */
-export interface Thrown {
+interface Thrown {
   name?: unknown;
   message?: unknown;
   cause?: Thrown;
@@ -46,14 +45,21 @@ export function statusOf(thrown: unknown): number | undefined {
   return typeof status === "number" && status >= 400 ? status : undefined;
 }
 
+export function headersOf(thrown: unknown): HeadersLike | undefined {
+  return (thrown as Thrown | undefined)?.headers;
+}
+
 /** Ends a body with what its source threw. */
 export function failWith(decoder: Decoder, thrown: unknown): void {
   const { error, message } = Object(thrown) as Thrown;
   if (statusOf(thrown) || (typeof error === "object" && error && !(error instanceof Error))) {
-    // Google's SDK puts it at the end of the message.
-    const line = String(message).replace(/[\r\n]+/g, " ");
-    const body = error ? JSON.stringify({ error }) : line.slice(Math.max(0, line.indexOf('{"error"')));
-    decoder.write(encoder.encode(`\n\nevent: error\ndata: ${body}\n\n`));
+    decoder.failWithBody(
+      statusOf(thrown) ?? 0,
+      "",
+      error ? JSON.stringify({ error }) : String(message),
+      thrown,
+    );
+    return;
   }
   // "fetch failed" and "terminated" say nothing without their causes.
   const messages = causeChain(thrown)

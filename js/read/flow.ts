@@ -1,57 +1,65 @@
+import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import { coalesce } from "./coalesce.js";
-import type { Batch } from "./decoder.js";
-import { Exchange } from "./exchange.js";
+import { Assembler } from "./assembler.js";
 import type { StreamOptions } from "./options.js";
-import type { Source } from "./source.js";
+import { RecordQueue } from "./record-queue.js";
 import { Stopwatch } from "./timing.js";
 import type { Turn } from "./turn.js";
 
-export type Result = IteratorResult<LlmResponse, undefined>;
+/** Where a flow's records come from. It is given a `wake` to call when it is worth polling again. */
+export interface Producer {
+  /** All records have been polled. */
+  readonly isDone: boolean;
+  /** What it has without waiting. A turn's last record ends a batch. Throws if it is misused. */
+  poll(): ChunkRecord[] | undefined;
+  /** Ends where it is: as a timeout if `reason` is one, else as the user's Stop. Poll for the rest. */
+  stop(reason?: unknown): void;
+  close(): void;
+}
 
-interface Waiter<T> {
+export interface Waiter<T> {
   resolve(value: T): void;
   reject(error: unknown): void;
 }
 
 /** Who takes the chunks. A paced consumer sets the speed even while `final()` is awaited. */
-export type Consumer = "iterator" | "paced" | "nobody";
+export type Consumer = "iterator" | "paced" | "nobody" | "gone";
 
-const DONE: Result = { done: true, value: undefined };
+/** When the producer is read: as the consumer asks, or at once, for `final()` or after Stop. */
+type Pace = "onDemand" | "draining" | "stopped";
 
-/** The queue between an exchange and its one consumer. The source is read only on demand. */
+/** `validating`: a schema has the latest turn. `ended`: all records are queued. */
+type Phase = "reading" | "validating" | "ended" | "finished";
+
+/** The queue between a producer and its one consumer. */
 export class Flow {
   readonly stopwatch = new Stopwatch();
+  readonly assembler: Assembler;
   readonly #options: StreamOptions;
-  readonly #exchange: Exchange;
-  readonly #turns = new WeakMap<LlmResponse, Turn>();
+  readonly #producer: Producer;
+  readonly #queue = new RecordQueue();
+  readonly #waiters: Waiter<ChunkRecord | undefined>[] = [];
   #consumer: Consumer | undefined;
-
-  #queue: LlmResponse[] = [];
-  #position = 0;
-  /** With coalescing: how many of the core's chunks each queued one stands for. */
-  #counts: number[] | undefined;
-  #latestChunk: LlmResponse | undefined;
-  #latestTurn: Turn | undefined;
-  readonly #waiters: Waiter<Result>[] = [];
+  #pace: Pace = "onDemand";
+  #phase: Phase = "reading";
+  /** Calls of `pump` that have not been served. Callbacks can call it while it runs. */
+  #pumpRequests = 0;
   #final: Promise<LlmResponse> | undefined;
   #finalWaiter: Waiter<LlmResponse> | undefined;
+  /** What ends the stream in a throw. The consumer gets it once. */
+  #failure: { error: unknown; isDelivered?: boolean } | undefined;
 
-  #isDraining = false;
-  #isPumping = false;
-  #isValidating = false;
-  #isStopped = false;
-  #hasLeft = false;
-  /** All chunks have been queued. */
-  #hasEnded = false;
-  /** What ends the stream in a throw; the consumer gets it once. */
-  #failure: { error: unknown; isThrown?: boolean } | undefined;
-
-  constructor(source: Source, options: StreamOptions) {
+  constructor(produce: (wake: () => void) => Producer, options: StreamOptions) {
     this.#options = options;
-    this.#exchange = new Exchange(source, options, this.#pump);
-    if (options.signal?.aborted) this.#onAbort();
-    else options.signal?.addEventListener("abort", this.#onAbort);
+    this.assembler = new Assembler(options.schema);
+    this.#producer = produce(this.#pump);
+    if (options.signal?.aborted) this.handleEvent();
+    else options.signal?.addEventListener("abort", this);
+  }
+
+  /** The signal's listener. */
+  handleEvent(): void {
+    this.stop(this.#options.signal?.reason);
   }
 
   claim(consumer: Consumer): void {
@@ -65,30 +73,36 @@ export class Flow {
     this.#consumer = consumer;
   }
 
-  next(): Promise<Result> {
-    if (this.#position < this.#queue.length && !this.#waiters.length) return Promise.resolve(this.#shift());
-    return new Promise((resolve, reject) => {
-      this.#waiters.push({ resolve, reject });
-      this.#pump();
-    });
+  /** The next record, if there is no need to wait for it. */
+  take(): ChunkRecord | undefined {
+    const queue = this.#queue;
+    const next = queue.peek();
+    // A turn's last record can fail it or finish the stream.
+    if (!next || next.ending || this.#waiters.length || (queue.length === 1 && this.#phase !== "reading"))
+      return undefined;
+    if (!queue.hasAssembled) this.assembler.add(queue.takeUnassembled() as ChunkRecord);
+    return queue.deliver();
+  }
+
+  /** `waiter` gets the next record, or undefined at the end; perhaps before this returns. */
+  request(waiter: Waiter<ChunkRecord | undefined>): void {
+    this.#waiters.push(waiter);
+    this.#pump();
   }
 
   /** The consumer has gone: `break`, or a throw in its loop. */
   leave(): void {
     this.stop();
-    this.#queue = [];
-    this.#position = 0;
-    this.#hasLeft = true;
+    this.#consumer = "gone";
     this.#pump();
-  }
-
-  /** The aggregate of the turn that `chunk` ends. */
-  turnOf(chunk: LlmResponse): LlmResponse | undefined {
-    return this.#turns.get(chunk)?.response;
   }
 
   final(): Promise<LlmResponse> {
     if (this.#final) return this.#final;
+    if (this.#phase === "finished" && !this.#failure) {
+      this.#final = Promise.resolve((this.assembler.latestTurn as Turn).response);
+      return this.#final;
+    }
     this.#final = new Promise((resolve, reject) => {
       this.#finalWaiter = { resolve, reject };
     });
@@ -96,153 +110,131 @@ export class Flow {
     this.#final.catch(() => {});
     Promise.resolve().then(() => {
       this.#consumer ??= "nobody";
-      this.#isDraining ||= this.#consumer !== "paced";
+      if (this.#consumer !== "paced" && this.#pace === "onDemand") this.#pace = "draining";
       this.#pump();
     });
     return this.#final;
   }
 
-  snapshot(): LlmResponse {
-    let unread = this.#isDraining ? 0 : this.#queue.length - this.#position;
-    if (this.#counts && unread)
-      unread = this.#counts.slice(this.#position).reduce((sum, count) => sum + count);
-    const response = this.#exchange.snapshot(unread);
-    const latest = this.#latestAmong(this.#queue.slice(0, this.#isDraining ? undefined : this.#position));
-    const object = response.partial && latest?.partial ? latest.object : undefined;
-    if (object !== undefined) response.object = object;
-    return response;
-  }
-
   /** Cancels the source, and queues all that had arrived. The first ending wins. */
   stop(reason?: unknown): void {
-    const hasDeliveredAll = this.#hasEnded && this.#position === this.#queue.length;
-    if (this.#isStopped || hasDeliveredAll || (this.#hasEnded && this.#isDraining)) return;
-    this.#isStopped = this.#isDraining = true;
-    if (!this.#hasEnded) this.#guard(() => this.#exchange.stop(reason));
-    if (this.#hasEnded) this.#markInterrupted();
+    if (this.#pace === "stopped" || this.#phase === "finished") return;
+    this.#pace = "stopped";
+    try {
+      if (this.#phase !== "ended") this.#producer.stop(reason);
+    } catch (error) {
+      this.#fail(error);
+    }
     this.#pump();
   }
 
-  readonly #onAbort = (): void => this.stop(this.#options.signal?.reason);
-
   readonly #pump = (): void => {
-    if (this.#isPumping) return;
-    this.#isPumping = true;
-    try {
-      while (this.#hasDemand()) {
-        const batch = this.#exchange.poll();
-        if (batch) this.#receive(batch);
-        else if (this.#exchange.isDone) this.#hasEnded = true;
-        else break;
-      }
-    } catch (error) {
-      this.#crash(error);
-    }
-    this.#isPumping = false;
-    this.#serve();
+    if (this.#pumpRequests++) return;
+    do {
+      this.#pumpRequests = 1;
+      this.#advance();
+    } while (this.#pumpRequests > 1);
+    this.#pumpRequests = 0;
   };
 
-  #hasDemand(): boolean {
-    if (this.#hasEnded || this.#isValidating) return false;
-    return this.#isDraining || this.#waiters.length > this.#queue.length - this.#position;
-  }
-
-  #guard(action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.#crash(error);
+  #advance(): void {
+    const queue = this.#queue;
+    const waiters = this.#waiters;
+    for (;;) {
+      if (this.#consumer === "nobody" || this.#consumer === "gone") queue.dropAssembled();
+      const isHeld = this.#phase === "validating" && queue.peek()?.ending;
+      if (waiters.length && queue.hasAssembled && !isHeld) waiters.shift()?.resolve(queue.deliver());
+      else if (this.#phase === "validating") return;
+      else if (!(waiters.length || this.#pace !== "onDemand") || !this.#assembleOrPoll()) break;
     }
+    if (this.#phase === "ended" && (this.#pace !== "onDemand" || !queue.length)) this.#finish();
+    if (this.#phase === "finished") this.#deliverEnd();
   }
 
-  #crash(error: unknown): void {
-    this.#failure ??= { error };
-    this.#hasEnded = true;
-    this.#exchange.close();
+  /** Returns whether it has made progress. */
+  #assembleOrPoll(): boolean {
+    try {
+      const record = this.#queue.takeUnassembled();
+      if (record) this.#assemble(record);
+      else if (this.#phase !== "reading" || !this.#poll()) return false;
+    } catch (error) {
+      this.#fail(error);
+    }
+    return true;
   }
 
-  #receive(batch: Batch): void {
-    this.stopwatch.note(batch);
-    if (!batch.validation) {
-      this.#enqueue(batch);
+  #poll(): boolean {
+    const records = this.#producer.poll();
+    if (records) {
+      this.stopwatch.add(records);
+      this.#queue.add(records);
+    }
+    if (this.#producer.isDone) this.#phase = "ended";
+    return records !== undefined;
+  }
+
+  #assemble(record: ChunkRecord): void {
+    if (!record.ending) {
+      this.assembler.add(record);
       return;
     }
-    this.#isValidating = true;
-    batch.validation
+    const { isFinal } = record.ending;
+    let validation: Promise<void> | undefined;
+    try {
+      validation = this.assembler.add(record);
+    } catch (error) {
+      this.#fail(error, 1);
+      return;
+    }
+    if (!validation) {
+      this.#endTurn(isFinal);
+      return;
+    }
+    const phase = this.#phase;
+    this.#phase = "validating";
+    validation
+      .finally(() => {
+        this.#phase = phase;
+      })
       .then(
-        () => this.#enqueue(batch),
-        (error) => {
-          this.#enqueue({ chunks: batch.chunks.slice(0, -1) });
-          this.#crash(error);
-        },
+        () => this.#endTurn(isFinal),
+        (error) => this.#fail(error, 1),
       )
-      .then(() => {
-        this.#isValidating = false;
-        this.#pump();
-      });
+      .then(this.#pump);
   }
 
-  #enqueue({ chunks, turn }: Batch): void {
-    const merging = this.#options.coalesceMs ? coalesce(chunks) : undefined;
-    const added = merging?.merged ?? chunks;
-    if (this.#consumer === "nobody" || this.#hasLeft) {
-      this.#latestChunk = this.#latestAmong(added);
-    } else if (this.#position === this.#queue.length) {
-      this.#latestChunk = this.#latestAmong(this.#queue);
-      this.#queue = added;
-      this.#counts = merging?.counts;
-      this.#position = 0;
-    } else {
-      this.#queue.push(...added);
-      this.#counts?.push(...(merging?.counts ?? []));
+  #endTurn(isFinal: boolean): void {
+    const { last, response } = this.assembler.latestTurn as Turn;
+    if (last.error && this.#options.throwOnError !== false) this.#fail(last.error);
+    // The answer's end had arrived, but Stop reached the consumer first.
+    if (!last.error && isFinal && this.#pace === "stopped") last.interrupted = response.interrupted = true;
+  }
+
+  /** `withheld` is how many of the assembled records the consumer must not get. */
+  #fail(error: unknown, withheld = 0): void {
+    this.#failure ??= { error };
+    this.#phase = "ended";
+    this.#queue.truncate(withheld);
+    this.#producer.close();
+  }
+
+  #finish(): void {
+    this.#phase = "finished";
+    this.#options.signal?.removeEventListener("abort", this);
+    this.#producer.close();
+  }
+
+  #deliverEnd(): void {
+    const failure = this.#failure;
+    if (failure) this.#finalWaiter?.reject(failure.error);
+    else this.#finalWaiter?.resolve((this.assembler.latestTurn as Turn).response);
+    for (let waiter = this.#waiters.shift(); waiter; waiter = this.#waiters.shift()) {
+      if (failure && !failure.isDelivered && this.#consumer !== "gone") {
+        failure.isDelivered = true;
+        waiter.reject(failure.error);
+      } else {
+        waiter.resolve(undefined);
+      }
     }
-    if (!turn) return;
-    this.#latestTurn = turn;
-    this.#turns.set(turn.last, turn);
-    const { error } = turn.last;
-    if (error && this.#options.throwOnError !== false) this.#failure = { error };
-    if (this.#isStopped && this.#exchange.isDone) this.#markInterrupted();
-    if (this.#failure && !this.#exchange.isDone) this.#exchange.close();
-    if (this.#failure || this.#exchange.isDone) this.#hasEnded = true;
-  }
-
-  /** The answer's end had arrived, but Stop reached the consumer first. */
-  #markInterrupted(): void {
-    const turn = this.#latestTurn;
-    if (turn && !turn.last.error) turn.last.interrupted = turn.response.interrupted = true;
-  }
-
-  /** Candidate 0's latest chunk, which has the live value that a snapshot shows. */
-  #latestAmong(chunks: LlmResponse[]): LlmResponse | undefined {
-    const { partialJson, schema } = this.#options;
-    if (!partialJson && !schema) return undefined;
-    return chunks.findLast((chunk) => !chunk.candidateIndex) ?? this.#latestChunk;
-  }
-
-  #shift(): Result {
-    const value = this.#queue[this.#position++] as LlmResponse;
-    if (this.#hasEnded && this.#position === this.#queue.length) this.#settle();
-    return { value, done: false }; // In the order of the engine's own results, which it resolves faster.
-  }
-
-  #serve(): void {
-    const waiters = this.#waiters;
-    while (waiters.length && this.#position < this.#queue.length) waiters.shift()?.resolve(this.#shift());
-    if (!this.#hasEnded) return;
-    if (this.#isDraining || this.#position === this.#queue.length) this.#settle();
-    for (const waiter of waiters.splice(0)) {
-      const failure = this.#failure;
-      if (failure && !failure.isThrown && !this.#hasLeft) waiter.reject(failure.error);
-      else waiter.resolve(DONE);
-      if (failure) failure.isThrown = true;
-    }
-  }
-
-  /** No snapshot needs the core any longer. */
-  #settle(): void {
-    this.#options.signal?.removeEventListener("abort", this.#onAbort);
-    this.#exchange.close();
-    if (this.#failure) this.#finalWaiter?.reject(this.#failure.error);
-    else this.#finalWaiter?.resolve((this.#latestTurn as Turn).response);
   }
 }

@@ -1,38 +1,11 @@
 import { checkAmount } from "../base/values.js";
-import { DIALECTS, type Dialect } from "../model/types.js";
+import { type DecodeOptions, LIMITS } from "../decode/options.js";
+import { DIALECTS } from "../model/types.js";
 import type { StandardSchema } from "./schema.js";
 
-/** Input past one of these ends the response with an error of kind `limit`. */
-export interface Limits {
-  /** Default 64 MiB. A whole body is one event. */
-  maxEventBytes?: number;
-  /** Default 256 MiB a response. */
-  maxContentBytes?: number;
-  /** Of JSON. Default 256; at most 1000 takes effect. */
-  maxDepth?: number;
-  /** Default 100,000. */
-  maxParts?: number;
-  /** Default 128. */
-  maxCandidates?: number;
-}
-
-export type HeadersLike =
-  Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
-
-export interface ParseOptions<T = unknown> {
-  /** Default: detected from the bytes. */
-  dialect?: Dialect | undefined;
-  /** The HTTP status; from 300 up the body is an error. Default: the `Response`'s. */
-  status?: number | undefined;
-  /** For retry hints and the request id. Default: the `Response`'s. */
-  headers?: HeadersLike | undefined;
-  /** Text between `<think>` and `</think>` is thinking. */
-  thinkTags?: boolean | undefined;
-  /** Gives `object` and `partialToolCall.args` as they grow. */
-  partialJson?: boolean | undefined;
+export interface ParseOptions<T = unknown> extends DecodeOptions {
   /** Validates the final `object`. Implies `partialJson`. */
   schema?: StandardSchema<T> | undefined;
-  limits?: Limits | undefined;
 }
 
 export interface StreamOptions<T = unknown> extends ParseOptions<T> {
@@ -47,9 +20,6 @@ export interface StreamOptions<T = unknown> extends ParseOptions<T> {
   coalesceMs?: number | undefined;
 }
 
-/** In the order of their `llmw_option`. */
-export const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts", "maxCandidates"] as const;
-
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
   if (!choices.includes(value))
     throw new TypeError(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
@@ -58,9 +28,11 @@ function checkChoice(name: string, value: string, choices: readonly string[]): v
 export function checkOptions(options: StreamOptions): void {
   const { dialect, headers, limits, schema, signal } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
-  for (const name of ["status", "idleTimeoutMs", "retries", "coalesceMs"] as const)
-    checkAmount(`The option ${name}`, options[name]);
-  for (const [name, value] of Object.entries(limits ?? {})) {
+  checkAmount("The option status", options.status);
+  checkAmount("The option idleTimeoutMs", options.idleTimeoutMs);
+  checkAmount("The option retries", options.retries);
+  checkAmount("The option coalesceMs", options.coalesceMs);
+  for (const [name, value] of limits ? Object.entries(limits) : []) {
     checkChoice("limit", name, LIMITS);
     checkAmount(`The option limits.${name}`, value);
   }

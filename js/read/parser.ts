@@ -1,8 +1,11 @@
+import type { ChunkRecord } from "../decode/chunk-record.js";
+import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
+import { LIMITS } from "../decode/options.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { encoder } from "../wasm/instance.js";
-import { Decoder } from "./decoder.js";
-import { checkOptions, LIMITS, type ParseOptions } from "./options.js";
+import { Assembler, chunkOf } from "./assembler.js";
+import { checkOptions, type ParseOptions } from "./options.js";
 import { asBytes, type Bytes, PieceEncoder, tagOf } from "./pieces.js";
 
 /** Reads one body synchronously. An error in it is a value, on the last chunk. */
@@ -17,53 +20,43 @@ export interface LlmParser<T = unknown> {
   close(): void;
 }
 
-function drain(decoder: Decoder): LlmResponse[] {
-  const chunks: LlmResponse[] = [];
-  while (!decoder.needsInput && !decoder.isDone) {
-    const batch = decoder.read();
-    if (batch.validation) {
-      batch.validation.catch(() => {});
-      throw new TypeError("This schema validates asynchronously; use readStream, which can wait for it.");
-    }
-    chunks.push(...batch.chunks);
-  }
-  return chunks;
+function assemble(assembler: Assembler, record: ChunkRecord): void {
+  const validation = assembler.add(record);
+  if (!validation) return;
+  validation.catch(() => {});
+  throw new TypeError("This schema validates asynchronously; use readStream, which can wait for it.");
 }
 
 export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmParser<T> {
   checkOptions(options);
   const decoder = new Decoder(options);
+  const assembler = new Assembler(options.schema);
   const pieces = new PieceEncoder();
-  let latest: LlmResponse | undefined;
-  let closing: { snapshot: LlmResponse; by: string } | undefined;
+  let closedBy: "end" | "close" | undefined;
 
-  function snapshot(): LlmResponse {
-    const response = closing?.snapshot ?? decoder.snapshot();
-    if (response.partial && latest?.object !== undefined) response.object = latest.object;
-    return response;
-  }
-
-  function close(by: string): void {
-    closing ??= { snapshot: snapshot(), by };
+  function close(by: "end" | "close"): void {
+    closedBy ??= by;
     decoder.close();
   }
 
   function take(): LlmResponse[] {
-    const chunks = drain(decoder);
-    latest = chunks.findLast((chunk) => !chunk.candidateIndex) ?? latest;
-    if (decoder.isDone) decoder.close();
+    const chunks: LlmResponse[] = [];
+    drain(decoder, (record) => {
+      assemble(assembler, record);
+      chunks.push(chunkOf(record));
+    });
     return chunks;
   }
 
   return {
     push(piece) {
-      if (closing)
-        throw new TypeError(`push() came after ${closing.by}(); create one parser for each response.`);
+      if (closedBy)
+        throw new TypeError(`push() came after ${closedBy}(); create one parser for each response.`);
       decoder.write(pieces.encode(piece));
       return take();
     },
     end() {
-      if (closing?.by === "close") throw new TypeError("end() came after close(); call it first.");
+      if (closedBy === "close") throw new TypeError("end() came after close(); call it first.");
       decoder.end();
       try {
         return take();
@@ -71,20 +64,9 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
         close("end");
       }
     },
-    snapshot,
+    snapshot: () => assembler.snapshot(),
     close: () => close("close"),
   } as LlmParser<T>;
-}
-
-/** Runs `feed` on a decoder that builds no partial chunks, and returns its aggregate. */
-function fold(options: ParseOptions, feed: (decoder: Decoder) => void): LlmResponse {
-  const decoder = new Decoder(options, true);
-  try {
-    feed(decoder);
-    return decoder.snapshot();
-  } finally {
-    decoder.close();
-  }
 }
 
 /** Reads a whole body, streamed or not. An error in it is the value `error`. */
@@ -100,12 +82,9 @@ export function parseResponse<T = unknown>(
     );
   }
   bytes ??= encoder.encode(JSON.stringify(body));
-  return fold(options, (decoder) => {
-    decoder.write(bytes);
-    drain(decoder);
-    decoder.end();
-    drain(decoder);
-  }) as LlmResponse<T>;
+  const assembler = new Assembler(options.schema);
+  decodeWhole(bytes, options, (record) => assemble(assembler, record));
+  return assembler.snapshot() as LlmResponse<T>;
 }
 
 /** The response that `final()` gives for these chunks. Without a last chunk it is `partial`. */
@@ -116,7 +95,9 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
   // The chunks have been within the limits once, and those may have been raised.
   const limits = Object.fromEntries(LIMITS.map((name) => [name, Infinity]));
   let latest: LlmResponse | undefined;
-  const response = fold({ dialect: "llmweave", limits }, (decoder) => {
+  const decoder = new Decoder({ dialect: "llmweave", limits });
+  const assembler = new Assembler(undefined);
+  try {
     for (const chunk of chunks) {
       if (typeof chunk !== "object" || !chunk)
         throw new TypeError(`aggregate takes chunks; got ${tagOf(chunk)}.`);
@@ -126,9 +107,12 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
       );
       delete stored.object; // A schema's output need not be JSON; it is copied below.
       decoder.write(encoder.encode(`data: ${JSON.stringify(stored)}\n\n`));
-      drain(decoder);
+      drain(decoder, (record) => assemble(assembler, record));
     }
-  });
+  } finally {
+    decoder.close();
+  }
+  const response = assembler.snapshot();
   const object = latest?.object;
   if (object !== undefined) response.object = object;
   if (object !== undefined && !response.partial && response.candidates?.[0])

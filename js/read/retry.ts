@@ -1,13 +1,10 @@
-import type { LlmResponse } from "../response/llm-response.js";
+import type { LlmError } from "../model/error.js";
+import type { StreamOptions } from "./options.js";
 
 const FIRST_RETRY_MS = 500;
 const FIRST_RESUME_MS = 100;
 const LONGEST_BACKOFF_MS = 8000;
 const DEFAULT_RESUMES = 3;
-
-export function hasContent(chunk: LlmResponse): boolean {
-  return Boolean(chunk.content ?? chunk.partialToolCall ?? chunk.citations ?? chunk.inputTranscript);
-}
 
 function backoff(firstMs: number, earlier: number): number {
   return Math.min(firstMs * 2 ** earlier, LONGEST_BACKOFF_MS) * (1 - Math.random() / 2);
@@ -21,7 +18,7 @@ export class RetryPolicy {
   #resumedFrom = "";
   #hasGivenUp = false;
 
-  constructor(retries: number | undefined) {
+  constructor({ retries }: StreamOptions) {
     this.#retries = retries;
   }
 
@@ -34,8 +31,9 @@ export class RetryPolicy {
     this.#hasGivenUp = true;
   }
 
-  /** The wait before a request is made afresh. Jitter only ever adds to the server's own delay. */
-  nextRetry(retryAfterMs: number | undefined): number {
+  /** The wait before a request is made afresh, or undefined. Jitter only adds to the server's delay. */
+  nextRetry({ retryable, retryAfterMs }: LlmError): number | undefined {
+    if (!retryable) return undefined;
     const earlier = this.#retried++;
     this.#resumed = 0;
     return retryAfterMs === undefined

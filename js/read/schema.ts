@@ -1,12 +1,13 @@
-import type { SchemaIssue } from "../model/error.js";
+import type { LiveTurn } from "../decode/live-turn.js";
+import type { LiveValue } from "../decode/live-value.js";
+import { LlmError, type SchemaIssue } from "../model/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import type { LiveTurn } from "./live-turn.js";
-import type { LiveValue } from "./live-value.js";
+import { isPromise } from "./source.js";
 import { failTurn, type Turn } from "./turn.js";
 
 type PathStep = PropertyKey | { readonly key: PropertyKey };
 
-type Verdict<T> =
+type Validation<T> =
   | { readonly value: T; readonly issues?: undefined }
   | {
       readonly issues: readonly {
@@ -18,7 +19,7 @@ type Verdict<T> =
 /** What this library needs of https://standardschema.dev. */
 export interface StandardSchema<T = unknown> {
   readonly "~standard": {
-    readonly validate: (value: unknown) => Verdict<unknown> | Promise<Verdict<unknown>>;
+    readonly validate: (value: unknown) => Validation<unknown> | Promise<Validation<unknown>>;
     readonly types?: { readonly output: T } | undefined;
   };
 }
@@ -28,14 +29,14 @@ function keyOf(step: PathStep): string | number {
   return typeof key === "number" ? key : String(key);
 }
 
-function refuse(
+function failValidation(
   turn: Turn,
   headline: string,
   issues: SchemaIssue[],
   kind: "malformed" | "limit" = "malformed",
 ): void {
   const lines = issues.map(({ message, path }) => (path?.length ? `${path.join(".")}: ${message}` : message));
-  failTurn(turn, `${headline}: ${lines.join("; ")}`, { kind, issues });
+  failTurn(turn, new LlmError(`${headline}: ${lines.join("; ")}`, { kind, issues }));
 }
 
 function faultOf(answer: LiveValue, response: LlmResponse): string {
@@ -45,7 +46,7 @@ function faultOf(answer: LiveValue, response: LlmResponse): string {
   if (answer.fault)
     return answer.fault === "tooDeep" ? "it is nested deeper than maxDepth" : "it has a syntax error";
   if (!response.text) return response.refusal ? "the model refused" : "it is empty";
-  return answer.now.value === undefined
+  return answer.snapshot.value === undefined
     ? "it is not one JSON value, bare or in a code fence"
     : "it ends before its value does";
 }
@@ -64,25 +65,25 @@ function check(
   const mustFit = !index && !response.toolCalls;
   for (const holder of holders) delete holder.object;
 
-  function apply(verdict: Verdict<unknown>): undefined {
-    if (!verdict.issues) {
-      for (const holder of holders) holder.object = verdict.value;
+  function apply(result: Validation<unknown>): undefined {
+    if (!result.issues) {
+      for (const holder of holders) holder.object = result.value;
     } else if (mustFit) {
-      const issues = Array.from(verdict.issues, ({ message, path = [] }) => ({
+      const issues = Array.from(result.issues, ({ message, path = [] }) => ({
         message,
         path: Array.from(path, keyOf),
       }));
-      refuse(turn, "The answer does not fit the schema", issues);
+      failValidation(turn, "The answer does not fit the schema", issues);
     }
   }
 
   if (answer.isComplete) {
-    const verdict = schema["~standard"].validate(answer.now.value);
-    return verdict instanceof Promise ? verdict.then(apply) : apply(verdict);
+    const result = schema["~standard"].validate(answer.snapshot.value);
+    return isPromise(result) ? Promise.resolve(result).then(apply) : apply(result);
   }
   if (mustFit) {
     const kind = answer.fault === "tooDeep" ? "limit" : "malformed";
-    refuse(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
+    failValidation(turn, "The answer is not JSON", [{ message: faultOf(answer, response) }], kind);
   }
   return;
 }

@@ -1,4 +1,4 @@
-import type { HeadersLike } from "./options.js";
+import type { HeadersLike } from "../decode/options.js";
 import { asBytes, type Bytes, tagOf } from "./pieces.js";
 
 /** Bytes, text, or one parsed event. */

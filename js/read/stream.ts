@@ -1,5 +1,8 @@
+import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { LlmResponse } from "../response/llm-response.js";
-import { type Consumer, Flow, type Result } from "./flow.js";
+import { chunkOf, turnOf } from "./assembler.js";
+import { Exchange } from "./exchange.js";
+import { type Consumer, Flow } from "./flow.js";
 import { runHandler, type StreamingChatResponseHandler } from "./handler.js";
 import { checkOptions, type StreamOptions } from "./options.js";
 import type { Source } from "./source.js";
@@ -12,7 +15,11 @@ export type SoFar<T> = T extends readonly (infer Item)[]
     ? { [Key in keyof T]?: SoFar<T[Key]> }
     : T;
 
-const flows = /* @__PURE__ */ new WeakMap<object, Flow>();
+type Result = IteratorResult<LlmResponse, undefined>;
+
+// The members are in the order of the engine's own results, which it resolves faster.
+const resultOf = (record: ChunkRecord | undefined): Result =>
+  record ? { value: chunkOf(record), done: false } : { value: undefined, done: true };
 
 class Chunks implements AsyncIterableIterator<LlmResponse> {
   protected readonly flow: Flow;
@@ -23,12 +30,16 @@ class Chunks implements AsyncIterableIterator<LlmResponse> {
   }
 
   next(): Promise<Result> {
-    return this.flow.next();
+    const record = this.flow.take();
+    if (record) return Promise.resolve(resultOf(record));
+    return new Promise((resolve, reject) => {
+      this.flow.request({ resolve: (next) => resolve(resultOf(next)), reject });
+    });
   }
 
   async return(): Promise<Result> {
     this.flow.leave();
-    return { done: true, value: undefined };
+    return resultOf(undefined);
   }
 
   [Symbol.asyncIterator](): this {
@@ -39,13 +50,19 @@ class Chunks implements AsyncIterableIterator<LlmResponse> {
 class Turns extends Chunks {
   override async next(): Promise<Result> {
     for (;;) {
-      const result = await this.flow.next();
-      if (result.done) return result;
-      const value = this.flow.turnOf(result.value);
-      if (value) return { done: false, value };
+      const record =
+        this.flow.take() ??
+        (await new Promise<ChunkRecord | undefined>((resolve, reject) =>
+          this.flow.request({ resolve, reject }),
+        ));
+      if (!record) return resultOf(undefined);
+      const value = turnOf(record)?.response;
+      if (value) return { value, done: false };
     }
   }
 }
+
+const flowKey = /* @__PURE__ */ Symbol();
 
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
 export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T>>> {
@@ -56,9 +73,8 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   /** The same as `readStream`. */
   constructor(source: Source, options: StreamOptions<T> = {}) {
     checkOptions(options);
-    this.#flow = new Flow(source, options);
+    this.#flow = new Flow((wake) => new Exchange(source, options, wake), options);
     this.#signal = options.signal;
-    flows.set(this, this.#flow);
   }
 
   /** Iterating past a last chunk that has an error throws it. `break` cancels the source. */
@@ -74,7 +90,7 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   /** Reads to the end through callbacks. It rejects only with an error that no `onError` took. */
   async handle(handler: StreamingChatResponseHandler): Promise<void> {
     const isCancelled = () => this.#isCancelled || !!this.#signal?.aborted;
-    return runHandler(handler, this, () => pacedChunks(this), isCancelled);
+    return runHandler(handler, this, () => new Chunks(this.#flow, "paced"), isCancelled);
   }
 
   /** Reads to the end, and gives the latest turn's aggregate. */
@@ -82,9 +98,9 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
     return this.#flow.final() as Promise<LlmResponse<T>>;
   }
 
-  /** The aggregate of the latest turn's chunks so far. */
+  /** The aggregate of the latest turn's chunks so far. It shares unchanged parts with earlier ones. */
   snapshot(): LlmResponse<T> {
-    return this.#flow.snapshot() as LlmResponse<T>;
+    return this.#flow.assembler.snapshot() as LlmResponse<T>;
   }
 
   /** Stops the source. This is no failure: the last chunk and `final()` are `interrupted`. */
@@ -96,6 +112,11 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   get timing(): StreamTiming {
     return { ...this.#flow.stopwatch.timing };
   }
+
+  /** @internal */
+  [flowKey](): Flow {
+    return this.#flow;
+  }
 }
 
 /** Reads an LLM API's response, streamed or whole. */
@@ -103,9 +124,11 @@ export function readStream<T = unknown>(source: Source, options?: StreamOptions<
   return new LlmStream(source, options);
 }
 
-/** The chunks, for a consumer that sets the pace: beside it, `final()` only waits. */
-export function pacedChunks(stream: LlmStream): AsyncIterableIterator<LlmResponse> {
-  const flow = flows.get(stream);
-  if (!flow) throw new TypeError("Expected an LlmStream; pass what readStream returns.");
-  return new Chunks(flow, "paced");
+/** The flow, for a consumer that sets the pace: beside it, `final()` only waits. */
+export function pacedFlow(stream: LlmStream): Flow {
+  if (!(stream instanceof LlmStream))
+    throw new TypeError("Expected an LlmStream; pass what readStream returns.");
+  const flow = stream[flowKey]();
+  flow.claim("paced");
+  return flow;
 }

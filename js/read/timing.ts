@@ -1,5 +1,4 @@
-import type { Batch } from "./decoder.js";
-import { hasContent } from "./retry.js";
+import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 
 /** Each figure is absent until it is known. Times count from the call of `readStream`. */
 export interface StreamTiming {
@@ -14,22 +13,26 @@ export class Stopwatch {
   readonly timing: StreamTiming = {};
   readonly #start = performance.now();
   #turnStart: number | undefined;
+  #outputTokens: number | undefined;
 
-  note({ chunks, turn }: Batch): void {
-    const beginsTurn = this.#turnStart === undefined && chunks.some(hasContent);
-    if (!beginsTurn && !turn) return;
+  /** Takes each batch as it arrives. */
+  add(records: ChunkRecord[]): void {
+    for (const { usage } of records) if (usage) this.#outputTokens = usage.tokenUsage.outputTokenCount;
+    const beginsTurn = this.#turnStart === undefined && records.some(hasContent);
+    const endsTurn = records[records.length - 1]?.ending;
+    if (!beginsTurn && !endsTurn) return;
     const now = performance.now() - this.#start;
     if (beginsTurn) this.timing.timeToFirstTokenMs ??= now;
-    if (!turn) {
+    if (!endsTurn) {
       this.#turnStart = now;
       return;
     }
     // An answer that came in one piece was generated during the wait for it.
     const elapsedMs = now - (this.#turnStart ?? this.timing.durationMs ?? 0);
-    const tokens = turn.response.tokenUsage?.outputTokenCount;
+    const tokens = this.#outputTokens;
     if (tokens !== undefined && elapsedMs > 0) this.timing.tokensPerSecond = (tokens * 1000) / elapsedMs;
     else delete this.timing.tokensPerSecond;
     this.timing.durationMs = now;
-    this.#turnStart = undefined;
+    this.#turnStart = this.#outputTokens = undefined;
   }
 }

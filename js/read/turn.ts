@@ -1,4 +1,5 @@
-import { LlmError, type LlmErrorOptions } from "../model/error.js";
+import { errorMembers } from "../decode/decoder.js";
+import type { LlmError } from "../model/error.js";
 import type { LlmResponse } from "../response/llm-response.js";
 
 /** A turn that has ended. Its last chunk and its aggregate share one error. */
@@ -7,11 +8,14 @@ export interface Turn {
   readonly response: LlmResponse;
 }
 
-/** For the failures that only JavaScript can see. */
-export function failTurn({ last, response }: Turn, message: string, options: LlmErrorOptions): void {
-  const error = new LlmError(message, options);
+export function setError({ last, response }: Turn, error: LlmError): void {
   error.response = response;
-  const members = { error, errorCode: error.kind.toUpperCase(), errorMessage: message };
-  Object.assign(last, members);
-  Object.assign(response, members);
+  last.error = response.error = error;
+}
+
+/** For a fault in a turn that the core has taken for whole. */
+export function failTurn(turn: Turn, error: LlmError): void {
+  setError(turn, error);
+  Object.assign(turn.last, errorMembers(error));
+  Object.assign(turn.response, errorMembers(error));
 }

@@ -1,77 +1,89 @@
-import { startTimer } from "../read/connection.js";
-import type { LlmResponse } from "../response/llm-response.js";
+import { startTimer, type Timer } from "../base/timer.js";
+import type { ChunkRecord } from "../decode/chunk-record.js";
+import { turnOf } from "../read/assembler.js";
+import type { Flow, Waiter } from "../read/flow.js";
 import { encoder } from "../wasm/instance.js";
 import { FrameWriter, type RelayFormat } from "./frame-writer.js";
 
 type Controller = ReadableStreamDefaultController<Uint8Array>;
 
+/** `waiting`: the body has been pulled, and the flow asked for a record. */
+type Phase = "idle" | "waiting" | "closed";
+
 /** What a relay's body pulls from. Each piece of it is whole frames, or a keep-alive. */
-export class FrameSource implements UnderlyingDefaultSource<Uint8Array> {
-  readonly #chunks: AsyncIterator<LlmResponse, undefined>;
+export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<ChunkRecord | undefined> {
+  readonly #flow: Flow;
   readonly #format: RelayFormat;
   readonly #keepAliveMs: number;
+  #controller!: Controller;
+  #phase: Phase = "idle";
   #writer: FrameWriter | undefined;
-  #timer: ReturnType<typeof setTimeout> | undefined;
   #relayedError: Error | undefined;
-  #isClosed = false;
+  #timer: Timer | undefined;
 
-  constructor(chunks: AsyncIterator<LlmResponse, undefined>, format: RelayFormat, keepAliveMs: number) {
-    this.#chunks = chunks;
+  constructor(flow: Flow, format: RelayFormat, keepAliveMs: number) {
+    this.#flow = flow;
     this.#format = format;
     this.#keepAliveMs = keepAliveMs;
   }
 
-  /** A fault on this side, such as a misused source, errors the body: no client can act on it. */
-  async pull(controller: Controller): Promise<void> {
-    this.#keepAlive(controller);
-    try {
-      while (!(await this.#relayChunk(controller)));
-    } catch (error) {
-      this.cancel();
-      throw error;
-    } finally {
-      clearTimeout(this.#timer);
-    }
+  start(controller: Controller): void {
+    this.#controller = controller;
+  }
+
+  pull(): void {
+    if (this.#phase !== "idle") return;
+    this.#phase = "waiting";
+    this.#flow.request(this);
+    if (this.#phase === "waiting" && this.#keepAliveMs)
+      this.#timer ??= startTimer(this.#keepAlive, this.#keepAliveMs);
   }
 
   cancel(): void {
-    this.#isClosed = true;
-    clearTimeout(this.#timer);
+    this.#enter("closed");
     this.#writer?.close();
     this.#writer = undefined;
-    this.#chunks.return?.();
+    this.#flow.leave();
   }
 
-  /** Returns false if the format had nothing to say about the chunk. */
-  async #relayChunk(controller: Controller): Promise<boolean> {
-    const chunk = await this.#nextChunk();
-    if (this.#isClosed) return true;
-    this.#writer ??= new FrameWriter(this.#format);
-    this.#relayedError = chunk?.error;
-    const frames = chunk ? this.#writer.add(chunk) : this.#writer.end();
-    if (frames.length) controller.enqueue(frames);
-    if (!chunk) {
-      this.cancel();
-      controller.close();
-    }
-    return frames.length > 0;
-  }
-
-  async #nextChunk(): Promise<LlmResponse | undefined> {
+  resolve(record: ChunkRecord | undefined): void {
+    if (this.#phase === "closed") return;
     try {
-      return (await this.#chunks.next()).value;
+      this.#writer ??= new FrameWriter(this.#format);
+      this.#relayedError = record && turnOf(record)?.last.error;
+      const frames = record ? this.#writer.add(record) : this.#writer.end();
+      if (!frames.length) {
+        this.#flow.request(this);
+        return;
+      }
+      this.#enter("idle");
+      if (!record) this.cancel();
+      this.#controller.enqueue(frames);
+      if (!record) this.#controller.close();
     } catch (error) {
-      if (error && error === this.#relayedError) return undefined;
-      throw error;
+      this.reject(error);
     }
   }
 
-  #keepAlive(controller: Controller): void {
-    if (!this.#keepAliveMs) return;
-    this.#timer = startTimer(() => {
-      // One that is still queued has not been read, and another would only pile up.
-      if (controller.desiredSize === 0) controller.enqueue(encoder.encode(": keep-alive\n\n"));
-      this.#keepAlive(controller);
-    }, this.#keepAliveMs);
+  /** A fault on this side, such as a misused source, errors the body: no client can act on it. */
+  reject(error: unknown): void {
+    if (error && error === this.#relayedError) {
+      this.resolve(undefined);
+    } else {
+      this.cancel();
+      this.#controller.error(error);
+    }
   }
+
+  #enter(phase: Phase): void {
+    this.#phase = phase;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  readonly #keepAlive = (): void => {
+    this.#timer = startTimer(this.#keepAlive, this.#keepAliveMs);
+    // One that is still queued has not been read, and another would only pile up.
+    if (this.#controller.desiredSize === 0) this.#controller.enqueue(encoder.encode(": keep-alive\n\n"));
+  };
 }

@@ -1,8 +1,9 @@
-import type { LlmResponse } from "../response/llm-response.js";
+import { type ChunkRecord, ChunkType, type Identity } from "../decode/chunk-record.js";
+import { chunkOf } from "../read/assembler.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { freeWhenAbandoned } from "../wasm/abandoned.js";
 import { Status } from "../wasm/core-reader.js";
-import { type CommonExports, encoder, type Instance } from "../wasm/instance.js";
+import type { CommonExports, Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
 
 /** In the order of `llmw_relay_format`. */
@@ -16,6 +17,17 @@ interface RelayExports extends CommonExports {
   relay_free(writer: number): void;
   relay_gather(length: number): void;
   relay_add(writer: number): Status;
+  relay_add_delta(
+    writer: number,
+    type: ChunkType,
+    candidate: number,
+    part: number,
+    call: number,
+    isCustom: boolean,
+    idEnd: number,
+    nameEnd: number,
+    end: number,
+  ): Status;
   relay_end(writer: number): Status;
 }
 
@@ -36,6 +48,8 @@ const abandoned = /* @__PURE__ */ freeWhenAbandoned(free);
 /** Owns one `llmw_relay_writer`. No call may follow `close`. */
 export class FrameWriter {
   readonly #handle: Handle;
+  /** As the writer knows it. */
+  #identity: Identity | undefined;
 
   constructor(format: RelayFormat) {
     const instance = acquireWriter<RelayExports>();
@@ -49,10 +63,8 @@ export class FrameWriter {
   }
 
   /** Whole frames, perhaps none. */
-  add(chunk: LlmResponse): Uint8Array<ArrayBuffer> {
-    const { instance, writer } = this.#handle;
-    instance.putAll(encoder.encode(JSON.stringify(storedChunk(chunk))), instance.exports.relay_gather);
-    return this.#frames(instance.exports.relay_add(writer));
+  add(record: ChunkRecord): Uint8Array<ArrayBuffer> {
+    return this.#frames(this.#addDelta(record) ?? this.#addStored(record));
   }
 
   end(): Uint8Array<ArrayBuffer> {
@@ -65,8 +77,53 @@ export class FrameWriter {
     free(this.#handle);
   }
 
+  /** Takes a delta that has no other news, and so needs neither a chunk nor JSON. */
+  #addDelta({
+    type,
+    candidate,
+    part,
+    text,
+    identity,
+    info,
+    previousInfo,
+    usage,
+  }: ChunkRecord): Status | undefined {
+    if (
+      !info ||
+      type > ChunkType.toolArguments ||
+      info !== previousInfo ||
+      usage ||
+      identity !== this.#identity
+    )
+      return undefined;
+    const { instance, writer } = this.#handle;
+    const isCall = type === ChunkType.toolArguments;
+    const idEnd = isCall ? instance.putText(info.id) : 0;
+    const nameEnd = isCall ? instance.putText(info.name, idEnd) : 0;
+    const end = instance.putText(text, nameEnd);
+    if (instance.isFull(end)) return undefined;
+    return instance.exports.relay_add_delta(
+      writer,
+      type,
+      candidate,
+      part,
+      info.callIndex,
+      info.isCustom,
+      idEnd,
+      nameEnd,
+      end,
+    );
+  }
+
+  #addStored(record: ChunkRecord): Status {
+    const { instance, writer } = this.#handle;
+    this.#identity = record.identity;
+    instance.putAllText(JSON.stringify(storedChunk(chunkOf(record))), instance.exports.relay_gather);
+    return instance.exports.relay_add(writer);
+  }
+
   #frames(status: Status): Uint8Array<ArrayBuffer> {
-    if (status === Status.ok) return this.#handle.instance.outputBytes().slice();
+    if (status === Status.ok) return this.#handle.instance.copyOutput();
     throw new RangeError(
       status === Status.noMemory ? NO_MEMORY : "A chunk's JSON is too deep or too wide to relay.",
     );

@@ -1,5 +1,5 @@
 import { checkAmount } from "../base/values.js";
-import { type LlmStream, pacedChunks } from "../read/stream.js";
+import { type LlmStream, pacedFlow } from "../read/stream.js";
 import { FrameSource } from "./frame-source.js";
 import { FORMATS, type RelayFormat } from "./frame-writer.js";
 
@@ -20,7 +20,7 @@ export function toResponse(stream: LlmStream, options: RelayOptions = {}): Respo
     throw new TypeError(`Unknown format "${format}"; use one of ${FORMATS.join(", ")}.`);
   }
   checkAmount("The option keepAliveMs", keepAliveMs);
-  const source = new FrameSource(pacedChunks(stream), format, keepAliveMs);
+  const source = new FrameSource(pacedFlow(stream), format, keepAliveMs);
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), {
     headers: {
       "content-type": "text/event-stream; charset=utf-8",

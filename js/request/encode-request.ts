@@ -1,6 +1,6 @@
 import { check, isObject } from "../base/values.js";
 import { DIALECTS, type Dialect } from "../model/types.js";
-import { type CommonExports, encoder, type Instance } from "../wasm/instance.js";
+import type { CommonExports, Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
 import { ChatRequest, type ChatRequestOptions } from "./chat-request.js";
 
@@ -47,7 +47,7 @@ function encodeIn(writer: Instance<RequestExports>, json: string, options: Encod
     return writer.outputText();
   };
   const lines = (member: "headers" | "warnings") => text(member).split("\n").slice(0, -1);
-  writer.putAll(encoder.encode(json), core.request_add);
+  writer.putAllText(json, core.request_add);
   const status = core.request_encode(DIALECTS.indexOf(options.dialect) + 1, !!options.stream);
   if (status === NO_MEMORY) throw new RangeError("llmweave ran out of memory while encoding a request.");
   if (status) throw new TypeError(text("error"));

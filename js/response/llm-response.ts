@@ -1,4 +1,6 @@
 import { copyMembers } from "../base/members.js";
+import { Aggregate } from "../decode/aggregate.js";
+import { decodeWhole } from "../decode/decoder.js";
 import { CacheMetadata } from "../model/cache-metadata.js";
 import type { ChatResponse } from "../model/chat-response.js";
 import { LlmError, type LlmErrorOptions } from "../model/error.js";
@@ -14,7 +16,7 @@ import type {
   ToolCall,
   UsageMetadata,
 } from "../model/types.js";
-import { parseResponse } from "../read/parser.js";
+import { encoder } from "../wasm/instance.js";
 import { chatResponseOf, FAILED_CALL_PREFIX } from "./chat-view.js";
 
 export const STORED_VERSION = 1;
@@ -95,7 +97,7 @@ export class LlmResponse<T = unknown> {
   static create(generateContentResponse: object): LlmResponse {
     const { candidates, usageMetadata } = (generateContentResponse ?? {}) as GeminiEnvelope;
     const given = candidates?.[0]?.content;
-    let response = parseResponse({ ...generateContentResponse }, { dialect: "gemini" });
+    let response = readGeminiBody({ ...generateContentResponse });
     if (response.providerFinishReason === undefined) {
       for (const member of FINISH_MEMBERS) delete response[member];
     }
@@ -158,6 +160,19 @@ interface GeminiEnvelope {
   usageMetadata?: UsageMetadata;
 }
 
+function readGeminiBody(body: object): LlmResponse {
+  const aggregate = new Aggregate(() => new LlmResponse());
+  let response = new LlmResponse();
+  decodeWhole(encoder.encode(JSON.stringify(body)), { dialect: "gemini" }, (record) => {
+    aggregate.add(record);
+    if (!record.ending) return;
+    const { members, error } = record.ending;
+    response = aggregate.final(members);
+    if (error) response.error = Object.assign(error, { response });
+  });
+  return response;
+}
+
 function store(response: LlmResponse): object {
   const { error, candidates, object, synthetic } = response;
   return {
@@ -180,7 +195,7 @@ function reviveError({ message, ...details }: LlmErrorOptions & { message: strin
 
 /** A response from its stored members. They are copied: once an object's prototype has been replaced,
  * V8 takes a microsecond to add each further member. */
-export function revive<T>(members: object): LlmResponse<T> {
+function revive<T>(members: object): LlmResponse<T> {
   const response = new LlmResponse<T>(members);
   const { tokenUsage, cacheMetadata, candidates, error } = response;
   if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);

@@ -1,10 +1,10 @@
 import compile from "wasm:reader";
 import { freeWhenAbandoned } from "./abandoned.js";
-import { type CommonExports, encoder, type Instance, InstancePool, type RecordReader } from "./instance.js";
+import { type CommonExports, type Instance, InstancePool, type RecordReader } from "./instance.js";
 
 /** See bindings/reader.c. */
 interface ReaderExports extends CommonExports {
-  stream_new(skipsPartialChunks: boolean, liveJsonDepth: number): number;
+  stream_new(liveJsonDepth: number): number;
   stream_free(stream: number): void;
   stream_set(stream: number, option: number, value: number): Status;
   stream_add_headers(stream: number, length: number): void;
@@ -14,8 +14,8 @@ interface ReaderExports extends CommonExports {
   stream_fail(stream: number, kind: number, length: number): void;
   stream_resume(stream: number, status: number): void;
   stream_read(stream: number, length: number): number;
-  stream_snapshot(stream: number, unread: number): number;
-  stream_is_over(stream: number): number;
+  stream_fail_with_body(stream: number, status: number, length: number, nameLength: number): void;
+  error_code(kind: number): void;
   stream_last_event_id(stream: number): void;
 }
 
@@ -54,23 +54,33 @@ function free({ instance, stream }: Handle): void {
 
 const abandoned = /* @__PURE__ */ freeWhenAbandoned(free);
 
+/** The `errorCode` of a response that fails with this `llmw_error_kind`. */
+export function errorCodeOf(kind: number): string {
+  const instance = pool.acquire();
+  instance.exports.error_code(kind);
+  pool.release(instance);
+  return instance.outputText();
+}
+
 /** Owns one `llmw_reader`. No call may follow `close`. */
 export class CoreReader {
   readonly #instance: Instance<ReaderExports>;
   readonly #core: ReaderExports;
   readonly #stream: number;
   #unfed: Uint8Array | undefined;
+  /** The core has read all that it was fed. */
+  #isHungry = true;
 
-  constructor(skipsPartialChunks: boolean, liveJsonDepth: number) {
+  /** `isBrief`: the caller closes it before returning, so it cannot be abandoned. */
+  constructor(isBrief: boolean, liveJsonDepth: number) {
     this.#instance = pool.acquire();
     this.#core = this.#instance.exports;
-    this.#stream = this.#core.stream_new(skipsPartialChunks, liveJsonDepth);
+    this.#stream = this.#core.stream_new(liveJsonDepth);
     if (!this.#stream) {
       pool.release(this.#instance);
       throw new RangeError("llmweave has no memory left for another stream.");
     }
-    if (!skipsPartialChunks)
-      abandoned?.register(this, { instance: this.#instance, stream: this.#stream }, this);
+    if (!isBrief) abandoned?.register(this, { instance: this.#instance, stream: this.#stream }, this);
   }
 
   set(option: Option, value: number): void {
@@ -80,12 +90,12 @@ export class CoreReader {
   }
 
   addHeaders(lines: string): void {
-    this.#core.stream_add_headers(this.#stream, this.#instance.put(encoder.encode(lines)));
+    this.#core.stream_add_headers(this.#stream, this.#instance.putText(lines));
   }
 
   /** Borrows `bytes` until `read` asks for input, or `absorb` is called. */
   write(bytes: Uint8Array): void {
-    this.absorb();
+    if (this.#unfed) this.absorb();
     this.#unfed = bytes;
   }
 
@@ -94,20 +104,22 @@ export class CoreReader {
     if (this.#unfed)
       this.#instance.putAll(this.#unfed, (length) => this.#core.stream_feed(this.#stream, length));
     this.#unfed = undefined;
+    this.#isHungry = false;
   }
 
   /** Hands one batch to `reader`. A large body goes in a slice at a time, as batches come out. */
-  read(reader: RecordReader, isHungry: boolean): Status {
-    const unfed = isHungry ? this.#unfed : undefined;
+  read(reader: RecordReader): Status {
+    const unfed = this.#isHungry ? this.#unfed : undefined;
     const length = unfed ? this.#instance.put(unfed) : 0;
     if (unfed) this.#unfed = length < unfed.length ? unfed.subarray(length) : undefined;
     const status: Status = this.#core.stream_read(this.#stream, length);
+    this.#isHungry = status === Status.needsInput;
     this.#instance.readRecords(reader);
     return status;
   }
 
-  get hasUnfedBytes(): boolean {
-    return this.#unfed !== undefined;
+  get needsInput(): boolean {
+    return this.#isHungry && !this.#unfed;
   }
 
   end(): void {
@@ -123,21 +135,17 @@ export class CoreReader {
   /** `kind` is an `llmw_error_kind`. */
   fail(kind: number, message: string): void {
     this.absorb();
-    this.#core.stream_fail(this.#stream, kind, this.#instance.put(encoder.encode(message)));
+    this.#core.stream_fail(this.#stream, kind, this.#instance.putText(message));
+  }
+
+  failWithBody(status: number, name: string, body: string): void {
+    this.absorb();
+    const nameEnd = this.#instance.putText(name);
+    this.#core.stream_fail_with_body(this.#stream, status, this.#instance.putText(body, nameEnd), nameEnd);
   }
 
   resume(status: number): void {
     this.#core.stream_resume(this.#stream, status);
-  }
-
-  /** The stored form, without the last `unread` chunks; undefined if memory runs out. */
-  snapshot(unread: number): string | undefined {
-    const status: Status = this.#core.stream_snapshot(this.#stream, unread);
-    return status === Status.ok ? this.#instance.outputText() : undefined;
-  }
-
-  get isOver(): boolean {
-    return this.#core.stream_is_over(this.#stream) !== 0;
   }
 
   get lastEventId(): string {

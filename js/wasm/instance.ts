@@ -7,6 +7,8 @@ export interface CommonExports {
   output(): number;
 }
 
+const LONGEST_CHARACTER = 4;
+const PAGE = 2 ** 16;
 const MEBIBYTE = 2 ** 20;
 const TAKES_NO_NEW_USERS = 256 * MEBIBYTE;
 const DROPPED_WHEN_IDLE = 32 * MEBIBYTE;
@@ -21,16 +23,18 @@ export class Instance<Exports extends CommonExports> {
   readonly #input: number;
   readonly #inputCapacity: number;
   readonly #output: number;
+  #buffer!: ArrayBuffer;
   #bytes!: Uint8Array;
+  #inputArea!: Uint8Array;
   #words!: Int32Array;
 
   constructor(module: WebAssembly.Module) {
-    const env = { emscripten_notify_memory_growth: () => this.#view() };
+    const env = { emscripten_notify_memory_growth: () => this.#growAhead() };
     this.exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
     this.exports._initialize();
-    this.#view();
     this.#input = this.exports.input_area();
     this.#inputCapacity = this.exports.input_capacity();
+    this.#view();
     this.#output = this.exports.output() / 4;
   }
 
@@ -50,14 +54,34 @@ export class Instance<Exports extends CommonExports> {
     for (let at = 0; at < bytes.length; at += this.#inputCapacity) take(this.put(bytes.subarray(at)));
   }
 
-  /** The last call's text, as a view that the next call spoils. */
-  outputBytes(): Uint8Array {
+  /** Writes as much of `text` as fits into the input area from `at` on, and returns where it ends. */
+  putText(text: string, at = 0): number {
+    return at + encoder.encodeInto(text, at ? this.#inputArea.subarray(at) : this.#inputArea).written;
+  }
+
+  /** Whether a text that `putText` has written up to `end` may have been cut. */
+  isFull(end: number): boolean {
+    return end > this.#inputCapacity - LONGEST_CHARACTER;
+  }
+
+  /** Passes all of `text` through the input area. */
+  putAllText(text: string, take: (length: number) => void): void {
+    for (let rest = text; rest; ) {
+      const { read, written } = encoder.encodeInto(rest, this.#inputArea);
+      take(written);
+      rest = rest.slice(read);
+    }
+  }
+
+  /** The last call's text, as bytes. */
+  copyOutput(): Uint8Array<ArrayBuffer> {
     const start = this.#word(0);
-    return this.#bytes.subarray(start, start + this.#word(1));
+    return this.#bytes.slice(start, start + this.#word(1));
   }
 
   outputText(): string {
-    return this.#word(1) ? decoder.decode(this.outputBytes()) : "";
+    const length = this.#word(1);
+    return length ? decoder.decode(new Uint8Array(this.#buffer, this.#word(0), length)) : "";
   }
 
   /** Lends the last call's records, which lie from `start` to `end` in `words`, to `reader`. */
@@ -71,9 +95,22 @@ export class Instance<Exports extends CommonExports> {
     return this.#words[this.#output + index] as number;
   }
 
+  /** The core asks for just what it lacks, and each growth can set off a full collection. */
+  #growAhead(): void {
+    const { memory } = this.exports;
+    try {
+      memory.grow((memory.buffer.byteLength / PAGE) >> 1);
+    } catch {
+      // Near the limit, smaller steps may still succeed.
+    }
+    this.#view();
+  }
+
   #view(): void {
-    this.#bytes = new Uint8Array(this.exports.memory.buffer);
-    this.#words = new Int32Array(this.exports.memory.buffer);
+    this.#buffer = this.exports.memory.buffer;
+    this.#bytes = new Uint8Array(this.#buffer);
+    this.#inputArea = new Uint8Array(this.#buffer, this.#input, this.#inputCapacity);
+    this.#words = new Int32Array(this.#buffer);
   }
 }
 

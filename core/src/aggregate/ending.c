@@ -132,15 +132,8 @@ static void close_parts(llmw_candidate *candidate) {
   llmw_cite_remaining_sources(candidate);
 }
 
-static void write_capitals(llmw_buffer *out, const char *key, const char *word) {
-  llmw_write_open(out, key, '"');
-  for (; *word; word++) llmw_buffer_add_char(out, (char)(*word >= 'a' ? *word - 'a' + 'A' : *word));
-  llmw_write_close(out, '"');
-}
-
 static void write_failure(llmw_buffer *out, const llmw_failure *failure) {
-  const char *name = llmw_error_kind_name(failure->kind);
-  write_capitals(out, "errorCode", failure->kind == LLMW_ERROR_UNKNOWN ? "unknown_error" : name);
+  llmw_write_string(out, "errorCode", llmw_error_code_of(failure->kind, &(llmw_error_code){0}));
   llmw_write_buffer(out, "errorMessage", &failure->message);
 }
 

@@ -276,6 +276,13 @@ static inline llmw_string llmw_part_text(llmw_part *part, llmw_view view) {
   return (llmw_string){llmw_buffer_text(part->store).data + part->start, view.len};
 }
 
+/* All empty if it has none. */
+static inline llmw_source llmw_source_of(llmw_candidate *candidate, const llmw_citation *citation) {
+  if (!citation->source) return (llmw_source){0};
+  return LLMW_ITEMS(llmw_source, candidate->sources)[citation->source - 1];
+}
+
+bool llmw_is_same_usage(const llmw_usage *a, const llmw_usage *b);
 llmw_string llmw_part_detail(llmw_part *part, llmw_view view, llmw_detail detail);
 llmw_string llmw_call_arguments(llmw_part *call, llmw_view view);
 

@@ -1,12 +1,14 @@
 /* Token counts, brought to one meaning: input includes the cache, and output includes reasoning. */
-#include <string.h>
-
 #include "aggregate/internal.h"
 
 /* Absent and absent is absent. */
 static int64_t sum(int64_t a, int64_t b) {
   if (a < 0 || b < 0) return a < 0 ? b : a;
   return a + b;
+}
+
+bool llmw_is_same_usage(const llmw_usage *a, const llmw_usage *b) {
+  return llmw_scan_equal((const char *)a, (const char *)b, sizeof *a);
 }
 
 /* Servers of one dialect differ in this, so the total decides where it can. */
@@ -53,7 +55,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   }
   llmw_usage normal = response->reported_usage;
   merge(normal.counts, counts);
-  if (memcmp(&normal, &response->reported_usage, sizeof normal) != 0)
+  if (!llmw_is_same_usage(&normal, &response->reported_usage))
     llmw_edit(response)->reported_usage = normal;
   if (!layout->is_normalized) normalize(normal.counts, layout);
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
@@ -61,7 +63,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
   if (!layout->is_event)
     llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
-  if (memcmp(&normal, &response->metadata.usage, sizeof normal) == 0) return;
+  if (llmw_is_same_usage(&normal, &response->metadata.usage)) return;
   struct llmw_response *edited = llmw_edit(response);
   edited->metadata.usage = normal;
   edited->queue.has_new_metadata = edited->queue.has_new_usage = true;

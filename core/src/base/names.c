@@ -65,3 +65,12 @@ llmw_finish_kind llmw_finish_kind_named(llmw_string name) {
   return (llmw_finish_kind)index_of(name, finish_kind_names, LLMW_COUNT(finish_kind_names),
                                     LLMW_FINISH_OTHER);
 }
+
+llmw_string llmw_error_code_of(llmw_error_kind kind, llmw_error_code *room) {
+  const char *name = kind == LLMW_ERROR_UNKNOWN ? "unknown_error" : llmw_error_kind_name(kind);
+  size_t len = 0;
+  for (; name && name[len] && len < sizeof room->bytes; len++) {
+    room->bytes[len] = (char)(name[len] >= 'a' ? name[len] - 'a' + 'A' : name[len]);
+  }
+  return (llmw_string){room->bytes, len};
+}

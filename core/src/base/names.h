@@ -13,4 +13,10 @@ llmw_finish_kind llmw_finish_kind_named(llmw_string name); /* NONE for an empty 
 llmw_dialect llmw_dialect_named(llmw_string name);
 llmw_error_kind llmw_error_kind_named(llmw_string name);
 
+/* A response's `errorCode`, which is written into `room`. */
+typedef struct llmw_error_code {
+  char bytes[sizeof "INVALID_REQUEST"];
+} llmw_error_code;
+llmw_string llmw_error_code_of(llmw_error_kind kind, llmw_error_code *room);
+
 #endif

@@ -51,6 +51,22 @@ static void fail_by_status(llmw_reader *reader) {
   llmw_buffer_add_char(&failure->message, '.');
 }
 
+static void fail_by_thrown_body(llmw_reader *reader) {
+  llmw_string all = llmw_buffer_text(&reader->transport_message);
+  if (reader->transport_message.failed) return;
+  llmw_string body = llmw_text_from(all, reader->error_name_len);
+  llmw_json message = llmw_json_string(body);
+  llmw_document document = {0};
+  /* Google's SDK puts the body at the end of its message. */
+  size_t at = llmw_text_is(body, "{*") ? 0 : llmw_text_find(body, LLMW_LITERAL("{\"error\""));
+  llmw_json *json = at == LLMW_NOT_FOUND
+                        ? NULL
+                        : llmw_parse_content(reader->response, &document, llmw_text_from(body, at));
+  llmw_string name = {all.data, reader->error_name_len};
+  llmw_failure_read(&reader->response->failure, json ? json : &message, name);
+  llmw_document_free(&document);
+}
+
 static void fail_as_foreign(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
   if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
@@ -102,7 +118,9 @@ void llmw_read_end_of_input(llmw_reader *reader) {
   bool has_failed = reader->input == LLMW_INPUT_FAILED && !reader->saw_done;
   reader->is_over = true;
   if (!has_failed && is_between_turns(reader)) return;
-  if (reader->is_error_body && !has_stopped) {
+  if (has_failed && !reader->transport_error) {
+    fail_by_thrown_body(reader);
+  } else if (reader->is_error_body && !has_stopped) {
     fail_by_status(reader);
   } else if (has_failed) {
     if (llmw_failure_set(&response->failure, reader->transport_error, "")) {

@@ -135,6 +135,15 @@ void llmw_reader_fail(llmw_reader *reader, llmw_error_kind kind, llmw_string mes
   llmw_utf8_add(&reader->transport_message, message);
 }
 
+void llmw_reader_fail_with_body(llmw_reader *reader, int status, llmw_string name,
+                                llmw_string body) {
+  if (!close_input(reader, LLMW_INPUT_FAILED)) return;
+  if (status && !reader->response->has_ended) reader->response->failure.status = status;
+  reader->error_name_len = name.len;
+  llmw_buffer_add(&reader->transport_message, name);
+  llmw_buffer_add(&reader->transport_message, body);
+}
+
 static void begin_next_turn(llmw_reader *reader) {
   struct llmw_response *next = llmw_response_new(&reader->settings);
   struct llmw_response *last = reader->response;

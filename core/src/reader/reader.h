@@ -22,8 +22,9 @@ struct llmw_reader {
   bool is_error_body;
 
   llmw_input input;
-  llmw_error_kind transport_error;
+  llmw_error_kind transport_error; /* NONE if the message is a provider's error body. */
   llmw_buffer transport_message;
+  size_t error_name_len; /* That message starts with the error's name. */
   llmw_framer framer;
   size_t bytes_fed;
   llmw_buffer head; /* The body's start, to describe it by until a dialect is recognised. */
@@ -46,6 +47,11 @@ struct llmw_reader {
   bool is_over; /* No turn follows this one. */
   bool lacks_memory;
 };
+
+/* As llmw_reader_fail, for a client that has read a provider's error and thrown it. `status` is 0
+ * and `name` is empty if it has none; `body` is JSON or a message. */
+void llmw_reader_fail_with_body(llmw_reader *reader, int status, llmw_string name,
+                                llmw_string body);
 
 /* frames.c */
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame);

@@ -91,7 +91,7 @@ static llmw_buffer *begin_call_event(llmw_relay_writer *writer, const char *type
   return out;
 }
 
-static void write_call_start(llmw_relay_writer *writer, const llmw_relay_fragment *call) {
+static void write_call_start(llmw_relay_writer *writer, const llmw_stored_fragment *call) {
   end_block(writer);
   llmw_buffer *out = begin_call_event(writer, "tool-input-start", call->id);
   llmw_write_string(out, "toolName", call->name);
@@ -101,7 +101,7 @@ static void write_call_start(llmw_relay_writer *writer, const llmw_relay_fragmen
 
 /* The client files a call under its first id and name. A call that begins without the provider's
  * own, which may yet come, is not shown until it is whole. */
-static void write_fragment(llmw_relay_writer *writer, const llmw_relay_fragment *fragment) {
+static void write_fragment(llmw_relay_writer *writer, const llmw_stored_fragment *fragment) {
   ui_state *ui = writer->state;
   size_t *phase = llmw_relay_number(writer, &ui->call_phases, LLMW_NO_TEXT, fragment->index);
   if (*phase == CALL_UNSEEN) {

@@ -7,13 +7,13 @@ int64_t llmw_relay_candidate(llmw_json *stored) {
   return index < 0 ? 0 : index;
 }
 
-static llmw_relay_fragment fragment_of(llmw_json *stored) {
-  return (llmw_relay_fragment){.is_present = stored != NULL,
-                               .is_custom = llmw_json_matches(stored, "kind", "custom"),
-                               .index = llmw_json_count(stored, "index"),
-                               .id = llmw_json_text_at(stored, "id"),
-                               .name = llmw_json_text_at(stored, "name"),
-                               .arguments = llmw_json_text_at(stored, "partialArguments")};
+static llmw_stored_fragment fragment_of(llmw_json *stored) {
+  return (llmw_stored_fragment){.is_present = stored != NULL,
+                                .is_custom = llmw_json_matches(stored, "kind", "custom"),
+                                .index = llmw_json_count(stored, "index"),
+                                .id = llmw_json_text_at(stored, "id"),
+                                .name = llmw_json_text_at(stored, "name"),
+                                .arguments = llmw_json_text_at(stored, "partialArguments")};
 }
 
 void llmw_relay_decode(llmw_relay_chunk *chunk, llmw_json *stored) {

@@ -2,16 +2,7 @@
 #ifndef LLMW_RELAY_CHUNK_H
 #define LLMW_RELAY_CHUNK_H
 
-#include "aggregate/events.h"
-
-typedef struct llmw_relay_fragment {
-  bool is_present;
-  bool is_custom;
-  int64_t index;
-  llmw_string id;
-  llmw_string name;
-  llmw_string arguments;
-} llmw_relay_fragment;
+#include "stored/delta.h"
 
 typedef struct llmw_relay_chunk {
   int64_t candidate;
@@ -20,7 +11,7 @@ typedef struct llmw_relay_chunk {
   llmw_string model;
   llmw_string dialect;
   llmw_string prose[LLMW_PROSE_KINDS]; /* By llmw_part_kind. */
-  llmw_relay_fragment fragment;
+  llmw_stored_fragment fragment;
   bool has_content;
   bool is_last;
   bool is_interrupted;

@@ -1,5 +1,6 @@
 /* The llmweave format: each chunk's stored form in a numbered frame. dialects/relay reads it. */
 #include "relay/writer.h"
+#include "stored/keys.h"
 
 /* As the client knows them. */
 typedef struct own_state {
@@ -31,11 +32,30 @@ static void write_identity(llmw_relay_writer *writer, const llmw_relay_chunk *ch
   write_if_changed(writer, "dialect", chunk->dialect, &own->dialect);
 }
 
+static void write_delta(llmw_buffer *out, const llmw_relay_chunk *delta) {
+  llmw_buffer_add(out, LLMW_LITERAL(",\"partial\":true,\"candidateIndex\":"));
+  llmw_buffer_add_number(out, (uint64_t)delta->candidate);
+  llmw_buffer_add(out, LLMW_LITERAL(",\"partIndex\":"));
+  llmw_buffer_add_number(out, (uint64_t)delta->part);
+  if (delta->fragment.is_present) llmw_write_fragment(out, &delta->fragment);
+  for (int kind = 0; kind < LLMW_PROSE_KINDS; kind++) {
+    if (!delta->prose[kind].len) continue;
+    llmw_write_string(out, llmw_prose_keys[kind], delta->prose[kind]);
+    llmw_open_sole_part(out);
+    llmw_write_prose(out, (llmw_part_kind)kind, delta->prose[kind]);
+    llmw_close_sole_part(out);
+  }
+}
+
 static void write(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
   llmw_buffer *out = llmw_relay_begin_frame(writer);
-  llmw_write_count(out, "llmweave", llmw_json_count(chunk->stored, "llmweave"));
-  write_identity(writer, chunk);
-  llmw_relay_write_public(out, chunk->stored);
+  llmw_buffer_add(out, LLMW_LITERAL("\"llmweave\":1"));
+  if (chunk->stored) {
+    write_identity(writer, chunk);
+    llmw_relay_write_public(out, chunk->stored);
+  } else {
+    write_delta(out, chunk);
+  }
   llmw_relay_end_frame(writer);
 }
 

@@ -94,14 +94,12 @@ static llmw_status write_end(llmw_relay_writer *writer) {
   return LLMW_OK;
 }
 
-/* `json` is NULL for the end. */
-static llmw_status write_frames(llmw_relay_writer *writer, const llmw_string *json,
-                                llmw_string *frames) {
-  llmw_status status = LLMW_ERR_INVALID;
+static bool begin_call(llmw_relay_writer *writer) {
   llmw_buffer_recycle(&writer->out);
-  if (!writer->lacks_memory && !writer->has_ended) {
-    status = json ? write_stored(writer, *json) : write_end(writer);
-  }
+  return !writer->lacks_memory && !writer->has_ended;
+}
+
+static llmw_status end_call(llmw_relay_writer *writer, llmw_status status, llmw_string *frames) {
   writer->lacks_memory |= writer->out.failed;
   if (writer->lacks_memory) status = LLMW_ERR_NOMEM;
   *frames = status == LLMW_OK ? llmw_buffer_text(&writer->out) : LLMW_NO_TEXT;
@@ -111,9 +109,25 @@ static llmw_status write_frames(llmw_relay_writer *writer, const llmw_string *js
 llmw_status llmw_relay_writer_add(llmw_relay_writer *writer, llmw_string chunk_json,
                                   llmw_string *frames) {
   if (!chunk_json.len) chunk_json = LLMW_NO_TEXT;
-  return write_frames(writer, &chunk_json, frames);
+  return end_call(writer, begin_call(writer) ? write_stored(writer, chunk_json) : LLMW_ERR_INVALID,
+                  frames);
+}
+
+llmw_status llmw_relay_writer_add_delta(llmw_relay_writer *writer, const llmw_chunk *delta,
+                                        bool is_custom, llmw_string *frames) {
+  if (!begin_call(writer)) return end_call(writer, LLMW_ERR_INVALID, frames);
+  llmw_relay_chunk chunk = {
+      .candidate = delta->candidate, .part = delta->part, .has_content = true};
+  if (delta->type == LLMW_CHUNK_TOOL_ARGUMENTS) {
+    chunk.fragment = (llmw_stored_fragment){true,           is_custom,        delta->call,
+                                            delta->call_id, delta->call_name, delta->text};
+  } else {
+    chunk.prose[delta->type] = delta->text;
+  }
+  write_chunk(writer, &chunk);
+  return end_call(writer, LLMW_OK, frames);
 }
 
 llmw_status llmw_relay_writer_end(llmw_relay_writer *writer, llmw_string *frames) {
-  return write_frames(writer, NULL, frames);
+  return end_call(writer, begin_call(writer) ? write_end(writer) : LLMW_ERR_INVALID, frames);
 }

@@ -3,13 +3,10 @@
 #include "json/write.h"
 
 static void write_content(llmw_buffer *out, llmw_part *part, size_t from, bool has_details) {
-  llmw_write_open(out, "content", '{');
-  llmw_write_word(out, "role", "model");
-  llmw_write_open(out, "parts", '[');
-  llmw_write_open(out, NULL, '{');
+  llmw_open_sole_part(out);
   llmw_write_part_content(out, part, from);
   if (has_details) llmw_write_part_details(out, part);
-  llmw_buffer_add_literal(out, "}]}");
+  llmw_close_sole_part(out);
 }
 
 static void write_update(llmw_buffer *out, llmw_part *part) {
@@ -27,13 +24,12 @@ static void write_update(llmw_buffer *out, llmw_part *part) {
 }
 
 static void write_fragment(llmw_buffer *out, llmw_part *part, llmw_string fragment) {
-  llmw_write_open(out, "partialToolCall", '{');
-  llmw_write_count(out, "index", part->call_index);
-  llmw_write_string(out, "id", llmw_part_detail(part, part->shown, LLMW_DETAIL_ID));
-  llmw_write_string(out, "name", llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME));
-  llmw_write_string(out, "partialArguments", fragment);
-  if (part->is_custom) llmw_write_word(out, "kind", "custom");
-  llmw_write_close(out, '}');
+  llmw_write_fragment(
+      out, &(llmw_stored_fragment){.is_custom = part->is_custom,
+                                   .index = part->call_index,
+                                   .id = llmw_part_detail(part, part->shown, LLMW_DETAIL_ID),
+                                   .name = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME),
+                                   .arguments = fragment});
 }
 
 static void write_part_change(llmw_buffer *out, const llmw_entry *entry) {
@@ -90,22 +86,26 @@ static void write_candidate_endings(llmw_buffer *out, llmw_candidate *candidate)
   llmw_write_close(out, ']');
 }
 
+void llmw_write_turn_members(llmw_buffer *out, llmw_response *response, const llmw_entry *entry) {
+  llmw_write_turn_state(out, response);
+  if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT) {
+    llmw_string so_far = {llmw_buffer_text(&response->input_transcript).data, entry->shown->len};
+    llmw_write_string(out, "inputTranscript", llmw_text_from(so_far, entry->view.len));
+  } else if (entry->type == LLMW_CHUNK_CANCELLED_CALLS) {
+    llmw_write_cancelled_calls(out, response, entry->view.len);
+  } else if (entry->type == LLMW_CHUNK_LAST && response->first.next) {
+    write_candidate_endings(out, &response->first);
+  }
+}
+
 void llmw_write_chunk(llmw_buffer *out, llmw_response *response) {
   const llmw_entry *entry = llmw_pulled_entry(response);
   bool is_last = entry->type == LLMW_CHUNK_LAST;
   llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry));
-  llmw_write_turn_state(out, response);
+  llmw_write_turn_members(out, response, entry);
   if (entry->part || entry->type == LLMW_CHUNK_CITATION) {
     llmw_write_count(out, "candidateIndex", entry->candidate->index);
     (entry->part ? write_part_change : write_new_citation)(out, entry);
-  } else if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT) {
-    llmw_string transcript = {llmw_buffer_text(&response->input_transcript).data,
-                              entry->shown->len};
-    llmw_write_string(out, "inputTranscript", llmw_text_from(transcript, entry->view.len));
-  } else if (entry->type == LLMW_CHUNK_CANCELLED_CALLS) {
-    llmw_write_cancelled_calls(out, response, entry->view.len);
-  } else if (is_last && response->first.next) {
-    write_candidate_endings(out, &response->first);
   }
   llmw_write_close(out, '}');
 }

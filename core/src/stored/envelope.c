@@ -1,6 +1,4 @@
 /* The members around the content: version, identity, usage and ending. */
-#include <string.h>
-
 #include "stored/stored.h"
 #include "json/write.h"
 
@@ -10,26 +8,35 @@ static int64_t without(int64_t count, int64_t share) {
   return count > share ? count - share : 0;
 }
 
-static void write_usage(llmw_buffer *out, const int64_t *counts) {
+bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage) {
+  const int64_t *counts = usage->counts;
+  bool has_any = false;
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+    stored[i] = counts[i];
+    has_any |= counts[i] >= 0 && i != LLMW_COUNT_TOOL_PROMPT;
+  }
+  stored[LLMW_STORED_PROMPT] = without(counts[LLMW_COUNT_INPUT], counts[LLMW_COUNT_TOOL_PROMPT]);
+  stored[LLMW_STORED_CANDIDATES] = without(counts[LLMW_COUNT_OUTPUT], counts[LLMW_COUNT_REASONING]);
+  return has_any;
+}
+
+static void write_usage(llmw_buffer *out, const llmw_usage *usage) {
   static const char *const keys[] = {"inputTokenCount",      "outputTokenCount",
                                      "totalTokenCount",      "cachedInputTokenCount",
                                      "cacheWriteTokenCount", "reasoningTokenCount"};
-  bool has_any = false;
-  for (size_t i = 0; i < LLMW_COUNT(keys); i++) has_any |= counts[i] >= 0;
-  if (!has_any) return;
+  int64_t counts[LLMW_STORED_COUNTS];
+  if (!llmw_stored_counts(counts, usage)) return;
   llmw_write_open(out, "tokenUsage", '{');
   for (size_t i = 0; i < LLMW_COUNT(keys); i++) llmw_write_count(out, keys[i], counts[i]);
   llmw_write_close(out, '}');
 
-  int64_t tool_prompt = counts[LLMW_COUNT_TOOL_PROMPT];
-  int64_t reasoning = counts[LLMW_COUNT_REASONING];
   llmw_write_open(out, "usageMetadata", '{');
-  llmw_write_count(out, "promptTokenCount", without(counts[LLMW_COUNT_INPUT], tool_prompt));
-  llmw_write_count(out, "candidatesTokenCount", without(counts[LLMW_COUNT_OUTPUT], reasoning));
+  llmw_write_count(out, "promptTokenCount", counts[LLMW_STORED_PROMPT]);
+  llmw_write_count(out, "candidatesTokenCount", counts[LLMW_STORED_CANDIDATES]);
   llmw_write_count(out, "totalTokenCount", counts[LLMW_COUNT_TOTAL]);
   llmw_write_count(out, "cachedContentTokenCount", counts[LLMW_COUNT_CACHED]);
-  llmw_write_count(out, "thoughtsTokenCount", reasoning);
-  llmw_write_count(out, "toolUsePromptTokenCount", tool_prompt);
+  llmw_write_count(out, "thoughtsTokenCount", counts[LLMW_COUNT_REASONING]);
+  llmw_write_count(out, "toolUsePromptTokenCount", counts[LLMW_COUNT_TOOL_PROMPT]);
   llmw_write_close(out, '}');
 }
 
@@ -45,8 +52,8 @@ void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metad
   if (!before || !before->dialect.len) {
     llmw_write_text(out, "dialect", llmw_stored_string(response, metadata->dialect));
   }
-  if (!before || memcmp(&before->usage, &metadata->usage, sizeof metadata->usage) != 0) {
-    write_usage(out, metadata->usage.counts);
+  if (!before || !llmw_is_same_usage(&before->usage, &metadata->usage)) {
+    write_usage(out, &metadata->usage);
   }
 }
 

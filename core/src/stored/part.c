@@ -60,11 +60,7 @@ void llmw_write_part_content(llmw_buffer *out, llmw_part *part, size_t from) {
     llmw_write_string(out, "data", text);
     llmw_write_close(out, '}');
     break;
-  case LLMW_PART_THINKING:
-    llmw_write_string(out, "text", text);
-    llmw_write_flag(out, "thought", true);
-    break;
-  default: llmw_write_string(out, llmw_prose_keys[part->kind], text);
+  default: llmw_write_prose(out, part->kind, text);
   }
 }
 
@@ -89,11 +85,9 @@ void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t ind
   llmw_response *response = candidate->response;
   const llmw_citation *citation = &LLMW_ITEMS(llmw_citation, candidate->citations)[index];
   llmw_write_open(out, NULL, '{');
-  if (citation->source) {
-    const llmw_source *source = &LLMW_ITEMS(llmw_source, candidate->sources)[citation->source - 1];
-    llmw_write_text(out, "url", llmw_stored_string(response, source->url));
-    llmw_write_text(out, "title", llmw_stored_string(response, source->title));
-  }
+  llmw_source source = llmw_source_of(candidate, citation);
+  llmw_write_text(out, "url", llmw_stored_string(response, source.url));
+  llmw_write_text(out, "title", llmw_stored_string(response, source.title));
   llmw_write_text(out, "citedText", llmw_stored_string(response, citation->cited_text));
   if (citation->has_span) {
     llmw_write_count(out, "start", (int64_t)citation->start.in[LLMW_UNIT_UTF16]);

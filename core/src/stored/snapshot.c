@@ -7,7 +7,7 @@ static llmw_part *part_at(llmw_candidate *candidate, size_t index) {
   return part->shown.state ? part : NULL;
 }
 
-static void write_prose(llmw_buffer *out, llmw_candidate *candidate) {
+static void write_joined_prose(llmw_buffer *out, llmw_candidate *candidate) {
   size_t lengths[LLMW_PROSE_KINDS] = {0};
   llmw_part *part;
   for (size_t i = 0; (part = part_at(candidate, i)); i++) {
@@ -59,7 +59,7 @@ static void write_tool_calls(llmw_buffer *out, llmw_candidate *candidate) {
 }
 
 static void write_candidate(llmw_buffer *out, llmw_candidate *candidate) {
-  write_prose(out, candidate);
+  write_joined_prose(out, candidate);
   write_parts(out, candidate);
   write_tool_calls(out, candidate);
   if (!candidate->citations_shown.len) return;

@@ -3,6 +3,7 @@
 #define LLMW_STORED_STORED_H
 
 #include "aggregate/model.h"
+#include "stored/delta.h"
 #include "stored/keys.h"
 
 /* The chunk pulled last. */
@@ -11,7 +12,20 @@ void llmw_write_chunk(llmw_buffer *out, llmw_response *response);
 /* All that the chunks pulled so far have shown. */
 void llmw_write_snapshot(llmw_buffer *out, llmw_response *response);
 
-/* What those two share. */
+/* Those of a chunk's members that are about neither a part, nor identity or usage. */
+void llmw_write_turn_members(llmw_buffer *out, llmw_response *response, const llmw_entry *entry);
+
+/* The counts of llmw_count, and then two with Gemini's meanings. */
+enum {
+  LLMW_STORED_PROMPT = LLMW_COUNT_KINDS,
+  LLMW_STORED_CANDIDATES,
+  LLMW_STORED_COUNTS
+};
+
+/* Returns whether there is any usage to store. */
+bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage);
+
+/* ---- What chunks and snapshots share ---- */
 
 /* The members of a part, whose text starts at `from`; and those of them that can come late. */
 void llmw_write_part_content(llmw_buffer *out, llmw_part *part, size_t from);

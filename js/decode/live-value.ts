@@ -18,11 +18,13 @@ const enum Token {
   tooDeep,
 }
 
-/** An open container. Its lists only grow, so a moment in the past is no more than their length. */
+/** An open container. Its lists only grow, so a snapshot of it is no more than their length. */
 interface Frame {
   readonly parent: Frame | undefined;
   /** How many values the parent had when this one began. */
   readonly position: number;
+  /** The values that the containers around it had then, with one for each container. */
+  readonly widthAround: number;
   /** Undefined for an array. */
   readonly keys: string[] | undefined;
   readonly values: unknown[];
@@ -30,18 +32,27 @@ interface Frame {
 
 /** The root value is its only item. */
 function outermostFrame(): Frame {
-  return { parent: undefined, position: 0, keys: undefined, values: [] };
+  return { parent: undefined, position: 0, widthAround: 0, keys: undefined, values: [] };
 }
 
-function assemble({ keys }: Frame, values: unknown[]): unknown {
-  if (!keys) return values;
+const CHEAP_WIDTH = 8;
+
+/** A new container of the frame's first `count` values, and then `open` if there is one. */
+function assemble({ parent, keys, values }: Frame, count: number, open: unknown): unknown {
+  if (!parent) return count ? values[0] : open;
+  if (!keys) {
+    const array = values.slice(0, count);
+    if (open !== undefined) array.push(open);
+    return array;
+  }
   const object = {};
-  for (let i = 0; i < values.length; i++) setMember(object, keys[i] as string, values[i]);
+  for (let i = 0; i < count; i++) setMember(object, keys[i] as string, values[i]);
+  if (open !== undefined) setMember(object, keys[count] as string, open);
   return object;
 }
 
 /** The value as it was at one moment. It is built when first read, around the finished subtrees. */
-export class Moment {
+export class LiveSnapshot {
   #frame: Frame | undefined;
   readonly #count: number;
   #value: unknown;
@@ -52,11 +63,14 @@ export class Moment {
     this.#value = openString;
   }
 
+  /** Building the value takes less time than putting it off would. */
+  get isCheap(): boolean {
+    return !this.#frame || this.#frame.widthAround + this.#count <= CHEAP_WIDTH;
+  }
+
   get value(): unknown {
     for (let count = this.#count; this.#frame; this.#frame = this.#frame.parent) {
-      const values = this.#frame.values.slice(0, count);
-      if (this.#value !== undefined) values.push(this.#value);
-      this.#value = this.#frame.parent ? assemble(this.#frame, values) : values[0];
+      this.#value = assemble(this.#frame, count, this.#value);
       count = this.#frame.position;
     }
     return this.#value;
@@ -69,16 +83,16 @@ export class LiveValue {
   #frame = outermostFrame();
   #pieces = "";
   #openString: string | undefined;
-  #moment: Moment | undefined;
+  #snapshot: LiveSnapshot | undefined;
 
   get isComplete(): boolean {
     return !this.fault && !this.#frame.parent && this.#frame.values.length > 0;
   }
 
-  /** The same moment, and so the same value, until something that shows has changed. */
-  get now(): Moment {
-    this.#moment ??= new Moment(this.#frame, this.#openString);
-    return this.#moment;
+  /** The same snapshot, and so the same value, until something that shows has changed. */
+  get snapshot(): LiveSnapshot {
+    this.#snapshot ??= new LiveSnapshot(this.#frame, this.#openString);
+    return this.#snapshot;
   }
 
   addPiece(text: string): void {
@@ -94,16 +108,23 @@ export class LiveValue {
     } else if (token === Token.wasProse) {
       this.#frame = outermostFrame();
       this.#takePieces();
-      this.#openString = this.#moment = undefined;
+      this.#openString = this.#snapshot = undefined;
     } else if (token >= Token.invalid) {
       this.fault = token === Token.invalid ? "invalid" : "tooDeep";
     } else if (token === Token.stringPiece) {
-      if (text || this.#openString === undefined) this.#moment = undefined;
+      if (text || this.#openString === undefined) this.#snapshot = undefined;
       this.#openString = this.#pieces;
     } else if (token <= Token.array) {
       const keys = token === Token.object ? [] : undefined;
-      this.#frame = { parent: frame, position: frame.values.length, keys, values: [] };
-      this.#moment = undefined;
+      const position = frame.values.length;
+      this.#frame = {
+        parent: frame,
+        position,
+        widthAround: frame.widthAround + position + 1,
+        keys,
+        values: [],
+      };
+      this.#snapshot = undefined;
     } else {
       this.#finish(token, frame);
     }
@@ -114,12 +135,11 @@ export class LiveValue {
     if (token === Token.string) value = this.#takePieces();
     if (token === Token.number) value = Number(this.#takePieces());
     if (token === Token.close) {
-      // A copy, because earlier moments still read the list and users may change the value.
-      value = assemble(frame, frame.keys ? frame.values : frame.values.slice());
+      value = assemble(frame, frame.values.length, undefined);
       this.#frame = frame.parent as Frame;
     }
     this.#frame.values.push(value);
-    this.#openString = this.#moment = undefined;
+    this.#openString = this.#snapshot = undefined;
   }
 
   #takePieces(): string {

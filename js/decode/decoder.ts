@@ -1,0 +1,163 @@
+import { ERROR_KINDS, LlmError, type LlmErrorKind, type LlmErrorOptions } from "../model/error.js";
+import { DIALECTS } from "../model/types.js";
+import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
+import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
+import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
+import { TurnRecords } from "./records.js";
+
+const DEFAULT_DEPTH = 256;
+
+function headerLines(headers: HeadersLike): string {
+  const entries = Symbol.iterator in headers ? headers : Object.entries(headers);
+  let lines = "";
+  for (const [name, value] of entries) if (value !== undefined) lines += `${name}:${value}\n`;
+  return lines;
+}
+
+/** The members that an error gives a last chunk. For the failures that only JavaScript can see. */
+export function errorMembers(error: LlmError): { errorCode: string; errorMessage: string } {
+  return { errorCode: errorCodeOf(ERROR_KINDS.indexOf(error.kind) + 1), errorMessage: error.message };
+}
+
+/** One body, from bytes to records. It is synchronous, and knows nothing of sources. */
+export class Decoder {
+  /** Undefined once it is done. */
+  #core: CoreReader | undefined;
+  #turn: TurnRecords;
+  #cause: unknown;
+
+  /** `isBrief`: the caller closes it before returning. */
+  constructor(
+    options: DecodeOptions & { schema?: unknown },
+    status = options.status,
+    headers = options.headers,
+    isBrief = false,
+  ) {
+    const { dialect, thinkTags, limits } = options;
+    const isLive = Boolean(options.partialJson || options.schema);
+    const lines = headers && headerLines(headers);
+    const core = new CoreReader(isBrief, isLive ? Math.min(limits?.maxDepth || DEFAULT_DEPTH, 1000) : 0);
+    if (dialect) core.set(Option.dialect, DIALECTS.indexOf(dialect) + 1);
+    if (status) core.set(Option.httpStatus, status);
+    if (thinkTags) core.set(Option.thinkTags, 1);
+    if (limits) {
+      LIMITS.forEach((name, index) => {
+        const limit = limits[name];
+        if (limit !== undefined) core.set(Option.maxEventBytes + index, Math.min(limit, 2 ** 31));
+      });
+    }
+    if (lines) {
+      core.set(Option.nowMs, Date.now());
+      core.addHeaders(lines);
+    }
+    this.#core = core;
+    this.#turn = new TurnRecords(isLive);
+  }
+
+  /** Whether `read` has nothing to give until more is written. */
+  get needsInput(): boolean {
+    return this.#core?.needsInput === true;
+  }
+
+  /** Whether `read` has given all that it ever will. The core's memory is then free. */
+  get isDone(): boolean {
+    return !this.#core;
+  }
+
+  /** Empty unless the body is an unfinished relay stream. */
+  get lastEventId(): string {
+    return this.#core?.lastEventId ?? "";
+  }
+
+  /** `bytes` must not change until `needsInput`, or until `absorb` has been called. */
+  write(bytes: Uint8Array): void {
+    this.#core?.write(bytes);
+  }
+
+  absorb(): void {
+    this.#core?.absorb();
+  }
+
+  end(): void {
+    this.#core?.end();
+  }
+
+  cancel(): void {
+    this.#core?.cancel();
+  }
+
+  fail(kind: LlmErrorKind, message: string, cause: unknown): void {
+    this.#cause ??= cause;
+    this.#core?.fail(ERROR_KINDS.indexOf(kind) + 1, message);
+  }
+
+  /** Ends the body with a provider's error that a client has read and thrown. */
+  failWithBody(status: number, name: string, body: string, cause: unknown): void {
+    this.#cause ??= cause;
+    this.#core?.failWithBody(status, name, body);
+  }
+
+  resume(status = 0): void {
+    this.#core?.resume(status);
+  }
+
+  /** The next batch, which may be empty. A turn's last record ends it. */
+  read(): ChunkRecord[] {
+    const records: ChunkRecord[] = [];
+    if (!this.#core) return records;
+    this.#turn.records = records;
+    const status = this.#core.read(this.#turn);
+    if (status === Status.done || status === Status.noMemory) this.close();
+    const last = records[records.length - 1];
+    if (last?.type === ChunkType.last) this.#endTurn(last);
+    else if (status === Status.noMemory) records.push(this.#outOfMemory());
+    return records;
+  }
+
+  close(): void {
+    this.#core?.close();
+    this.#core = undefined;
+  }
+
+  #endTurn(last: ChunkRecord): void {
+    const members: { error?: LlmErrorOptions & { message: string } } = JSON.parse(last.text);
+    const { live } = this.#turn;
+    let error: LlmError | undefined;
+    if (members.error) {
+      const { message, ...details } = members.error;
+      error = new LlmError(message, this.#cause === undefined ? details : { ...details, cause: this.#cause });
+    }
+    last.ending = { members, error, live, isFinal: this.isDone };
+    if (!this.isDone) this.#turn = new TurnRecords(live !== undefined);
+  }
+
+  #outOfMemory(): ChunkRecord {
+    const error = new LlmError("The response needs more memory than WebAssembly can give.", {
+      kind: "limit",
+    });
+    const members = { partial: false, turnComplete: true, ...errorMembers(error) };
+    return endingRecord({ members, error, live: this.#turn.live, isFinal: true }, this.#turn.identity);
+  }
+}
+
+/** Gives `take` each record that the decoder has for its input so far. */
+export function drain(decoder: Decoder, take: (record: ChunkRecord) => void): void {
+  while (!decoder.needsInput && !decoder.isDone) for (const record of decoder.read()) take(record);
+}
+
+/** The same for a whole body. */
+export function decodeWhole(
+  bytes: Uint8Array,
+  options: DecodeOptions,
+  take: (record: ChunkRecord) => void,
+): void {
+  const decoder = new Decoder(options, options.status, options.headers, true);
+  try {
+    decoder.write(bytes);
+    drain(decoder, take);
+    decoder.end();
+    drain(decoder, take);
+  } finally {
+    decoder.close();
+  }
+}

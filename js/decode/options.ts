@@ -1,0 +1,35 @@
+import type { Dialect } from "../model/types.js";
+
+/** Input past one of these ends the response with an error of kind `limit`. */
+export interface Limits {
+  /** Default 64 MiB. A whole body is one event. */
+  maxEventBytes?: number;
+  /** Default 256 MiB a response. */
+  maxContentBytes?: number;
+  /** Of JSON. Default 256; at most 1000 takes effect. */
+  maxDepth?: number;
+  /** Default 100,000. */
+  maxParts?: number;
+  /** Default 128. */
+  maxCandidates?: number;
+}
+
+/** In the order of their `llmw_option`. */
+export const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts", "maxCandidates"] as const;
+
+export type HeadersLike =
+  Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
+
+export interface DecodeOptions {
+  /** Default: detected from the bytes. */
+  dialect?: Dialect | undefined;
+  /** The HTTP status; from 300 up the body is an error. Default: the `Response`'s. */
+  status?: number | undefined;
+  /** For retry hints and the request id. Default: the `Response`'s. */
+  headers?: HeadersLike | undefined;
+  /** Text between `<think>` and `</think>` is thinking. */
+  thinkTags?: boolean | undefined;
+  /** Gives `object` and `partialToolCall.args` as they grow. */
+  partialJson?: boolean | undefined;
+  limits?: Limits | undefined;
+}
