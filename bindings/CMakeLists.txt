@@ -1,8 +1,8 @@
 # Each module links the whole core and keeps what its exports reach, so that a page which only reads
 # carries no encoder. All is built for size, but for the files that the reader spends its time in.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
-set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/utf8.c json/document.c
-  json/pattern.c json/scalar.c json/value.c reader/replay.c)
+set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/text.c base/utf8.c json/document.c
+  json/extent.c json/pattern.c json/scalar.c json/value.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
   COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions;-fno-unroll-loops>")

@@ -9,8 +9,11 @@ export function setMember(target: object, key: string, value: unknown): void {
 
 /** `Object.assign` for data from the wire, which must not replace a prototype or a method. */
 export function copyMembers(target: object, source: object, omitted?: string): void {
+  const members = target as Record<string, unknown>;
   for (const key of Object.keys(source)) {
-    const value = key === omitted ? undefined : Reflect.get(source, key);
-    if (value !== undefined && typeof Reflect.get(target, key) !== "function") setMember(target, key, value);
+    const value = key === omitted ? undefined : (source as Record<string, unknown>)[key];
+    if (value === undefined) continue;
+    if (!(key in target)) members[key] = value;
+    else if (typeof members[key] !== "function") setMember(target, key, value);
   }
 }

@@ -98,8 +98,8 @@ export class ChunkRecord {
   declare usage: Usage | undefined;
   declare object: LiveSnapshot | undefined;
   declare args: LiveSnapshot | undefined;
-  declare citation?: Citation;
-  declare ending?: Ending;
+  declare citation: Citation | undefined;
+  declare ending: Ending | undefined;
 
   constructor(type: ChunkType, candidate: number, part: number, text: string, identity: Identity) {
     this.type = type;
@@ -108,6 +108,7 @@ export class ChunkRecord {
     this.text = text;
     this.identity = identity;
     this.info = this.previousInfo = this.usage = this.object = this.args = undefined;
+    this.citation = this.ending = undefined;
   }
 }
 

@@ -97,7 +97,9 @@ export class TurnRecords implements RecordReader {
   }
 
   #part(record: ChunkRecord): void {
-    const [kind, state, flags, callIndex] = [this.#word(), this.#word(), this.#word(), this.#word()];
+    const kind = this.#word();
+    const state = this.#word();
+    const flags = this.#word();
     const known = record.previousInfo;
     record.info = {
       kind,
@@ -105,7 +107,7 @@ export class TurnRecords implements RecordReader {
       isCustom: (flags & PartIs.custom) !== 0,
       isRedacted: (flags & PartIs.redacted) !== 0,
       hasJsonArgs: (flags & PartIs.json) !== 0,
-      callIndex,
+      callIndex: this.#word(),
       id: this.#string(known?.id),
       name: this.#string(known?.name),
       signature: this.#string(known?.signature),

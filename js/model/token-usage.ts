@@ -30,8 +30,8 @@ const COUNTS = [
 
 type Count = (typeof COUNTS)[number];
 
-function plus(a: number | undefined, b: number | undefined): number | undefined {
-  return a === undefined || b === undefined ? (a ?? b) : a + b;
+function plus(a: number | null | undefined, b: number | null | undefined): number | undefined {
+  return a == null || b == null ? (a ?? b ?? undefined) : a + b;
 }
 
 /** Token counts that mean the same for every provider. An absent count is not zero. */
@@ -52,17 +52,27 @@ export class TokenUsage {
       typeof input === "object" && input
         ? input
         : { inputTokenCount: input as number, outputTokenCount: output, totalTokenCount: total };
-    for (const name of COUNTS) {
-      const derived =
-        name === "totalTokenCount" ? plus(this.inputTokenCount, this.outputTokenCount) : undefined;
-      const count = given[name] ?? derived;
-      if (count === undefined) continue;
-      checkAmount(name, count);
-      this[name] = count;
+    // Each by its name: a stream makes many of these, and a loop over the names is slow.
+    const {
+      inputTokenCount,
+      outputTokenCount,
+      cachedInputTokenCount,
+      cacheWriteTokenCount,
+      reasoningTokenCount,
+    } = given;
+    const totalTokenCount = given.totalTokenCount ?? plus(inputTokenCount, outputTokenCount);
+    if (inputTokenCount != null) this.inputTokenCount = inputTokenCount;
+    if (outputTokenCount != null) this.outputTokenCount = outputTokenCount;
+    if (totalTokenCount != null) this.totalTokenCount = totalTokenCount;
+    if (cachedInputTokenCount != null) this.cachedInputTokenCount = cachedInputTokenCount;
+    if (cacheWriteTokenCount != null) this.cacheWriteTokenCount = cacheWriteTokenCount;
+    if (reasoningTokenCount != null) this.reasoningTokenCount = reasoningTokenCount;
+    for (const name in given) {
+      const value = given[name as Count];
+      if (COUNTS.includes(name as Count)) checkAmount(name, value ?? undefined);
+      // Counts from a later release survive a stored response's round trip.
+      else if (!(name in this)) setMember(this, name, value);
     }
-    // Counts from a later release survive a stored response's round trip.
-    for (const name in given)
-      if (!(name in this) && !COUNTS.includes(name as Count)) setMember(this, name, given[name as Count]);
     Object.freeze(this);
   }
 

@@ -58,9 +58,9 @@ export class Exchange implements Producer {
         if (decoder.needsInput) this.#window.open();
         return coalesce(records);
       }
-      const arrival = this.#connection?.take();
+      const arrival = this.#connection()?.take();
       // The source itself may have stopped the stream.
-      if (!this.#connection && this.#decoder?.needsInput === false) continue;
+      if (!this.#connection() && this.#decoder?.needsInput === false) continue;
       if (!arrival) break;
       if (ArrayBuffer.isView(arrival)) this.#write(arrival);
       else this.#end(arrival);
@@ -70,7 +70,7 @@ export class Exchange implements Producer {
 
   stop(reason?: unknown): void {
     this.#policy.giveUp();
-    const arrived = this.#connection?.close();
+    const arrived = this.#connection()?.close();
     if (arrived) this.#write(arrived);
     const decoder = this.#openDecoder();
     this.#disconnect(false);
@@ -83,7 +83,7 @@ export class Exchange implements Producer {
     this.#decoder?.close();
   }
 
-  get #connection(): Connection | undefined {
+  #connection(): Connection | undefined {
     const attempt = this.#attempt;
     return attempt.phase === "reading" || attempt.phase === "resuming" ? attempt.connection : undefined;
   }
@@ -108,7 +108,7 @@ export class Exchange implements Producer {
   #disconnect(isAnswered: boolean): void {
     if (this.#attempt.phase === "backoff") clearTimeout(this.#attempt.timer);
     this.#window?.close();
-    this.#connection?.close(isAnswered);
+    this.#connection()?.close(isAnswered);
     this.#attempt = DISCONNECTED;
     if (!isAnswered) this.#aborter?.abort();
     this.#aborter = undefined;
@@ -127,7 +127,7 @@ export class Exchange implements Producer {
   #openDecoder(thrown?: unknown): Decoder {
     const options = this.#options;
     const attempt = this.#attempt;
-    const status = options.status ?? this.#connection?.status ?? statusOf(thrown);
+    const status = options.status ?? this.#connection()?.status ?? statusOf(thrown);
     if (attempt.phase === "resuming") {
       this.#decoder?.resume(status);
       attempt.phase = "reading";
@@ -135,7 +135,7 @@ export class Exchange implements Producer {
     this.#decoder ??= new Decoder(
       options,
       status,
-      options.headers ?? this.#connection?.headers ?? headersOf(thrown),
+      options.headers ?? this.#connection()?.headers ?? headersOf(thrown),
     );
     return this.#decoder;
   }
@@ -143,7 +143,7 @@ export class Exchange implements Producer {
   #write(bytes: Uint8Array): void {
     const isResuming = this.#attempt.phase === "resuming";
     // A relay that is restarting answers 502 for a while.
-    if (isResuming && (this.#connection?.status ?? 0) >= 500 && this.#resume()) return;
+    if (isResuming && (this.#connection()?.status ?? 0) >= 500 && this.#resume()) return;
     const decoder = this.#decoder && !isResuming ? this.#decoder : this.#openDecoder();
     decoder.write(bytes);
     if (this.#window?.gather(bytes.length)) decoder.absorb();

@@ -143,7 +143,7 @@ export class Flow {
     for (;;) {
       if (this.#consumer === "nobody" || this.#consumer === "gone") queue.dropAssembled();
       const isHeld = this.#phase === "validating" && queue.peek()?.ending;
-      if (waiters.length && queue.hasAssembled && !isHeld) waiters.shift()?.resolve(queue.deliver());
+      if (waiters.length && queue.hasAssembled && !isHeld) this.#takeWaiter()?.resolve(queue.deliver());
       else if (this.#phase === "validating") return;
       else if (!(waiters.length || this.#pace !== "onDemand") || !this.#assembleOrPoll()) break;
     }
@@ -224,11 +224,16 @@ export class Flow {
     this.#producer.close();
   }
 
+  #takeWaiter(): Waiter<ChunkRecord | undefined> | undefined {
+    // There is nearly always one, and `shift` is slow.
+    return this.#waiters.length > 1 ? this.#waiters.shift() : this.#waiters.pop();
+  }
+
   #deliverEnd(): void {
     const failure = this.#failure;
     if (failure) this.#finalWaiter?.reject(failure.error);
     else this.#finalWaiter?.resolve((this.assembler.latestTurn as Turn).response);
-    for (let waiter = this.#waiters.shift(); waiter; waiter = this.#waiters.shift()) {
+    for (let waiter = this.#takeWaiter(); waiter; waiter = this.#takeWaiter()) {
       if (failure && !failure.isDelivered && this.#consumer !== "gone") {
         failure.isDelivered = true;
         waiter.reject(failure.error);

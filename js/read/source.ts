@@ -84,13 +84,17 @@ function openIterable(iterable: Iterated): OpenBody {
 }
 
 export function open(body: Body): OpenBody {
-  // The copy lets the caller reuse the buffer.
-  const bytes = asBytes(body);
-  if (bytes || typeof body === "string") return openIterable([bytes ? new Uint8Array(bytes) : body]);
-  if (typeof body !== "object" || !body) return openIterable(body as Iterated);
+  if (typeof body !== "object" || !body) return openIterable(typeof body === "string" ? [body] : body);
   if ("getReader" in body) return openStream(body);
+  if ("bodyUsed" in body) return openResponse(body);
   if ("stream" in body && "arrayBuffer" in body) return openStream(body.stream());
-  if (!("bodyUsed" in body)) return openIterable(body as Iterable<unknown>);
+  const bytes = asBytes(body);
+  // The copy lets the caller reuse the buffer.
+  return openIterable(bytes ? [new Uint8Array(bytes)] : (body as Iterable<unknown>));
+}
+
+function openResponse(body: Response): OpenBody {
   if (body.bodyUsed) throw new TypeError("The Response's body has been read; pass it unread, or a clone().");
-  return Object.assign(open(body.body ?? ""), { status: body.status, headers: body.headers, isHttp: true });
+  const { next, cancel } = open(body.body ?? "");
+  return { status: body.status, headers: body.headers, isHttp: true, next, cancel };
 }

@@ -87,9 +87,26 @@ function setPart(chunk: LlmResponse, record: ChunkRecord, info: PartInfo): void 
   }
 }
 
+/** The commonest chunk. It has stores of its own, which the many shapes of the others would slow. */
+function plainDeltaOf({ type, candidate, part, text, identity }: ChunkRecord): LlmResponse {
+  const chunk = new LlmResponse();
+  if (identity.id) chunk.id = identity.id;
+  if (identity.model) chunk.model = identity.model;
+  if (identity.dialect) chunk.dialect = identity.dialect;
+  chunk.partial = true;
+  chunk.candidateIndex = candidate;
+  chunk.partIndex = part;
+  if (type === ChunkType.text) chunk.text = text;
+  else chunk.thinking = text;
+  chunk.content = { role: "model", parts: [prosePart(type as number, text)] };
+  return chunk;
+}
+
 /** The chunk that users get for a record that is not a turn's last. */
 export function partialChunkOf(record: ChunkRecord): LlmResponse {
   const { info, citation, usage, object } = record;
+  if (record.type <= ChunkType.thinking && info === record.previousInfo && !usage && !object)
+    return plainDeltaOf(record);
   const chunk = new LlmResponse();
   setIdentity(chunk, record.identity);
   if (usage) setUsage(chunk, usage);

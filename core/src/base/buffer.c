@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum {
-  FIRST_CAPACITY = 32,
+  FIRST_CAPACITY = 120,
   IDLE_CAPACITY = 1024,
   WORD = 8,
   LONGEST_SHORT_COPY = 256

@@ -34,7 +34,10 @@ llmw_position llmw_offset_index_find(llmw_offset_index *index, llmw_string text,
   position = mark_at(index, low);
   for (size_t at = position.in[LLMW_UNIT_BYTES]; at < text.len; at++) {
     if (position.in[unit] >= offset && !llmw_utf8_continues(text.data[at])) break;
-    advance(&position, text, 1);
+    bool is_start = !llmw_utf8_continues(text.data[at]);
+    position.in[LLMW_UNIT_BYTES]++;
+    position.in[LLMW_UNIT_CODE_POINTS] += is_start;
+    position.in[LLMW_UNIT_UTF16] += (size_t)is_start + ((unsigned char)text.data[at] >= 0xF0);
   }
   return position;
 }

@@ -34,6 +34,12 @@ typedef __m128i llmw_block;
 #define llmw_block_top_bits(a) ((unsigned)_mm_movemask_epi8(a))
 #endif
 
+#ifdef LLMW_SIMD
+/* A bit for each byte that is no greater than `limit`, unsigned. */
+#define llmw_block_at_most(bytes, limit)                                                           \
+  llmw_block_top_bits(llmw_block_equal(llmw_block_min(bytes, llmw_block_of(limit)), bytes))
+#endif
+
 /* The first `a` or `b`, else `end`. */
 static inline const char *llmw_scan_for(const char *at, const char *end, char a, char b) {
 #ifdef LLMW_SIMD
@@ -46,6 +52,24 @@ static inline const char *llmw_scan_for(const char *at, const char *end, char a,
 #endif
   while (at < end && *at != a && *at != b) at++;
   return at;
+}
+
+/* The first `a`, `b` or NUL in a NUL-terminated text. In wasm this one does read past its end,
+ * which is harmless there: only static texts come here, and the stack lies after them. */
+LLMW_TINY const char *llmw_scan_literal(const char *at, char a, char b) {
+#ifdef __wasm_simd128__
+  for (;; at += LLMW_BLOCK) {
+    llmw_block bytes = llmw_block_load(at);
+    llmw_block marks = llmw_block_or(llmw_block_equal(bytes, llmw_block_of(a)),
+                                     llmw_block_equal(bytes, llmw_block_of(b)));
+    unsigned found =
+        llmw_block_top_bits(llmw_block_or(marks, llmw_block_equal(bytes, llmw_block_of(0))));
+    if (found) return at + __builtin_ctz(found);
+  }
+#else
+  while (*at && *at != a && *at != b) at++;
+  return at;
+#endif
 }
 
 /* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`.
@@ -136,7 +160,7 @@ LLMW_TINY bool llmw_is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /* The first byte that is not JSON white space, else `end`. */
 static inline const char *llmw_scan_space(const char *at, const char *end) {
-  while (at < end && llmw_is_space(*at)) at++;
+  while (at < end && (unsigned char)*at <= ' ' && llmw_is_space(*at)) at++;
   return at;
 }
 

@@ -31,17 +31,21 @@ enum {
 };
 
 static bool matches(llmw_string text, const char *words, unsigned leeway) {
-  for (;; words++) {
-    size_t at = 0;
-    for (; at < text.len && *words && *words != '|' && *words != '*'; at++, words++) {
-      char c = text.data[at];
-      if ((leeway & ANY_CASE) && c >= 'A' && c <= 'Z') c = (char)(c - 'A' + 'a');
-      if (c != *words) break;
+  for (const char *end;; words = end + 1) {
+    end = llmw_scan_literal(words, '|', '*');
+    size_t len = (size_t)(end - words);
+    bool is_prefix = *end == '*';
+    if (text.len == len || (text.len > len && (is_prefix || (leeway & ANY_ENDING)))) {
+      size_t at = 0;
+      for (; at < len; at++) {
+        char c = text.data[at];
+        if ((leeway & ANY_CASE) && c >= 'A' && c <= 'Z') c = (char)(c - 'A' + 'a');
+        if (c != words[at]) break;
+      }
+      if (at == len) return true;
     }
-    if (*words == '*') return true;
-    if ((!*words || *words == '|') && (at == text.len || (leeway & ANY_ENDING))) return true;
-    while (*words && *words != '|') words++;
-    if (!*words) return false;
+    end += is_prefix;
+    if (!*end) return false;
   }
 }
 

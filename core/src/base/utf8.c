@@ -51,13 +51,25 @@ size_t llmw_utf8_encode(char *to, uint32_t code_point) {
   return len;
 }
 
+/* The length of a character whose lead byte allows any continuation bytes; else 0. */
+LLMW_TINY size_t common_length(const char *at, const char *end) {
+  unsigned lead = (unsigned char)*at;
+  if (end - at < 3 || !llmw_utf8_continues(at[1])) return 0;
+  if (lead >= 0xC2 && lead <= 0xDF) return 2;
+  return lead > 0xE0 && lead <= 0xEF && lead != 0xED && llmw_utf8_continues(at[2]) ? 3 : 0;
+}
+
 /* The first character that is invalid or made of surrogates, else `end`. */
 static const char *find_invalid(const char *at, const char *end) {
   while ((at = llmw_scan_ascii(at, end)) < end) {
     do {
-      character next = decode(llmw_text_between(at, end));
-      if (next.code_point == REPLACEMENT || next.code_point >> 11 == 0xD800 >> 11) return at;
-      at += next.len;
+      size_t len = common_length(at, end);
+      if (!len) {
+        character next = decode(llmw_text_between(at, end));
+        if (next.code_point == REPLACEMENT || next.code_point >> 11 == 0xD800 >> 11) return at;
+        len = next.len;
+      }
+      at += len;
     } while (at < end && (unsigned char)*at >= 0x80);
   }
   return end;
@@ -93,8 +105,20 @@ size_t llmw_utf8_unfinished(llmw_string text) {
 size_t llmw_utf8_measure(llmw_string text, llmw_text_unit unit) {
   size_t length = text.len;
   if (unit == LLMW_UNIT_BYTES) return length;
-  const char *end = text.data + text.len;
-  for (const char *at = text.data; (at = llmw_scan_ascii(at, end)) < end; at++) {
+  const char *at = text.data;
+  const char *end = at + text.len;
+#ifdef LLMW_SIMD
+  for (; end - at >= LLMW_BLOCK; at += LLMW_BLOCK) {
+    llmw_block bytes = llmw_block_load(at);
+    unsigned non_ascii = llmw_block_top_bits(bytes);
+    if (!non_ascii) continue;
+    length -= (size_t)__builtin_popcount(non_ascii & llmw_block_at_most(bytes, '\xBF'));
+    if (unit == LLMW_UNIT_UTF16)
+      length += (size_t)__builtin_popcount(non_ascii & ~llmw_block_at_most(bytes, '\xEF'));
+  }
+#endif
+  for (; at < end; at++) {
+    if ((unsigned char)*at < 0x80) continue;
     if (llmw_utf8_continues(*at)) length--;
     if (unit == LLMW_UNIT_UTF16 && (unsigned char)*at >= 0xF0) length++;
   }

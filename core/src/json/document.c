@@ -4,52 +4,85 @@
 #define LLMW_JSON_INTERNALS
 #include "json/document.h"
 
+#include <string.h>
+
 #include "base/utf8.h"
 #include "json/scalar.h"
 #include "json/tree.h"
 
-static bool is_container(char c) { return c == '{' || c == '['; }
+enum {
+  LONGEST_PLACEHOLDER = sizeof "null" - 1,
+  USUAL_BYTES_PER_VALUE = 8,
+  MOST_VALUES_AT_FIRST = 512
+};
 
-static llmw_json_result scan(llmw_buffer *values, llmw_buffer *outline, llmw_string source,
-                             size_t max_depth) {
+typedef struct scanner {
+  llmw_buffer *values;
+  llmw_buffer outline;
+  bool needs_decoding; /* Some string is not its own text. */
+} scanner;
+
+static bool reserve(scanner *self, size_t source_len) {
+  size_t count = source_len / USUAL_BYTES_PER_VALUE + 2;
+  if (count > MOST_VALUES_AT_FIRST) count = MOST_VALUES_AT_FIRST;
+  return llmw_buffer_grow(&self->outline, count * LONGEST_PLACEHOLDER) &&
+         (self->values->capacity >= count * sizeof(llmw_json) ||
+          llmw_buffer_grow(self->values, count * sizeof(llmw_json)));
+}
+
+static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth) {
   const char *end = source.data + source.len;
   size_t depth = 0;
-  for (const char *at = source.data; (at = llmw_scan_space(at, end)) < end;) {
-    if (*at == ',' || *at == ':' || *at == '}' || *at == ']') {
-      if (*at != ',' && *at != ':' && depth-- == 0) return LLMW_JSON_INVALID;
-      llmw_buffer_add_char(outline, *at++);
+  for (const char *at = source.data; at < end;) {
+    char c = *at;
+    if ((unsigned char)c <= ' ' && llmw_is_space(c)) {
+      at++;
       continue;
     }
-    if (LLMW_ITEM_COUNT(llmw_json, *values) == LLMW_JSON_WIDEST) return LLMW_JSON_TOO_WIDE;
-    llmw_json *value = llmw_buffer_extend(values, sizeof *value);
+    char *outline = llmw_buffer_extend(&self->outline, LONGEST_PLACEHOLDER);
+    if (!outline) return LLMW_JSON_NO_MEMORY;
+    self->outline.len -= LONGEST_PLACEHOLDER - 1;
+    *outline = c;
+    if (c == ',' || c == ':' || c == '}' || c == ']') {
+      if (c > ':' && depth-- == 0) return LLMW_JSON_INVALID;
+      at++;
+      continue;
+    }
+    if (self->values->len == LLMW_JSON_WIDEST * sizeof(llmw_json)) return LLMW_JSON_TOO_WIDE;
+    llmw_json *value = llmw_buffer_extend(self->values, sizeof *value);
     if (!value) return LLMW_JSON_NO_MEMORY;
-    *value = (llmw_json){.private_source = {at, 1}, .size = 1};
-    if (is_container(*at)) {
+    *value = (llmw_json){.private_source = {at, 1}, .private_text = LLMW_NO_TEXT, .size = 1};
+    if (c == '{' || c == '[') {
       if (++depth > max_depth) return LLMW_JSON_TOO_DEEP;
-      value->type = *at == '{' ? LLMW_JSON_OBJECT : LLMW_JSON_ARRAY;
-      llmw_buffer_add_char(outline, *at++);
+      value->type = c == '{' ? LLMW_JSON_OBJECT : LLMW_JSON_ARRAY;
+      at++;
       continue;
     }
     if (!llmw_json_scan_scalar(value, at, end)) return LLMW_JSON_INVALID;
+    self->needs_decoding |= value->has_escapes | value->has_non_ascii;
     at = llmw_scan_space(at + value->private_source.len, end);
-    value->is_key = value->type == LLMW_JSON_STRING && at < end && *at == ':';
-    llmw_buffer_add(outline, value->is_key ? LLMW_LITERAL("\"\"") : LLMW_LITERAL("null"));
+    bool is_key = c == '"' && at < end && *at == ':';
+    value->is_key = is_key;
+    memcpy(outline, is_key ? "\"\":" : "null", LONGEST_PLACEHOLDER);
+    self->outline.len += is_key ? 2 : 3;
+    at += is_key;
   }
-  return outline->failed ? LLMW_JSON_NO_MEMORY : LLMW_JSON_OK;
+  return LLMW_JSON_OK;
 }
 
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source,
                                      size_t max_depth) {
-  llmw_buffer outline = {0};
+  scanner self = {.values = &document->values};
   document->values.len = 0;
   if (!source.len) return LLMW_JSON_INVALID;
   if (max_depth > LLMW_JSON_DEEPEST) max_depth = LLMW_JSON_DEEPEST;
-  llmw_json_result result = scan(&document->values, &outline, source, max_depth);
+  llmw_json_result result =
+      reserve(&self, source.len) ? scan(&self, source, max_depth) : LLMW_JSON_NO_MEMORY;
   const char *end = source.data + source.len;
-  if (!result) result = llmw_tree_nest(&document->values, llmw_buffer_text(&outline), end);
-  if (!result) result = llmw_document_decode(document);
+  if (!result) result = llmw_tree_nest(&document->values, llmw_buffer_text(&self.outline), end);
+  if (!result && self.needs_decoding) result = llmw_document_decode(document);
   if (result) document->values.len = 0;
-  llmw_buffer_free(&outline);
+  llmw_buffer_free(&self.outline);
   return result;
 }
 
@@ -81,8 +114,7 @@ llmw_json_result llmw_document_decode(llmw_document *document) {
   if (!room) return LLMW_JSON_NO_MEMORY;
   size_t invalid_bytes = 0;
   for (llmw_json *value = root; value < end; value++) {
-    room += llmw_json_decode_scalar(value, room);
-    value->private_access = LLMW_JSON_UNSEEN;
+    if (value->has_escapes) room += llmw_json_decode_scalar(value, room);
     value->was_sanitized = value->has_non_ascii && !llmw_utf8_is_valid(value->private_text);
     if (value->was_sanitized) invalid_bytes += value->private_text.len;
   }

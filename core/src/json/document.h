@@ -27,7 +27,7 @@ typedef struct llmw_document {
 /* The values point into `source`, which must outlive them. */
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source, size_t max_depth);
 
-/* Sets every value's text from its source, and marks it unseen. */
+/* Follows a scan in which some string has escapes or is not ASCII. */
 llmw_json_result llmw_document_decode(llmw_document *document);
 
 void llmw_document_free(llmw_document *document);

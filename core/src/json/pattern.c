@@ -7,7 +7,7 @@ void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape,
                          const llmw_shape_diff *diff, const llmw_json *wanted) {
   const char *at = shape->source.data;
   const char *end = at + shape->source.len;
-  pattern->holes = 0;
+  pattern->holes = pattern->found_holes = 0;
   if (llmw_scan_for(at, end, '\n', '\r') < end) return;
   const llmw_json *root = llmw_document_root(&shape->document);
   const llmw_json *last = root + root->size - 1;
@@ -17,6 +17,7 @@ void llmw_pattern_derive(llmw_pattern *pattern, const llmw_shape *shape,
     if (has_changed) change++;
     if (value == wanted) pattern->wanted_hole = pattern->holes;
     if (!has_changed && value != wanted) continue;
+    pattern->found_holes |= (uint32_t)(value->private_access != 0) << pattern->holes;
     pattern->stretches[pattern->holes++] = llmw_text_between(at, value->private_source.data);
     at = value->private_source.data + value->private_source.len;
   }
@@ -36,6 +37,7 @@ const char *llmw_pattern_match(const llmw_pattern *pattern, const char *at, cons
     if (i == pattern->holes) break;
     llmw_json *hole = i == pattern->wanted_hole ? wanted : &other;
     if (!llmw_json_scan_scalar(hole, at, end)) return NULL;
+    if (pattern->found_holes >> i & 1 && !hole->private_text.len) return NULL;
     at += hole->private_source.len;
   }
   for (size_t i = 0; i < pattern->closers.len; i++) {

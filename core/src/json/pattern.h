@@ -9,7 +9,8 @@ typedef struct llmw_pattern {
   llmw_string stretches[LLMW_SHAPE_MAX_CHANGES + 2];
   size_t holes; /* 0 for no pattern. */
   size_t wanted_hole;
-  llmw_string closers; /* The brackets after the last value, which may be padded with spaces. */
+  uint32_t found_holes; /* A bit for each that was found, and so must be a string with content. */
+  llmw_string closers;  /* The brackets after the last value, which may be padded with spaces. */
 } llmw_pattern;
 
 /* Its holes are `wanted` and the scalars that `diff` changes. It lasts as long as the shape is

@@ -96,8 +96,10 @@ bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
     value->type = LLMW_JSON_NUMBER;
     after = skip_number(at, end);
   }
-  if (after) value->private_source = llmw_text_between(at, after);
-  return after != NULL;
+  if (!after) return false;
+  value->private_source = llmw_text_between(at, after);
+  value->private_text = *at == '"' ? llmw_text_between(at + 1, after - 1) : LLMW_NO_TEXT;
+  return true;
 }
 
 /* The code point of the escape at `at`, or of a pair of them; else a lone surrogate. */
@@ -112,12 +114,8 @@ static uint32_t take_escape(const char **at, const char *end) {
 }
 
 size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
-  value->private_text = LLMW_NO_TEXT;
-  if (value->type != LLMW_JSON_STRING) return 0;
   const char *at = value->private_source.data + 1;
   const char *end = value->private_source.data + value->private_source.len - 1;
-  value->private_text = llmw_text_between(at, end);
-  if (!value->has_escapes) return 0;
   size_t len = 0;
   while (at < end) {
     size_t plain = llmw_copy_until(room + len, at, end, '\\');

@@ -5,12 +5,12 @@
 
 #include "json/value.h"
 
-/* Reads the scalar that starts at `at`, which is before `end`, into the source, type and flags
- * of `value`. Returns false if there is none. */
+/* Reads the scalar that starts at `at`, which is before `end`, into `value`, whose text is
+ * then as it stands between the quotes. Returns false if there is none. */
 bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end);
 
-/* Sets the text of a scanned scalar, unsanitized (see base/utf8.h). A string with escapes is
- * decoded into `room`, which needs as many bytes as its source. Returns the bytes used. */
+/* Decodes the text of a scanned string, unsanitized (see base/utf8.h), into `room`, which needs as
+ * many bytes as its source. Returns the bytes used. */
 size_t llmw_json_decode_scalar(llmw_json *value, char *room);
 
 /* The code unit of the escape at `at`; -1 if it is invalid or does not end by `end`. */

@@ -21,7 +21,6 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
   const char *at = source.data;
   const char *end = end_of(source);
   diff->count = 0;
-  diff->is_padded_differently = false;
   for (const char *resumed = known;; resumed = known) {
     size_t known_left = (size_t)(known_end - known);
     size_t left = (size_t)(end - at);
@@ -36,7 +35,7 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
     bool has_grown = value->type == LLMW_JSON_NUMBER && known == end_of(value->private_source);
     bool is_inside = is_scalar && (known < end_of(value->private_source) || has_grown);
     if (!is_inside || value->private_source.data < resumed) {
-      diff->is_padded_differently = true;
+      /* Anthropic varies the white space among the closing brackets. */
       bool is_past_values =
           known >= (is_scalar ? end_of(value->private_source) : value->private_source.data + 1);
       return value == last && is_past_values &&
@@ -49,42 +48,52 @@ bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_
     at -= known - value->private_source.data;
     change->before = value;
     if (at == end || !llmw_json_scan_scalar(&change->after, at, end)) return false;
-    known = change->old_end = end_of(value->private_source);
+    known = end_of(value->private_source);
     at = end_of(change->after.private_source);
   }
 }
 
-/* Where a position in the shape's source lies in `source`, past the scalars that changed. */
-static const char *moved(const llmw_shape *shape, const llmw_shape_diff *diff, llmw_string source,
-                         const char *position) {
-  for (size_t i = diff->count; i-- > 0;) {
-    const llmw_shape_change *change = &diff->changes[i];
-    if (change->old_end <= position) {
-      return end_of(change->after.private_source) + (position - change->old_end);
+/* Sets the source of `value`, which starts at `at`, and of all in it. Returns its end. Only scalars
+ * have changed, so the rest is passed over by its known length. */
+static const char *relocate(llmw_json *value, const char *at, const char *end,
+                            bool *needs_decoding) {
+  const char *start = at;
+  if (value->type >= LLMW_JSON_ARRAY) {
+    at++;
+    for (llmw_json *child = value + 1; child < value + value->size; child += child->size) {
+      while (*at == ',' || *at == ':' || (unsigned char)*at <= ' ') at++;
+      at = relocate(child, at, end, needs_decoding);
     }
+    at = llmw_scan_space(at, end) + 1;
+  } else {
+    at += value->private_source.len;
+    bool is_string = value->type == LLMW_JSON_STRING;
+    value->private_text = is_string ? llmw_text_between(start + 1, at - 1) : LLMW_NO_TEXT;
+    *needs_decoding |= value->has_escapes | value->has_non_ascii;
   }
-  return source.data + (position - shape->source.data);
+  value->private_source = llmw_text_between(start, at);
+  value->private_access = LLMW_JSON_UNSEEN;
+  value->was_sanitized = false;
+  return at;
 }
 
 llmw_json_result llmw_shape_update(llmw_shape *shape, llmw_string source,
                                    const llmw_shape_diff *diff) {
-  llmw_json *values = llmw_document_root(&shape->document);
   for (size_t i = 0; i < diff->count; i++) {
-    diff->changes[i].before->type = diff->changes[i].after.type;
-    diff->changes[i].before->has_escapes = diff->changes[i].after.has_escapes;
-    diff->changes[i].before->has_non_ascii = diff->changes[i].after.has_non_ascii;
-  }
-  for (llmw_json *value = values; value < values + values->size; value++) {
-    value->private_source =
-        llmw_text_between(moved(shape, diff, source, value->private_source.data),
-                          moved(shape, diff, source, end_of(value->private_source)));
+    llmw_json *value = diff->changes[i].before;
+    const llmw_json *changed = &diff->changes[i].after;
+    value->type = changed->type;
+    value->private_source.len = changed->private_source.len;
+    value->has_escapes = changed->has_escapes;
+    value->has_non_ascii = changed->has_non_ascii;
   }
   llmw_buffer_set(&shape->source, source);
   if (shape->source.failed) return LLMW_JSON_NO_MEMORY;
-  for (llmw_json *value = values; value < values + values->size; value++) {
-    value->private_source.data = shape->source.data + (value->private_source.data - source.data);
-  }
-  return llmw_document_decode(&shape->document);
+  const char *end = end_of(llmw_buffer_text(&shape->source));
+  bool needs_decoding = false;
+  relocate(llmw_document_root(&shape->document), llmw_scan_space(shape->source.data, end), end,
+           &needs_decoding);
+  return needs_decoding ? llmw_document_decode(&shape->document) : LLMW_JSON_OK;
 }
 
 void llmw_shape_free(llmw_shape *shape) {

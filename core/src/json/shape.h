@@ -16,13 +16,11 @@ typedef struct llmw_shape {
 
 typedef struct llmw_shape_change {
   llmw_json *before;
-  const char *old_end;
   llmw_json after; /* Scanned, not decoded. */
 } llmw_shape_change;
 
 typedef struct llmw_shape_diff {
   size_t count;
-  bool is_padded_differently; /* White space among the closing brackets, which Anthropic varies. */
   llmw_shape_change changes[LLMW_SHAPE_MAX_CHANGES];
 } llmw_shape_diff;
 
@@ -32,7 +30,7 @@ llmw_json_result llmw_shape_learn(llmw_shape *shape, llmw_string source, size_t 
 /* Whether `source` is valid JSON that differs from the shape only as `diff` then says. */
 bool llmw_shape_compare(const llmw_shape *shape, llmw_string source, llmw_shape_diff *diff);
 
-/* Makes the shape the document of `source`, given their diff, which has no change of padding. */
+/* Makes the shape the document of `source`, given their diff. */
 llmw_json_result llmw_shape_update(llmw_shape *shape, llmw_string source,
                                    const llmw_shape_diff *diff);
 

@@ -5,6 +5,7 @@
 #include "json/tree.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
   ALIGNMENT = 8
@@ -13,10 +14,11 @@ enum {
 /* cJSON's allocator takes no context, so the arena waits here for the length of one parse. */
 static _Thread_local llmw_buffer *current_arena;
 
-static void *arena_take(size_t size) {
+LLMW_TINY void *arena_take(size_t size) {
   size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (current_arena->capacity - current_arena->len < size) return NULL;
-  return llmw_buffer_extend(current_arena, size);
+  current_arena->len += size;
+  return current_arena->data + current_arena->len - size;
 }
 
 static void arena_keep(void *memory) { (void)memory; }
@@ -27,6 +29,8 @@ static double no_strtod(const char *text, char **end) {
   return 0;
 }
 
+/* The scanner has checked each literal, and an outline's only one is null. */
+#define strncmp(text, literal, len) (*(text) != *(literal))
 #define malloc arena_take
 #define free arena_keep
 #define strtod no_strtod

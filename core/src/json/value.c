@@ -22,8 +22,12 @@ llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type) {
 llmw_json *llmw_json_next(llmw_json *child) { return child ? mark_found(next_child(child)) : NULL; }
 
 llmw_json *llmw_json_member(llmw_json *object, llmw_string key) {
-  for (llmw_json *value = first_child(object, LLMW_JSON_OBJECT); value; value = next_child(value)) {
-    if (llmw_text_equal(llmw_json_key(value)->private_text, key)) return mark_found(value);
+  if (!llmw_json_is(object, LLMW_JSON_OBJECT)) return NULL;
+  for (llmw_json *name = object + 1, *end = object + object->size; name < end;
+       name += 1 + name[1].size) {
+    if (name->private_text.len == key.len &&
+        llmw_scan_equal(name->private_text.data, key.data, key.len))
+      return mark_found(name + 1);
   }
   return NULL;
 }
@@ -41,8 +45,8 @@ llmw_json *llmw_json_get(llmw_json *object, const char *path) {
   if (!object) return NULL;
   for (llmw_json *value = object;; path++) {
     const char *key = path;
-    while (*path && *path != '.' && *path != '|') path++;
-    value = llmw_json_member(value, llmw_text_between(key, path));
+    path = llmw_scan_literal(path, '.', '|');
+    if (value) value = llmw_json_member(value, llmw_text_between(key, path));
     if (*path == '.') continue;
     if (has_value(value)) return value;
     if (!*path) return NULL;

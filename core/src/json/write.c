@@ -77,21 +77,26 @@ void llmw_write_value(llmw_buffer *out, const char *key, llmw_json *value) {
   llmw_write_source(out, key, llmw_json_source(value));
 }
 
-/* The end of the token at `at`; outside strings every byte counts as one. */
-static const char *skip_token(const char *at, const char *end) {
-  if (*at++ != '"') return at;
-  while ((at = llmw_scan_for(at, end, '"', '\\')) < end - 1 && *at == '\\') at += 2;
-  return at < end ? at + 1 : end;
+/* The first white space outside a string, else `end`. In valid JSON, no other byte is as low. */
+static const char *skip_tokens(const char *at, const char *end) {
+  while (at < end && (unsigned char)*at > ' ') {
+    if (*at++ != '"') continue;
+    while ((at = llmw_scan_for(at, end, '"', '\\')) < end - 1 && *at == '\\') at += 2;
+    at += at < end;
+  }
+  return at;
 }
 
 void llmw_write_source(llmw_buffer *out, const char *key, llmw_string valid_json) {
   if (!valid_json.len) return;
   llmw_write_key(out, key);
+  bool is_unicode = llmw_utf8_is_valid(valid_json);
   const char *end = valid_json.data + valid_json.len;
-  for (const char *at = valid_json.data; (at = llmw_scan_space(at, end)) < end;) {
+  for (const char *at = valid_json.data; at < end;) {
     const char *run = at;
-    while (at < end && !llmw_is_space(*at)) at = skip_token(at, end);
-    llmw_utf8_add(out, llmw_text_between(run, at));
+    at = skip_tokens(at, end);
+    (is_unicode ? llmw_buffer_add : llmw_utf8_add)(out, llmw_text_between(run, at));
+    while (at < end && (unsigned char)*at <= ' ') at++;
   }
 }
 

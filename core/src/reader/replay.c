@@ -44,6 +44,12 @@ static bool append(llmw_replay *replay, llmw_json *text) {
   return true;
 }
 
+/* Of a string that was only found, no more is known than that it has content. */
+static bool is_alike_as_seen(const llmw_json *before, const llmw_json *after) {
+  return !before->private_access || (before->private_access == LLMW_JSON_FOUND &&
+                                     before->private_text.len && after->private_text.len);
+}
+
 bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_frame *frame,
                        llmw_shape_diff *diff) {
   if (frame->is_error || !llmw_text_equal(frame->name, llmw_buffer_text(&replay->name)))
@@ -52,7 +58,7 @@ bool llmw_replay_frame(llmw_replay *replay, const llmw_shape *shape, const llmw_
   for (size_t i = 0; i < diff->count; i++) {
     if (diff->changes[i].before == replay->text) {
       text = diff->changes[i].after;
-    } else if (diff->changes[i].before->private_access) {
+    } else if (!is_alike_as_seen(diff->changes[i].before, &diff->changes[i].after)) {
       return false;
     }
   }

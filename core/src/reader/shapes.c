@@ -20,9 +20,8 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
       is_alike = llmw_shape_compare(shape, frame->data, &diff);
     }
     document = &shape->document;
-    result = is_alike && !diff.is_padded_differently
-                 ? llmw_shape_update(shape, frame->data, &diff)
-                 : llmw_shape_learn(shape, frame->data, max_depth);
+    result = is_alike ? llmw_shape_update(shape, frame->data, &diff)
+                      : llmw_shape_learn(shape, frame->data, max_depth);
   } else {
     result = llmw_document_parse(document, frame->data, max_depth);
   }

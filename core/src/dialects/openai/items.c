@@ -89,15 +89,14 @@ typedef struct text_event {
 } text_event;
 
 static const text_event text_events[] = {
-    {"response.output_text.d*|response.text.d*", "text", LLMW_PART_TEXT, false},
-    {"response.reasoning_summary_text.d*", "text", LLMW_PART_THINKING, true},
-    {"response.reasoning_text.d*|response.reasoning.d*", "text", LLMW_PART_THINKING, false},
-    {"response.refusal.d*", "refusal", LLMW_PART_REFUSAL, false},
-    {"response.output_audio_transcript.d*|response.audio_transcript.d*|response.audio.transcript."
-     "d*",
-     "transcript", LLMW_PART_TRANSCRIPT, false},
-    {"response.function_call_arguments.d*", "arguments", LLMW_PART_CALL, false},
-    {"response.custom_tool_call_input.d*", "input", LLMW_PART_CALL, false},
+    {"output_text.d*|text.d*", "text", LLMW_PART_TEXT, false},
+    {"reasoning_summary_text.d*", "text", LLMW_PART_THINKING, true},
+    {"reasoning_text.d*|reasoning.d*", "text", LLMW_PART_THINKING, false},
+    {"refusal.d*", "refusal", LLMW_PART_REFUSAL, false},
+    {"output_audio_transcript.d*|audio_transcript.d*|audio.transcript.d*", "transcript",
+     LLMW_PART_TRANSCRIPT, false},
+    {"function_call_arguments.d*", "arguments", LLMW_PART_CALL, false},
+    {"custom_tool_call_input.d*", "input", LLMW_PART_CALL, false},
 };
 
 static llmw_part *part_of(llmw_candidate *candidate, llmw_json *event, const text_event *row) {
@@ -119,17 +118,19 @@ static void read_text_event(llmw_candidate *candidate, llmw_json *event, const t
     llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "logprobs", llmw_json_get(event, "logprobs"));
 }
 
-bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *type) {
+bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *name) {
+  if (!llmw_json_is_word(name, "response.*")) return false;
+  llmw_string type = llmw_text_from(llmw_json_text(name), LLMW_LITERAL("response.").len);
   for (size_t i = 0; i < LLMW_COUNT(text_events); i++) {
-    if (!llmw_json_is_word(type, text_events[i].types)) continue;
+    if (!llmw_text_is(type, text_events[i].types)) continue;
     read_text_event(candidate, event, &text_events[i]);
     return true;
   }
-  if (llmw_json_is_word(type, "response.output_text.annotation.added")) {
+  if (llmw_text_is(type, "output_text.annotation.added")) {
     llmw_read_annotation(candidate, part_of(candidate, event, text_events),
                          llmw_json_get(event, "annotation"));
-  } else if (llmw_json_is_word(type, "response.output_item.added|response.output_item.done")) {
-    read_item(candidate, event, llmw_json_is_word(type, "response.output_item.done"));
+  } else if (llmw_text_is(type, "output_item.added|output_item.done")) {
+    read_item(candidate, event, llmw_text_is(type, "output_item.done"));
   } else {
     return false;
   }

@@ -41,8 +41,8 @@ void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta);
 
 void llmw_free_item_counts(void *state);
 
-/* Reads `event` if its `type` is about an item, and returns whether it is. */
-bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *type);
+/* Reads `event` if its type, `name`, is about an item, and returns whether it is. */
+bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *name);
 
 /* The `output`, identity and usage of a response that is over. */
 void llmw_read_finished_response(llmw_response *response, llmw_json *body);
