@@ -4,6 +4,7 @@
 
 /* A chunk can be longer than the input area. */
 static llmw_buffer gathered;
+static llmw_usage usage;
 
 llmw_relay_writer *LLMW_EXPORT(relay_new)(llmw_relay_format format, double unix_seconds) {
   return llmw_relay_writer_new(format, (int64_t)unix_seconds);
@@ -25,11 +26,16 @@ llmw_status LLMW_EXPORT(relay_add)(llmw_relay_writer *writer) {
   return status;
 }
 
+/* Sets a count, -1 for none, of the usage that the next delta may bring. */
+void LLMW_EXPORT(relay_set_count)(llmw_count kind, double count) {
+  usage.counts[kind] = (int64_t)count;
+}
+
 /* The input is the delta's text, after a call's id and name if it is a call's. */
 llmw_status LLMW_EXPORT(relay_add_delta)(llmw_relay_writer *writer, llmw_chunk_type type,
                                          uint32_t candidate, uint32_t part, uint32_t call,
-                                         bool is_custom, size_t id_end, size_t name_end,
-                                         size_t end) {
+                                         bool is_custom, bool has_usage, size_t id_end,
+                                         size_t name_end, size_t end) {
   const char *input = llmw_input_text(end).data;
   llmw_chunk delta = {.type = type,
                       .candidate = candidate,
@@ -38,7 +44,8 @@ llmw_status LLMW_EXPORT(relay_add_delta)(llmw_relay_writer *writer, llmw_chunk_t
                       .call_id = llmw_text_between(input, input + id_end),
                       .call_name = llmw_text_between(input + id_end, input + name_end),
                       .text = llmw_text_between(input + name_end, input + end)};
-  return llmw_relay_writer_add_delta(writer, &delta, is_custom, &llmw_current_output.text);
+  return llmw_relay_writer_add_delta(writer, &delta, is_custom, has_usage ? &usage : NULL,
+                                     &llmw_current_output.text);
 }
 
 llmw_status LLMW_EXPORT(relay_end)(llmw_relay_writer *writer) {

@@ -46,9 +46,16 @@ class Candidate {
     this.#soFar[index] ??= { index, info, text: "", citations: undefined, isStale: false };
     const part = this.#soFar[index];
     part.info = info;
-    if (type < ChunkType.toolArguments) this.#prose[type] += text;
-    if (type <= ChunkType.toolArguments) part.text += text;
-    else if (text) part.text = text;
+    if (type < ChunkType.toolArguments) {
+      const joined = this.#prose[type] + text;
+      // A part that is all of the text shares its string.
+      part.text = part.text.length + text.length === joined.length ? joined : part.text + text;
+      this.#prose[type] = joined;
+    } else if (type === ChunkType.toolArguments) {
+      part.text += text;
+    } else if (text) {
+      part.text = text;
+    }
     if (citation) {
       part.citations ??= [];
       part.citations.push({ ...citation });

@@ -1,6 +1,7 @@
 import { ERROR_KINDS, LlmError, type LlmErrorKind, type LlmErrorOptions } from "../model/error.js";
 import { DIALECTS } from "../model/types.js";
 import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
+import type { Input } from "../wasm/instance.js";
 import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
 import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
 import { TurnRecords } from "./records.js";
@@ -69,9 +70,9 @@ export class Decoder {
     return this.#core?.lastEventId ?? "";
   }
 
-  /** `bytes` must not change until `needsInput`, or until `absorb` has been called. */
-  write(bytes: Uint8Array): void {
-    this.#core?.write(bytes);
+  /** `input` must not change until `needsInput`, or until `absorb` has been called. */
+  write(input: Input): void {
+    this.#core?.write(input);
   }
 
   absorb(): void {
@@ -146,14 +147,10 @@ export function drain(decoder: Decoder, take: (record: ChunkRecord) => void): vo
 }
 
 /** The same for a whole body. */
-export function decodeWhole(
-  bytes: Uint8Array,
-  options: DecodeOptions,
-  take: (record: ChunkRecord) => void,
-): void {
+export function decodeWhole(body: Input, options: DecodeOptions, take: (record: ChunkRecord) => void): void {
   const decoder = new Decoder(options, options.status, options.headers, true);
   try {
-    decoder.write(bytes);
+    decoder.write(body);
     drain(decoder, take);
     decoder.end();
     drain(decoder, take);

@@ -36,6 +36,19 @@ function outermostFrame(): Frame {
 }
 
 const CHEAP_WIDTH = 8;
+const WIDE_OBJECT = 16;
+
+/** With no prototype, it is a hash table from the start, and `__proto__` needs no care. */
+function wideObject(keys: string[], values: unknown[], count: number): object {
+  const object: Record<string, unknown> = Object.create(null);
+  for (let i = 0; i < count; i++) object[keys[i] as string] = values[i];
+  return Object.setPrototypeOf(object, Object.prototype);
+}
+
+/** The engine's own copy of a key, which it need not look up again at each use. */
+function internKey(key: string): string {
+  return Object.keys({ __proto__: null, [key]: 0 })[0] as string;
+}
 
 /** A new container of the frame's first `count` values, and then `open` if there is one. */
 function assemble({ parent, keys, values }: Frame, count: number, open: unknown): unknown {
@@ -45,8 +58,8 @@ function assemble({ parent, keys, values }: Frame, count: number, open: unknown)
     if (open !== undefined) array.push(open);
     return array;
   }
-  const object = {};
-  for (let i = 0; i < count; i++) setMember(object, keys[i] as string, values[i]);
+  const object = count > WIDE_OBJECT ? wideObject(keys, values, count) : {};
+  if (count <= WIDE_OBJECT) for (let i = 0; i < count; i++) setMember(object, keys[i] as string, values[i]);
   if (open !== undefined) setMember(object, keys[count] as string, open);
   return object;
 }
@@ -104,7 +117,7 @@ export class LiveValue {
     this.#pieces += text;
     if (token === Token.hiddenPiece) return;
     if (token === Token.key) {
-      frame.keys?.push(this.#takePieces());
+      frame.keys?.push(frame.keys.length < WIDE_OBJECT ? this.#takePieces() : internKey(this.#takePieces()));
     } else if (token === Token.wasProse) {
       this.#frame = outermostFrame();
       this.#takePieces();

@@ -11,6 +11,7 @@ import {
 } from "../base/values.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
+import { withSharedPassages } from "./versions.js";
 
 export interface ToolExecutionRequest {
   readonly id: string;
@@ -83,6 +84,11 @@ function partsOf(options: AiMessageOptions): readonly Part[] {
 
 const joined = (parts: Part[]) => (parts.length ? parts.map((part) => part.text).join("") : undefined);
 
+function storedMembers(message: AiMessage): StoredChat {
+  const { role, parts, dialect, wrappedDialect, model } = message;
+  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model }));
+}
+
 /** What the model said: a view over the ordered parts, which hold all that the next turn needs. */
 export class AiMessage {
   declare readonly role: "assistant";
@@ -128,7 +134,7 @@ export class AiMessage {
 
   toBuilder(): Builder<AiMessageOptions, AiMessage> {
     const fields = ["text", "thinking", "dialect", "wrappedDialect", "model"] as const;
-    return builderOf<AiMessageOptions, AiMessage>(AiMessage, this.toJSON(), fields, [
+    return builderOf<AiMessageOptions, AiMessage>(AiMessage, storedMembers(this), fields, [
       "toolExecutionRequests",
       "toolCalls",
       "parts",
@@ -136,7 +142,6 @@ export class AiMessage {
   }
 
   toJSON(): StoredChat {
-    const { role, parts, dialect, wrappedDialect, model } = this;
-    return store(this, membersSet({ role, parts, dialect, wrappedDialect, model }));
+    return withSharedPassages(storedMembers(this));
   }
 }

@@ -1,6 +1,5 @@
 import { check, frozenCopy, isObject } from "../base/values.js";
-
-const VERSION = 1;
+import { inVersion1 } from "./versions.js";
 
 /** The stored form of a message or a request: plain JSON, described in docs/requests.md. */
 export interface StoredChat {
@@ -12,7 +11,7 @@ export interface StoredChat {
 const origins = /* @__PURE__ */ new WeakMap<object, StoredChat>();
 
 export function store(value: object, members: object = value): StoredChat {
-  return { llmweave: VERSION, ...origins.get(value), ...members };
+  return { llmweave: 1, ...origins.get(value), ...members };
 }
 
 /** Takes the stored form as text or parsed. */
@@ -22,9 +21,7 @@ export function parseStored(json: unknown): StoredChat {
     isObject(stored) && Number.isInteger(stored.llmweave),
     'This has no "llmweave" version. Store what toJSON() gives.',
   );
-  const version = stored.llmweave as number;
-  check(version <= VERSION, `This was stored in format ${version}; upgrade llmweave to open it.`);
-  return stored as StoredChat;
+  return inVersion1(stored as StoredChat);
 }
 
 export function reopen<Options, Value extends object>(

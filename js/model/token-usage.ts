@@ -19,7 +19,8 @@ export interface TokenPrices {
   cacheWrite?: number;
 }
 
-const COUNTS = [
+/** In the order of `llmw_count`. */
+export const COUNTS = [
   "inputTokenCount",
   "outputTokenCount",
   "totalTokenCount",

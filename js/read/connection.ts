@@ -1,5 +1,6 @@
 import { startTimer, type Timer } from "../base/timer.js";
 import type { HeadersLike } from "../decode/options.js";
+import type { Input } from "../wasm/instance.js";
 import { PieceEncoder, tagOf } from "./pieces.js";
 import { type Body, isPromise, type OpenBody, open, type Step } from "./source.js";
 
@@ -11,6 +12,10 @@ type Phase = "idle" | "waiting" | "closed";
 
 const END: BodyEnding = { type: "end" };
 const DRAIN_MS = 250;
+
+export function isInput(value: unknown): value is Input {
+  return ArrayBuffer.isView(value) || typeof value === "string";
+}
 
 function ignore(): void {}
 
@@ -39,7 +44,7 @@ export class Connection {
   readonly #pieces = new PieceEncoder();
   #phase: Phase = "idle";
   #body: OpenBody | undefined;
-  #arrival: Uint8Array | BodyEnding | undefined;
+  #arrival: Input | BodyEnding | undefined;
   #idleTimer: Timer | undefined;
 
   /** Throws a `TypeError` if `body` is there already and is no body. */
@@ -54,24 +59,24 @@ export class Connection {
     }
   }
 
-  /** The next bytes, or the ending; undefined if the caller has to wait. */
-  take(): Uint8Array | BodyEnding | undefined {
-    if (!this.#arrival && this.#phase === "idle") this.#request(this.#body as OpenBody);
+  /** The next piece, or the ending; undefined if the caller has to wait. */
+  take(): Input | BodyEnding | undefined {
+    if (this.#arrival === undefined && this.#phase === "idle") this.#request(this.#body as OpenBody);
     const arrival = this.#arrival;
-    if (ArrayBuffer.isView(arrival)) this.#arrival = undefined;
+    if (isInput(arrival)) this.#arrival = undefined;
     if (this.#idleTimeoutMs && this.#phase === "waiting")
       this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
     return arrival;
   }
 
-  /** Returns bytes that had arrived and were not taken. */
-  close(isAnswered = false): Uint8Array | undefined {
+  /** Returns a piece that had arrived and was not taken. */
+  close(isAnswered = false): Input | undefined {
     const phase = this.#phase;
     const body = phase === "closed" || this.#arrival === END ? undefined : this.#body;
     this.#enter("closed");
     if (body?.isHttp && isAnswered && phase === "idle") drainThenCancel(body);
     else if (body) cancelQuietly(body);
-    return ArrayBuffer.isView(this.#arrival) ? this.#arrival : undefined;
+    return isInput(this.#arrival) ? this.#arrival : undefined;
   }
 
   /** Returns false if it has been closed. */
@@ -109,7 +114,7 @@ export class Connection {
   #receive(step: Step): void {
     try {
       const { done, value } = step;
-      if (!done && !ArrayBuffer.isView(value) && /^(Blob|File)$/.test(tagOf(value))) {
+      if (!done && !isInput(value) && /^(Blob|File)$/.test(tagOf(value))) {
         // Browsers hand over binary WebSocket messages as blobs.
         this.#enter("waiting");
         (value as Blob).arrayBuffer().then((bytes) => this.#onStep({ value: bytes }), this.#onFailure);

@@ -1,8 +1,9 @@
 import { startTimer, type Timer } from "../base/timer.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 import { Decoder } from "../decode/decoder.js";
+import type { Input } from "../wasm/instance.js";
 import { CoalescingWindow, coalesce } from "./coalesce.js";
-import { type BodyEnding, Connection } from "./connection.js";
+import { type BodyEnding, Connection, isInput } from "./connection.js";
 import { failWith, headersOf, isAbort, isTimeout, statusOf } from "./failures.js";
 import type { Producer } from "./flow.js";
 import type { StreamOptions } from "./options.js";
@@ -61,8 +62,8 @@ export class Exchange implements Producer {
       const arrival = this.#connection()?.take();
       // The source itself may have stopped the stream.
       if (!this.#connection() && this.#decoder?.needsInput === false) continue;
-      if (!arrival) break;
-      if (ArrayBuffer.isView(arrival)) this.#write(arrival);
+      if (arrival === undefined) break;
+      if (isInput(arrival)) this.#write(arrival);
       else this.#end(arrival);
     }
     return undefined;
@@ -140,13 +141,13 @@ export class Exchange implements Producer {
     return this.#decoder;
   }
 
-  #write(bytes: Uint8Array): void {
+  #write(input: Input): void {
     const isResuming = this.#attempt.phase === "resuming";
     // A relay that is restarting answers 502 for a while.
     if (isResuming && (this.#connection()?.status ?? 0) >= 500 && this.#resume()) return;
     const decoder = this.#decoder && !isResuming ? this.#decoder : this.#openDecoder();
-    decoder.write(bytes);
-    if (this.#window?.gather(bytes.length)) decoder.absorb();
+    decoder.write(input);
+    if (this.#window?.gather(input.length)) decoder.absorb();
   }
 
   #resume(): boolean {

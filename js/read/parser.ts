@@ -3,7 +3,6 @@ import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
 import { LIMITS } from "../decode/options.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
-import { encoder } from "../wasm/instance.js";
 import { Assembler, chunkOf } from "./assembler.js";
 import { checkOptions, type ParseOptions } from "./options.js";
 import { asBytes, type Bytes, PieceEncoder, tagOf } from "./pieces.js";
@@ -75,15 +74,14 @@ export function parseResponse<T = unknown>(
   options: ParseOptions<T> = {},
 ): LlmResponse<T> {
   checkOptions(options);
-  let bytes = typeof body === "string" ? encoder.encode(body) : asBytes(body);
-  if (!bytes && !/^(Object|Array)$/.test(tagOf(body))) {
+  const input = typeof body === "string" ? body : asBytes(body);
+  if (input === undefined && !/^(Object|Array)$/.test(tagOf(body))) {
     throw new TypeError(
       `parseResponse takes bytes, a string or a parsed object; got ${tagOf(body)}. For a Response or a stream, use readStream.`,
     );
   }
-  bytes ??= encoder.encode(JSON.stringify(body));
   const assembler = new Assembler(options.schema);
-  decodeWhole(bytes, options, (record) => assemble(assembler, record));
+  decodeWhole(input ?? JSON.stringify(body), options, (record) => assemble(assembler, record));
   return assembler.snapshot() as LlmResponse<T>;
 }
 
@@ -106,7 +104,7 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
         chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk),
       );
       delete stored.object; // A schema's output need not be JSON; it is copied below.
-      decoder.write(encoder.encode(`data: ${JSON.stringify(stored)}\n\n`));
+      decoder.write(`data: ${JSON.stringify(stored)}\n\n`);
       drain(decoder, (record) => assemble(assembler, record));
     }
   } finally {

@@ -1,4 +1,4 @@
-import { encoder } from "../wasm/instance.js";
+import type { Input } from "../wasm/instance.js";
 
 export type Bytes = ArrayBuffer | ArrayBufferView;
 
@@ -15,23 +15,23 @@ export function tagOf(value: unknown): string {
 
 const HIGH_SURROGATE_AT_END = /[\ud800-\udbff]$/;
 
-/** Turns the pieces of one body into bytes. */
+/** Turns the pieces of one body into what the core takes. */
 export class PieceEncoder {
   #highSurrogate = "";
 
-  encode(piece: unknown): Uint8Array {
+  encode(piece: unknown): Input {
     if (piece instanceof Uint8Array) return piece;
-    if (typeof piece === "string") return this.#encodeText(this.#highSurrogate + piece);
+    if (typeof piece === "string") return this.#wholeCharacters(this.#highSurrogate + piece);
     if (typeof piece !== "object" || !piece) {
       throw new TypeError(`A body's pieces are bytes, strings or parsed events; got ${tagOf(piece)}.`);
     }
     // As an event, so that one object is not taken for a whole body.
-    return asBytes(piece) ?? encoder.encode(`data: ${JSON.stringify(piece)}\n\n`);
+    return asBytes(piece) ?? `data: ${JSON.stringify(piece)}\n\n`;
   }
 
-  #encodeText(text: string): Uint8Array {
+  #wholeCharacters(text: string): string {
     const isCut = HIGH_SURROGATE_AT_END.test(text.slice(-1));
     this.#highSurrogate = isCut ? text.slice(-1) : "";
-    return encoder.encode(isCut ? text.slice(0, -1) : text);
+    return isCut ? text.slice(0, -1) : text;
   }
 }

@@ -35,12 +35,12 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
     if (this.#phase !== "idle") return;
     this.#phase = "waiting";
     this.#flow.request(this);
-    if (this.#phase === "waiting" && this.#keepAliveMs)
-      this.#timer ??= startTimer(this.#keepAlive, this.#keepAliveMs);
+    if (this.#phase === "waiting" && this.#keepAliveMs) this.#restartTimer();
   }
 
   cancel(): void {
-    this.#enter("closed");
+    this.#phase = "closed";
+    clearTimeout(this.#timer);
     this.#writer?.close();
     this.#writer = undefined;
     this.#flow.leave();
@@ -56,7 +56,7 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
         this.#flow.request(this);
         return;
       }
-      this.#enter("idle");
+      this.#phase = "idle";
       if (!record) this.cancel();
       this.#controller.enqueue(frames);
       if (!record) this.#controller.close();
@@ -75,14 +75,16 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
     }
   }
 
-  #enter(phase: Phase): void {
-    this.#phase = phase;
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
+  #restartTimer(): void {
+    // Cleared last, since Node frees its list of timers when that is empty.
+    const earlier = this.#timer;
+    this.#timer = startTimer(this.#keepAlive, this.#keepAliveMs);
+    clearTimeout(earlier);
   }
 
   readonly #keepAlive = (): void => {
-    this.#timer = startTimer(this.#keepAlive, this.#keepAliveMs);
+    if (this.#phase !== "waiting") return;
+    this.#restartTimer();
     // One that is still queued has not been read, and another would only pile up.
     if (this.#controller.desiredSize === 0) this.#controller.enqueue(encoder.encode(": keep-alive\n\n"));
   };

@@ -1,4 +1,5 @@
 import { type ChunkRecord, ChunkType, type Identity } from "../decode/chunk-record.js";
+import { COUNTS } from "../model/token-usage.js";
 import { chunkOf } from "../read/assembler.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { freeWhenAbandoned } from "../wasm/abandoned.js";
@@ -17,6 +18,7 @@ interface RelayExports extends CommonExports {
   relay_free(writer: number): void;
   relay_gather(length: number): void;
   relay_add(writer: number): Status;
+  relay_set_count(kind: number, count: number): void;
   relay_add_delta(
     writer: number,
     type: ChunkType,
@@ -24,6 +26,7 @@ interface RelayExports extends CommonExports {
     part: number,
     call: number,
     isCustom: boolean,
+    hasUsage: boolean,
     idEnd: number,
     nameEnd: number,
     end: number,
@@ -77,7 +80,7 @@ export class FrameWriter {
     free(this.#handle);
   }
 
-  /** Takes a delta that has no other news, and so needs neither a chunk nor JSON. */
+  /** Takes a delta that has no news but usage, and so needs neither a chunk nor JSON. */
   #addDelta({
     type,
     candidate,
@@ -88,13 +91,7 @@ export class FrameWriter {
     previousInfo,
     usage,
   }: ChunkRecord): Status | undefined {
-    if (
-      !info ||
-      type > ChunkType.toolArguments ||
-      info !== previousInfo ||
-      usage ||
-      identity !== this.#identity
-    )
+    if (!info || type > ChunkType.toolArguments || info !== previousInfo || identity !== this.#identity)
       return undefined;
     const { instance, writer } = this.#handle;
     const isCall = type === ChunkType.toolArguments;
@@ -102,6 +99,10 @@ export class FrameWriter {
     const nameEnd = isCall ? instance.putText(info.name, idEnd) : 0;
     const end = instance.putText(text, nameEnd);
     if (instance.isFull(end)) return undefined;
+    if (usage) {
+      const counts = [...COUNTS.map((name) => usage.tokenUsage[name]), usage.toolUsePrompt];
+      for (const [kind, count = -1] of counts.entries()) instance.exports.relay_set_count(kind, count);
+    }
     return instance.exports.relay_add_delta(
       writer,
       type,
@@ -109,6 +110,7 @@ export class FrameWriter {
       part,
       info.callIndex,
       info.isCustom,
+      usage !== undefined,
       idEnd,
       nameEnd,
       end,
@@ -118,7 +120,7 @@ export class FrameWriter {
   #addStored(record: ChunkRecord): Status {
     const { instance, writer } = this.#handle;
     this.#identity = record.identity;
-    instance.putAllText(JSON.stringify(storedChunk(chunkOf(record))), instance.exports.relay_gather);
+    instance.putAll(JSON.stringify(storedChunk(chunkOf(record))), instance.exports.relay_gather);
     return instance.exports.relay_add(writer);
   }
 

@@ -47,7 +47,7 @@ function encodeIn(writer: Instance<RequestExports>, json: string, options: Encod
     return writer.outputText();
   };
   const lines = (member: "headers" | "warnings") => text(member).split("\n").slice(0, -1);
-  writer.putAllText(json, core.request_add);
+  writer.putAll(json, core.request_add);
   const status = core.request_encode(DIALECTS.indexOf(options.dialect) + 1, !!options.stream);
   if (status === NO_MEMORY) throw new RangeError("llmweave ran out of memory while encoding a request.");
   if (status) throw new TypeError(text("error"));

@@ -16,10 +16,8 @@ import type {
   ToolCall,
   UsageMetadata,
 } from "../model/types.js";
-import { encoder } from "../wasm/instance.js";
+import { inVersion1, withSharedPassages } from "../model/versions.js";
 import { chatResponseOf, FAILED_CALL_PREFIX } from "./chat-view.js";
-
-export const STORED_VERSION = 1;
 
 /** The stored form: plain JSON, described in docs/formats.md. */
 export interface StoredResponse {
@@ -135,10 +133,7 @@ export class LlmResponse<T = unknown> {
         'This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.',
       );
     }
-    const { llmweave: version, ...members } = stored as StoredResponse;
-    if (version > STORED_VERSION) {
-      throw new TypeError(`This response was stored in format ${version}; upgrade llmweave to open it.`);
-    }
+    const { llmweave: _, ...members } = inVersion1(stored as StoredResponse);
     return revive(members);
   }
 
@@ -149,7 +144,7 @@ export class LlmResponse<T = unknown> {
 
   /** The lossless stored form. It leaves out an error's `response`, stack and cause. */
   toJSON(): StoredResponse {
-    return { llmweave: STORED_VERSION, ...store(this) };
+    return withSharedPassages({ llmweave: 1, ...store(this) });
   }
 }
 
@@ -163,7 +158,7 @@ interface GeminiEnvelope {
 function readGeminiBody(body: object): LlmResponse {
   const aggregate = new Aggregate(() => new LlmResponse());
   let response = new LlmResponse();
-  decodeWhole(encoder.encode(JSON.stringify(body)), { dialect: "gemini" }, (record) => {
+  decodeWhole(JSON.stringify(body), { dialect: "gemini" }, (record) => {
     aggregate.add(record);
     if (!record.ending) return;
     const { members, error } = record.ending;
@@ -173,7 +168,7 @@ function readGeminiBody(body: object): LlmResponse {
   return response;
 }
 
-function store(response: LlmResponse): object {
+export function store(response: LlmResponse): object {
   const { error, candidates, object, synthetic } = response;
   return {
     ...response,

@@ -1,5 +1,5 @@
 import { copyMembers } from "../base/members.js";
-import { LlmResponse, type StoredResponse } from "./llm-response.js";
+import { LlmResponse, type StoredResponse, store } from "./llm-response.js";
 
 /** A chunk's stored form without the values so far, which would repeat the answer in every chunk. */
 export function storedChunk(chunk: LlmResponse): StoredResponse {
@@ -11,5 +11,5 @@ export function storedChunk(chunk: LlmResponse): StoredResponse {
     const { index, id, name, partialArguments, kind } = chunk.partialToolCall;
     plain.partialToolCall = { index, id, name, partialArguments, ...(kind && { kind }) };
   }
-  return plain.toJSON();
+  return { llmweave: 1, ...store(plain) };
 }

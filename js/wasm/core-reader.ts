@@ -1,6 +1,12 @@
 import compile from "wasm:reader";
 import { freeWhenAbandoned } from "./abandoned.js";
-import { type CommonExports, type Instance, InstancePool, type RecordReader } from "./instance.js";
+import {
+  type CommonExports,
+  type Input,
+  type Instance,
+  InstancePool,
+  type RecordReader,
+} from "./instance.js";
 
 /** See bindings/reader.c. */
 interface ReaderExports extends CommonExports {
@@ -67,7 +73,7 @@ export class CoreReader {
   readonly #instance: Instance<ReaderExports>;
   readonly #core: ReaderExports;
   readonly #stream: number;
-  #unfed: Uint8Array | undefined;
+  #unfed: Input | undefined;
   /** The core has read all that it was fed. */
   #isHungry = true;
 
@@ -93,10 +99,10 @@ export class CoreReader {
     this.#core.stream_add_headers(this.#stream, this.#instance.putText(lines));
   }
 
-  /** Borrows `bytes` until `read` asks for input, or `absorb` is called. */
-  write(bytes: Uint8Array): void {
+  /** Borrows `input` until `read` asks for input, or `absorb` is called. */
+  write(input: Input): void {
     if (this.#unfed) this.absorb();
-    this.#unfed = bytes;
+    this.#unfed = input.length ? input : undefined;
   }
 
   /** Copies what is borrowed into the core. */
@@ -110,9 +116,8 @@ export class CoreReader {
   /** Hands one batch to `reader`. A large body goes in a slice at a time, as batches come out. */
   read(reader: RecordReader): Status {
     const unfed = this.#isHungry ? this.#unfed : undefined;
-    const length = unfed ? this.#instance.put(unfed) : 0;
-    if (unfed) this.#unfed = length < unfed.length ? unfed.subarray(length) : undefined;
-    const status: Status = this.#core.stream_read(this.#stream, length);
+    if (unfed) this.#unfed = this.#instance.put(unfed);
+    const status: Status = this.#core.stream_read(this.#stream, unfed ? this.#instance.inputLength : 0);
     this.#isHungry = status === Status.needsInput;
     this.#instance.readRecords(reader);
     return status;

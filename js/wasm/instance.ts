@@ -16,10 +16,14 @@ const DROPPED_WHEN_IDLE = 32 * MEBIBYTE;
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 export const encoder = /* @__PURE__ */ new TextEncoder();
 
+/** Text goes in as UTF-8. */
+export type Input = Uint8Array | string;
+
 /** One wasm instance, and the only code that touches its memory. */
 export class Instance<Exports extends CommonExports> {
   readonly exports: Exports;
   users = 0;
+  inputLength = 0;
   readonly #input: number;
   readonly #inputCapacity: number;
   readonly #output: number;
@@ -42,16 +46,23 @@ export class Instance<Exports extends CommonExports> {
     return this.#bytes.length;
   }
 
-  /** Copies as much of `bytes` as fits into the input area, and returns how much that is. */
-  put(bytes: Uint8Array): number {
-    const fits = bytes.length <= this.#inputCapacity;
-    this.#bytes.set(fits ? bytes : bytes.subarray(0, this.#inputCapacity), this.#input);
-    return fits ? bytes.length : this.#inputCapacity;
+  /** Copies as much of `input` as fits into the input area, sets `inputLength`, and returns the rest. */
+  put(input: Input): Input | undefined {
+    if (typeof input === "string") {
+      const { read, written } = encoder.encodeInto(input, this.#inputArea);
+      this.inputLength = written;
+      return read < input.length ? input.slice(read) : undefined;
+    }
+    const fits = input.length <= this.#inputCapacity;
+    this.#inputArea.set(fits ? input : input.subarray(0, this.#inputCapacity));
+    this.inputLength = fits ? input.length : this.#inputCapacity;
+    return fits ? undefined : input.subarray(this.#inputCapacity);
   }
 
-  /** Passes all of `bytes` through the input area. */
-  putAll(bytes: Uint8Array, take: (length: number) => void): void {
-    for (let at = 0; at < bytes.length; at += this.#inputCapacity) take(this.put(bytes.subarray(at)));
+  /** Passes all of `input` through the input area. */
+  putAll(input: Input, take: (length: number) => void): void {
+    for (let rest: Input | undefined = input; rest !== undefined; take(this.inputLength))
+      rest = this.put(rest);
   }
 
   /** Writes as much of `text` as fits into the input area from `at` on, and returns where it ends. */
@@ -62,15 +73,6 @@ export class Instance<Exports extends CommonExports> {
   /** Whether a text that `putText` has written up to `end` may have been cut. */
   isFull(end: number): boolean {
     return end > this.#inputCapacity - LONGEST_CHARACTER;
-  }
-
-  /** Passes all of `text` through the input area. */
-  putAllText(text: string, take: (length: number) => void): void {
-    for (let rest = text; rest; ) {
-      const { read, written } = encoder.encodeInto(rest, this.#inputArea);
-      take(written);
-      rest = rest.slice(read);
-    }
   }
 
   /** The last call's text, as bytes. */

@@ -1,4 +1,4 @@
-// Rule 11, and the parts of rule 6 that only odd input shows.
+// Limits, and what must survive odd input.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { aggregate, parseResponse, readStream } from "llmweave";

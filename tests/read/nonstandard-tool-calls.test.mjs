@@ -1,4 +1,4 @@
-// Rule 7 for tool calls: the kinds of stream that are reported against other clients.
+// The kinds of tool call stream that are reported against other clients.
 import { testBodies } from "../support/table.mjs";
 import { chat, claude, gemini, sse } from "../support/wire.mjs";
 

@@ -1,4 +1,4 @@
-// Rule 10: on a socket the rules hold per turn.
+// On a socket the rules hold per turn.
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { test } from "node:test";

@@ -1,4 +1,4 @@
-// Rule 4: Stop is no failure, and the first ending wins.
+// Stop is no failure, and the first ending wins.
 import assert from "node:assert/strict";
 import { getEventListeners } from "node:events";
 import { test } from "node:test";

@@ -21,6 +21,11 @@ llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type) {
 
 llmw_json *llmw_json_next(llmw_json *child) { return child ? mark_found(next_child(child)) : NULL; }
 
+llmw_json *llmw_json_string_item(llmw_json *array, int64_t index) {
+  if (!llmw_json_is(array, LLMW_JSON_ARRAY) || (uint64_t)index >= array->size - 1) return NULL;
+  return mark_found(array + 1 + index)->type == LLMW_JSON_STRING ? array + 1 + index : NULL;
+}
+
 llmw_json *llmw_json_member(llmw_json *object, llmw_string key) {
   if (!llmw_json_is(object, LLMW_JSON_OBJECT)) return NULL;
   for (llmw_json *name = object + 1, *end = object + object->size; name < end;
@@ -68,6 +73,16 @@ LLMW_OUT_OF_LINE llmw_string llmw_json_source(llmw_json *value) {
   if (!value) return LLMW_NO_TEXT;
   for (uint32_t i = 0; i < value->size; i++) value[i].private_access |= LLMW_JSON_INSPECTED;
   return value->private_source;
+}
+
+LLMW_OUT_OF_LINE bool llmw_json_is_compact(const llmw_json *value) {
+  size_t len = 0;
+  for (const llmw_json *next = value; next < value + value->size; next++) {
+    if (next->was_sanitized) return false;
+    len += next->type >= LLMW_JSON_ARRAY ? sizeof "{}" - 1 : next->private_source.len;
+    len += next != value && !next->is_last; /* A comma or a colon. */
+  }
+  return len == value->private_source.len;
 }
 
 bool llmw_json_is_word(llmw_json *string, const char *words) {

@@ -51,6 +51,9 @@ typedef struct llmw_json {
 llmw_json *llmw_json_first(llmw_json *container, llmw_json_type type);
 llmw_json *llmw_json_next(llmw_json *child);
 
+/* An item of an array that holds only strings, found at once. */
+llmw_json *llmw_json_string_item(llmw_json *array, int64_t index);
+
 llmw_json *llmw_json_get(llmw_json *object, const char *path);
 
 /* One key, taken literally. It finds null and "" too. */
@@ -63,6 +66,9 @@ llmw_string llmw_json_text_at(llmw_json *object, const char *path);
 
 /* The bytes in the document, which need not be valid UTF-8. */
 llmw_string llmw_json_source(llmw_json *value);
+
+/* Whether they are valid UTF-8, with no white space outside strings. */
+bool llmw_json_is_compact(const llmw_json *value);
 
 /* Whether the string is one of `words` (see base/text.h). */
 bool llmw_json_is_word(llmw_json *string, const char *words);

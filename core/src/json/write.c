@@ -74,7 +74,13 @@ void llmw_write_flag(llmw_buffer *out, const char *key, bool flag) {
 }
 
 void llmw_write_value(llmw_buffer *out, const char *key, llmw_json *value) {
-  llmw_write_source(out, key, llmw_json_source(value));
+  llmw_string source = llmw_json_source(value);
+  if (!source.len || !llmw_json_is_compact(value)) {
+    llmw_write_source(out, key, source);
+    return;
+  }
+  llmw_write_key(out, key);
+  llmw_buffer_add(out, source);
 }
 
 /* The first white space outside a string, else `end`. In valid JSON, no other byte is as low. */

@@ -3,6 +3,7 @@
 #define LLMW_RELAY_CHUNK_H
 
 #include "stored/delta.h"
+#include "stored/usage.h"
 
 typedef struct llmw_relay_chunk {
   int64_t candidate;
@@ -12,6 +13,7 @@ typedef struct llmw_relay_chunk {
   llmw_string dialect;
   llmw_string prose[LLMW_PROSE_KINDS]; /* By llmw_part_kind. */
   llmw_stored_fragment fragment;
+  const llmw_usage *usage; /* Of a plain delta, if it has changed. */
   bool has_content;
   bool is_last;
   bool is_interrupted;

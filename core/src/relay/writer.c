@@ -74,8 +74,7 @@ static llmw_status write_stored(llmw_relay_writer *writer, llmw_string json) {
   llmw_json_result result = llmw_document_parse(&document, json, LLMW_JSON_DEEPEST);
   writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;
   llmw_json *stored = llmw_document_root(&document);
-  int64_t version = llmw_json_count(stored, "llmweave");
-  bool is_known = version >= 1 && version <= LLMW_STORED_VERSION;
+  bool is_known = llmw_json_count(stored, "llmweave") == 1;
   if (is_known) {
     llmw_relay_chunk chunk;
     llmw_relay_decode(&chunk, stored);
@@ -114,10 +113,11 @@ llmw_status llmw_relay_writer_add(llmw_relay_writer *writer, llmw_string chunk_j
 }
 
 llmw_status llmw_relay_writer_add_delta(llmw_relay_writer *writer, const llmw_chunk *delta,
-                                        bool is_custom, llmw_string *frames) {
+                                        bool is_custom, const llmw_usage *usage,
+                                        llmw_string *frames) {
   if (!begin_call(writer)) return end_call(writer, LLMW_ERR_INVALID, frames);
   llmw_relay_chunk chunk = {
-      .candidate = delta->candidate, .part = delta->part, .has_content = true};
+      .candidate = delta->candidate, .part = delta->part, .usage = usage, .has_content = true};
   if (delta->type == LLMW_CHUNK_TOOL_ARGUMENTS) {
     chunk.fragment = (llmw_stored_fragment){true,           is_custom,        delta->call,
                                             delta->call_id, delta->call_name, delta->text};

@@ -31,9 +31,11 @@ struct llmw_relay_writer {
   size_t discarded_number; /* See llmw_relay_number. */
 };
 
-/* As llmw_relay_writer_add, for a delta that has no details and is not the first of its turn. */
+/* As llmw_relay_writer_add, for a delta that is not the first of its turn and has no details but
+ * perhaps `usage`. */
 llmw_status llmw_relay_writer_add_delta(llmw_relay_writer *writer, const llmw_chunk *delta,
-                                        bool is_custom, llmw_string *frames);
+                                        bool is_custom, const llmw_usage *usage,
+                                        llmw_string *frames);
 
 /* A frame is a JSON object, whose members are written between these two. */
 llmw_buffer *llmw_relay_begin_frame(llmw_relay_writer *writer);

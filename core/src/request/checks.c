@@ -26,7 +26,7 @@ static void check_object(llmw_encoder *encoder, llmw_json *object) {
       if (llmw_text_is(name, types[i].names)) llmw_reject(encoder, types[i].complaint, name);
     }
   }
-  if (llmw_json_count(object, "llmweave") > LLMW_STORED_VERSION) {
+  if (llmw_is_from_later_release(object)) {
     llmw_reject(encoder, "This was stored in a newer format; upgrade llmweave.", LLMW_NO_TEXT);
   }
 }

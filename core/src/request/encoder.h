@@ -119,7 +119,8 @@ struct llmw_encoder {
   const llmw_request_dialect *dialect;
   llmw_json *request;
   llmw_string model;
-  size_t message; /* The index that warnings name, or LLMW_NOT_FOUND. */
+  llmw_json *passages; /* Of the message being read. */
+  size_t message;      /* The index that warnings name, or LLMW_NOT_FOUND. */
 
   llmw_buffer pieces; /* Of llmw_piece. */
   llmw_map seen;

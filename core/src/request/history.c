@@ -39,6 +39,7 @@ static void add_answer(llmw_encoder *encoder, llmw_json *message) {
   llmw_origin origin = origin_of(encoder, message);
   llmw_exchange exchange = exchange_from(llmw_json_next(message), encoder->message + 1);
   llmw_json *part = first_part(message);
+  encoder->passages = llmw_json_get(message, "passages");
   if (llmw_is_synthetic(message)) part = NULL;
   for (; part; part = llmw_json_next(part)) {
     if (!llmw_add_call(encoder, &exchange, part, origin))

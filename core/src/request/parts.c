@@ -1,6 +1,7 @@
 #include "request/parts.h"
 
 #include "request/template.h"
+#include "stored/keys.h"
 
 static const char foreign_thinking[] = "Another provider's thinking or signature was left out.";
 
@@ -84,7 +85,8 @@ static llmw_json *join_text(llmw_encoder *encoder, llmw_json *part, llmw_values 
 static llmw_string citations_of(llmw_encoder *encoder, llmw_json *part) {
   llmw_buffer list = {0};
   LLMW_EACH_ITEM (citation, llmw_json_get(part, "citations")) {
-    llmw_add_item(&list, llmw_object_text(encoder, llmw_json_text_at(citation, "json")));
+    llmw_add_item(&list, llmw_object_text(encoder, llmw_json_text(llmw_passage_of(
+                                                       citation, "json", encoder->passages))));
   }
   return llmw_keep(encoder, &list);
 }

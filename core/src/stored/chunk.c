@@ -61,7 +61,7 @@ static void write_part_change(llmw_buffer *out, const llmw_entry *entry) {
 
 static void write_citations(llmw_buffer *out, const llmw_entry *entry) {
   llmw_write_open(out, "citations", '[');
-  llmw_write_citation(out, entry->candidate, entry->view.len);
+  llmw_write_citation(out, entry->candidate, entry->view.len, NULL);
   llmw_write_close(out, ']');
 }
 
@@ -101,7 +101,7 @@ void llmw_write_turn_members(llmw_buffer *out, llmw_response *response, const ll
 void llmw_write_chunk(llmw_buffer *out, llmw_response *response) {
   const llmw_entry *entry = llmw_pulled_entry(response);
   bool is_last = entry->type == LLMW_CHUNK_LAST;
-  llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry));
+  llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry), 1);
   llmw_write_turn_members(out, response, entry);
   if (entry->part || entry->type == LLMW_CHUNK_CITATION) {
     llmw_write_count(out, "candidateIndex", entry->candidate->index);

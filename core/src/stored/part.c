@@ -81,19 +81,21 @@ void llmw_write_tool_call(llmw_buffer *out, llmw_part *part) {
   llmw_write_close(out, '}');
 }
 
-void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index) {
+void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index,
+                         llmw_passages *passages) {
   llmw_response *response = candidate->response;
   const llmw_citation *citation = &LLMW_ITEMS(llmw_citation, candidate->citations)[index];
   llmw_write_open(out, NULL, '{');
   llmw_source source = llmw_source_of(candidate, citation);
   llmw_write_text(out, "url", llmw_stored_string(response, source.url));
   llmw_write_text(out, "title", llmw_stored_string(response, source.title));
-  llmw_write_text(out, "citedText", llmw_stored_string(response, citation->cited_text));
+  llmw_write_passage(out, "citedText", llmw_stored_string(response, citation->cited_text),
+                     passages);
   if (citation->has_span) {
     llmw_write_count(out, "start", (int64_t)citation->start.in[LLMW_UNIT_UTF16]);
     llmw_write_count(out, "end", (int64_t)citation->end.in[LLMW_UNIT_UTF16]);
   }
   if (citation->part) llmw_write_count(out, "partIndex", citation->part->index);
-  llmw_write_text(out, "json", llmw_stored_string(response, citation->json));
+  llmw_write_passage(out, "json", llmw_stored_string(response, citation->json), passages);
   llmw_write_close(out, '}');
 }

@@ -19,7 +19,7 @@ static void write_joined_prose(llmw_buffer *out, llmw_candidate *candidate) {
   }
 }
 
-static void write_part(llmw_buffer *out, llmw_part *part) {
+static void write_part(llmw_buffer *out, llmw_part *part, llmw_passages *passages) {
   llmw_candidate *candidate = part->candidate;
   size_t shown = candidate->citations_shown.len;
   llmw_write_open(out, NULL, '{');
@@ -28,7 +28,7 @@ static void write_part(llmw_buffer *out, llmw_part *part) {
   if (part->first_citation && part->first_citation <= shown) {
     llmw_write_open(out, "citations", '[');
     for (size_t number = part->first_citation; number && number <= shown;) {
-      llmw_write_citation(out, candidate, number - 1);
+      llmw_write_citation(out, candidate, number - 1, passages);
       number = LLMW_ITEMS(llmw_citation, candidate->citations)[number - 1].next_in_part;
     }
     llmw_write_close(out, ']');
@@ -36,13 +36,13 @@ static void write_part(llmw_buffer *out, llmw_part *part) {
   llmw_write_close(out, '}');
 }
 
-static void write_parts(llmw_buffer *out, llmw_candidate *candidate) {
+static void write_parts(llmw_buffer *out, llmw_candidate *candidate, llmw_passages *passages) {
   if (!part_at(candidate, 0)) return;
   llmw_write_open(out, "content", '{');
   llmw_write_word(out, "role", "model");
   llmw_write_open(out, "parts", '[');
   llmw_part *part;
-  for (size_t i = 0; (part = part_at(candidate, i)); i++) write_part(out, part);
+  for (size_t i = 0; (part = part_at(candidate, i)); i++) write_part(out, part, passages);
   llmw_buffer_add_literal(out, "]}");
 }
 
@@ -58,14 +58,14 @@ static void write_tool_calls(llmw_buffer *out, llmw_candidate *candidate) {
   if (has_any) llmw_write_close(out, ']');
 }
 
-static void write_candidate(llmw_buffer *out, llmw_candidate *candidate) {
+static void write_candidate(llmw_buffer *out, llmw_candidate *candidate, llmw_passages *passages) {
   write_joined_prose(out, candidate);
-  write_parts(out, candidate);
+  write_parts(out, candidate, passages);
   write_tool_calls(out, candidate);
   if (!candidate->citations_shown.len) return;
   llmw_write_open(out, "citations", '[');
   for (size_t i = 0; i < candidate->citations_shown.len; i++)
-    llmw_write_citation(out, candidate, i);
+    llmw_write_citation(out, candidate, i, passages);
   llmw_write_close(out, ']');
 }
 
@@ -78,26 +78,41 @@ static llmw_candidate *next_shown(llmw_candidate *candidate) {
   return candidate;
 }
 
-static void write_candidates(llmw_buffer *out, llmw_candidate *candidate) {
+static void write_candidates(llmw_buffer *out, llmw_candidate *candidate, llmw_passages *passages) {
   llmw_write_count(out, "candidateIndex", 0);
   llmw_write_open(out, "candidates", '[');
   for (; candidate; candidate = next_shown(candidate)) {
     llmw_write_open(out, NULL, '{');
     llmw_write_count(out, "candidateIndex", candidate->index);
-    write_candidate(out, candidate);
+    write_candidate(out, candidate, passages);
     llmw_write_candidate_state(out, candidate);
     llmw_write_close(out, '}');
   }
   llmw_write_close(out, ']');
 }
 
-void llmw_write_snapshot(llmw_buffer *out, llmw_response *response) {
-  llmw_write_head(out, response, NULL);
-  write_candidate(out, &response->first);
+static void write_members(llmw_buffer *out, llmw_response *response, llmw_passages *passages) {
+  llmw_write_head(out, response, NULL, passages ? 2 : 1);
+  write_candidate(out, &response->first, passages);
   llmw_string transcript = {response->input_transcript.data, response->input_transcript_shown.len};
   llmw_write_text(out, "inputTranscript", transcript);
   llmw_write_cancelled_calls(out, response, 0);
   llmw_write_turn_state(out, response);
-  if (next_shown(&response->first)) write_candidates(out, &response->first);
+  if (next_shown(&response->first)) write_candidates(out, &response->first, passages);
+}
+
+/* Version 1, which every release opens, is kept unless version 2 saves much. */
+void llmw_write_snapshot(llmw_buffer *out, llmw_response *response) {
+  size_t start = out->len;
+  bool is_shared = response->first.citations.len || response->first.next;
+  if (is_shared) {
+    llmw_passages passages = {0};
+    write_members(out, response, &passages);
+    is_shared = llmw_write_passages(out, &passages);
+  }
+  if (!is_shared) {
+    out->len = start;
+    write_members(out, response, NULL);
+  }
   llmw_write_close(out, '}');
 }

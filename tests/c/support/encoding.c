@@ -94,7 +94,34 @@ void check_relay(llmw_string chunks, bool may_refuse) {
   }
 }
 
+typedef struct writer_pair {
+  llmw_relay_writer *typed;
+  llmw_relay_writer *stored;
+} writer_pair;
+
+static void relay_both_ways(llmw_reader *reader, const llmw_chunk *chunk, void *context) {
+  const writer_pair *writers = context;
+  llmw_string json;
+  llmw_string frames[2];
+  CHECK(llmw_relay_writer_add_from(writers->typed, reader, chunk, &frames[0]) == LLMW_OK);
+  CHECK(llmw_reader_chunk_json(reader, &json) == LLMW_OK);
+  CHECK(llmw_relay_writer_add(writers->stored, json, &frames[1]) == LLMW_OK);
+  CHECK_SAME(frames[0], frames[1]);
+}
+
+static void check_typed_chunks(reading how, llmw_relay_format format) {
+  writer_pair writers = {llmw_relay_writer_new(format, 1), llmw_relay_writer_new(format, 1)};
+  llmw_reader *reader = open_reader(&how);
+  CHECK(reader && writers.typed && writers.stored);
+  CHECK(read_all(reader, &how, relay_both_ways, &writers) == LLMW_DONE);
+  llmw_reader_free(reader);
+  llmw_relay_writer_free(writers.typed);
+  llmw_relay_writer_free(writers.stored);
+}
+
 void check_relay_of(llmw_string input) {
+  for (int format = 0; format < RELAY_FORMATS; format++)
+    check_typed_chunks(reading_of(input), (llmw_relay_format)format);
   llmw_buffer chunks = chunks_of(input);
   check_relay(llmw_buffer_text(&chunks), false);
   uint64_t state = llmw_text_hash(0, input);

@@ -146,13 +146,13 @@ static void read_shorthands(llmw_candidate *candidate, llmw_label label, llmw_js
   }
 }
 
-static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
+static void read_citation(llmw_candidate *candidate, llmw_json *citation, llmw_json *passages) {
   size_t source =
       llmw_source_for(candidate, llmw_json_get(citation, "url"), llmw_json_get(citation, "title"));
   llmw_add_citation(candidate, &(llmw_citation_event){
                                    .source = source,
-                                   .cited_text = llmw_json_get(citation, "citedText"),
-                                   .raw = llmw_json_get(citation, "json"),
+                                   .cited_text = llmw_passage_of(citation, "citedText", passages),
+                                   .raw = llmw_passage_of(citation, "json", passages),
                                    .part = llmw_find_part(
                                        candidate, label_of(llmw_json_count(citation, "partIndex"))),
                                    .unit = LLMW_UNIT_UTF16,
@@ -166,7 +166,7 @@ static void read_update(llmw_part *part, llmw_json *update) {
   if (llmw_json_flag(update, "invalid")) llmw_finalize_call(part, false);
 }
 
-void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
+void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored, llmw_json *passages) {
   llmw_label label = label_of(llmw_json_count(stored, "partIndex"));
   llmw_json *fragment = llmw_json_get(stored, "partialToolCall");
   if (fragment) {
@@ -185,5 +185,6 @@ void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored) {
     if (is_first_content) llmw_label_part(read, label_of(position));
   }
   read_update(llmw_find_part(candidate, label), llmw_json_get(stored, "partUpdate"));
-  LLMW_EACH_ITEM (citation, llmw_json_get(stored, "citations")) read_citation(candidate, citation);
+  LLMW_EACH_ITEM (citation, llmw_json_get(stored, "citations"))
+    read_citation(candidate, citation, passages);
 }

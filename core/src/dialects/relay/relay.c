@@ -8,7 +8,8 @@
 static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
-    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|toJSON|toChatResponse";
+    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|passages|toJSON|"
+    "toChatResponse";
 
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "llmweave"), false);
@@ -29,28 +30,31 @@ static void read_usage(llmw_response *response, llmw_json *event) {
   }
 }
 
-static void read_candidate(llmw_response *response, llmw_json *stored, bool is_last) {
+static void read_candidate(llmw_response *response, llmw_json *stored, llmw_json *passages,
+                           bool is_last) {
   llmw_candidate *candidate =
       llmw_candidate_at(response, llmw_json_count(stored, "candidateIndex"));
   if (!candidate) return;
-  llmw_read_stored_content(candidate, stored);
+  llmw_read_stored_content(candidate, stored, passages);
   if (is_last) llmw_restore_ending(candidate, stored, members_read_elsewhere);
 }
 
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = wire->json;
-  if (llmw_json_count(event, "llmweave") > LLMW_STORED_VERSION) {
+  if (llmw_is_from_later_release(event)) {
     llmw_report_malformed(response,
                           "The stream was written by a newer llmweave; upgrade to read it.");
     return;
   }
+  llmw_json *passages = llmw_json_get(event, "passages");
   bool is_last = llmw_is_last_chunk(event);
   llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   llmw_set_dialect(response, llmw_json_text_at(event, "dialect"));
   llmw_append_input_transcript(response, llmw_json_text_at(event, "inputTranscript"));
-  read_candidate(response, event, is_last);
+  read_candidate(response, event, passages, is_last);
   LLMW_EACH_ITEM (other, llmw_json_get(event, "candidates")) {
-    if (llmw_json_count(other, "candidateIndex") > 0) read_candidate(response, other, is_last);
+    if (llmw_json_count(other, "candidateIndex") > 0)
+      read_candidate(response, other, passages, is_last);
   }
   llmw_cancel_calls(response, llmw_json_get(event, "cancelledToolCallIds"));
   read_usage(response, event);

@@ -4,6 +4,6 @@
 #include "dialects/dialect.h"
 
 /* The parts and citations of one candidate, from a chunk or from a whole stored response. */
-void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored);
+void llmw_read_stored_content(llmw_candidate *candidate, llmw_json *stored, llmw_json *passages);
 
 #endif
