@@ -31,7 +31,7 @@ export async function raceLongStream({ name, dialect, bytes }) {
 }
 
 /** One run reads every body on which the peer gives the same text as llmweave. */
-async function raceAll(bodies, ours, theirs) {
+export async function raceAll(bodies, ours, theirs) {
   const agreed = [];
   for (const body of bodies) {
     const text = await (async () => theirs(body))().catch(() => undefined);

@@ -1,4 +1,5 @@
 // Ten times as much of each thing should take about ten times as long.
+import { readStream } from "llmweave";
 import { inReads, llmweave, responseOf } from "./loops.mjs";
 import { race } from "./measure.mjs";
 import { chatStream, sse } from "./streams.mjs";
@@ -60,4 +61,19 @@ export async function measureScaling() {
     rows[subject] = { count: count * 10, ms: many, "against a tenth": many / few };
   }
   return rows;
+}
+
+export async function measureSnapshots() {
+  const time = async (count) => {
+    const pieces = inReads(new TextEncoder().encode(chatStream(times(count, () => " word"))));
+    async function watch() {
+      const stream = readStream(responseOf(pieces));
+      let length = 0;
+      for await (const _ of stream) length = stream.snapshot().text.length;
+      return length;
+    }
+    return (await race("snapshots", { llmweave: watch })).llmweave;
+  };
+  const [few, many] = [await time(2000), await time(20_000)];
+  return { deltas: { count: 20_000, ms: many, "against a tenth": many / few } };
 }

@@ -102,3 +102,9 @@ export async function vercel(response, dialect) {
   await result.finishReason;
   return text;
 }
+
+export function vercelRelay(response) {
+  nextResponse = response;
+  const model = VERCEL_MODELS["openai-chat"];
+  return streamText({ model, prompt: "Hi", maxRetries: 0, onError() {} }).toUIMessageStreamResponse();
+}
