@@ -45,6 +45,7 @@ static void add_metadata(llmw_batch *batch, llmw_response *response, const llmw_
     add_string(batch, llmw_stored_string(response, now->id));
     add_string(batch, llmw_stored_string(response, now->model));
     add_string(batch, llmw_stored_string(response, now->dialect));
+    add_word(batch, now->is_run != 0);
   }
   int64_t counts[LLMW_STORED_COUNTS];
   if (llmw_is_same_usage(&now->usage, &before->usage) || !llmw_stored_counts(counts, &now->usage))
@@ -54,6 +55,7 @@ static void add_metadata(llmw_batch *batch, llmw_response *response, const llmw_
     add_word(batch, (int32_t)(counts[i] >> LOW_BITS));
     add_word(batch, (int32_t)(counts[i] & ((1 << LOW_BITS) - 1)));
   }
+  add_word(batch, now->usage.is_incomplete != 0);
 }
 
 static void add_part(llmw_batch *batch, llmw_part *part, llmw_view before) {

@@ -10,8 +10,8 @@ enum {
   /* Below LLMW_RECORD_IDENTITY, an llmw_chunk_type: candidate, part, text. A chunk that is about
    * neither a part nor usage has the JSON of its members as text. The next four records add to the
    * chunk before them; the last two come before the chunk that they are in. */
-  LLMW_RECORD_IDENTITY = 32, /* Id, model, dialect. */
-  LLMW_RECORD_USAGE,         /* Each of llmw_stored_counts, in two words. */
+  LLMW_RECORD_IDENTITY = 32, /* Id, model, dialect, whether it is a run. */
+  LLMW_RECORD_USAGE,         /* Each of llmw_stored_counts, in two words; whether incomplete. */
   LLMW_RECORD_PART,          /* Kind, state, LLMW_PART_IS_ bits, call index, each llmw_detail. */
   LLMW_RECORD_CITATION,      /* Start, end, then a key and a string for each of its four strings. */
   LLMW_RECORD_SURROGATE,     /* Candidate, part, a code unit that belongs before the next token. */

@@ -8,8 +8,17 @@ export type {
   StreamingContext,
   StreamingHandle,
 } from "./read/handler.js";
+export type { RunMessage } from "./read/history.js";
 export type { ParseOptions, StreamOptions } from "./read/options.js";
 export { aggregate, createParser, type LlmParser, parseResponse } from "./read/parser.js";
+export {
+  type RunContext,
+  type RunEvent,
+  type RunFunction,
+  type RunOptions,
+  type RunStep,
+  streamRun,
+} from "./read/run.js";
 export type { StandardSchema } from "./read/schema.js";
 export type { Source, SourceContext, SourceFunction } from "./read/source.js";
 export { LlmStream, readStream, type SoFar } from "./read/stream.js";

@@ -10,6 +10,10 @@ llmw_relay_writer *LLMW_EXPORT(relay_new)(llmw_relay_format format, double unix_
   return llmw_relay_writer_new(format, (int64_t)unix_seconds);
 }
 
+void LLMW_EXPORT(relay_begin_run)(llmw_relay_writer *writer) {
+  llmw_relay_writer_begin_run(writer);
+}
+
 void LLMW_EXPORT(relay_free)(llmw_relay_writer *writer) { llmw_relay_writer_free(writer); }
 
 void LLMW_EXPORT(relay_gather)(size_t len) { llmw_buffer_add(&gathered, llmw_input_text(len)); }

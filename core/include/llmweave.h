@@ -104,7 +104,11 @@ typedef enum llmw_chunk_type {
   LLMW_CHUNK_CITATION = 10,
   LLMW_CHUNK_CANCELLED_CALLS = 11,
   LLMW_CHUNK_USAGE = 12,
-  LLMW_CHUNK_LAST = 13 /* Ends a turn; see llmw_reader_outcome. */
+  LLMW_CHUNK_LAST = 13, /* Ends a turn; see llmw_reader_outcome. */
+  /* Only a relay has these. `text` is a JSON object of the members named. */
+  LLMW_CHUNK_TOOL_RESULT = 14, /* In a run: `toolResult`, a stored message. */
+  LLMW_CHUNK_EVENT = 15,       /* In a run: `event` and `data`. */
+  LLMW_CHUNK_METADATA = 16     /* `customMetadata`. */
 } llmw_chunk_type;
 
 typedef struct llmw_chunk {
@@ -186,7 +190,7 @@ LLMW_API llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, ll
 LLMW_API llmw_outcome llmw_reader_outcome(const llmw_reader *reader);
 
 /* Whether no turn follows the one being pulled. After LLMW_CHUNK_LAST this tells the end of a
- * response from the end of one turn on a socket, without starting on the next. */
+ * response from the end of one turn of a socket or a run, without starting on the next. */
 LLMW_API bool llmw_reader_is_over(const llmw_reader *reader);
 
 /* The id of the last relay frame read, to reconnect with; empty unless the body is an unfinished

@@ -24,6 +24,11 @@ LLMW_API llmw_relay_writer *llmw_relay_writer_new(llmw_relay_format format, int6
 /* Accepts NULL. */
 LLMW_API void llmw_relay_writer_free(llmw_relay_writer *writer);
 
+/* Makes the body a run: any number of turns, from any readers, with chunks such as
+ * {"llmweave":1,"event":"status","data":1} and {"llmweave":1,"toolResult":MESSAGE} between them.
+ * Call it before the first chunk. The chunks of a relayed run need no call. */
+LLMW_API void llmw_relay_writer_begin_run(llmw_relay_writer *writer);
+
 /* Takes the next chunk, as llmw_reader_chunk_json gives it, and stores the bytes to send: whole
  * frames, perhaps none. The writer owns them; they last until the next call on it. What must stay
  * on the server, such as the text of an authentication error, is left out.

@@ -26,6 +26,15 @@ export function frozenCopy<Data>(data: Data): Data {
   return JSON.parse(JSON.stringify(data), (_key, value) => Object.freeze(value));
 }
 
+/** The same for data that is known to be plain JSON. Its strings are shared, however long. */
+export function frozenTree<Data>(data: Data): Data {
+  if (typeof data !== "object" || !data) return data;
+  const entries = Object.entries(data).map(([key, value]) => [key, frozenTree(value)] as const);
+  return Object.freeze(
+    Array.isArray(data) ? entries.map(([, value]) => value) : Object.fromEntries(entries),
+  ) as Data;
+}
+
 export function membersSet<Members extends object>(members: Members): Partial<Members> {
   return Object.fromEntries(Object.entries(members).filter(([, value]) => value != null)) as Partial<Members>;
 }

@@ -20,6 +20,9 @@ export const enum ChunkType {
   cancelledCalls,
   usage,
   last,
+  toolResult,
+  event,
+  metadata,
 }
 
 /** The values of `llmw_part_kind`. */
@@ -48,9 +51,10 @@ export interface Identity {
   readonly id: string;
   readonly model: string;
   readonly dialect: Dialect | "";
+  readonly isRun: boolean;
 }
 
-export const NO_IDENTITY: Identity = { id: "", model: "", dialect: "" };
+export const NO_IDENTITY: Identity = { id: "", model: "", dialect: "", isRun: false };
 
 export interface Usage {
   readonly tokenUsage: TokenUsage;
@@ -116,6 +120,10 @@ export function endingRecord(ending: Ending, identity = NO_IDENTITY): ChunkRecor
   const record = new ChunkRecord(ChunkType.last, 0, NO_PART, "", identity);
   record.ending = ending;
   return record;
+}
+
+export function membersRecord(type: ChunkType, members: object): ChunkRecord {
+  return new ChunkRecord(type, 0, NO_PART, JSON.stringify(members), NO_IDENTITY);
 }
 
 /** Whether a retry would repeat something that the consumer has used. */

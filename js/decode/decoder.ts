@@ -22,6 +22,7 @@ export function errorMembers(error: LlmError): { errorCode: string; errorMessage
 
 /** One body, from bytes to records. It is synchronous, and knows nothing of sources. */
 export class Decoder {
+  isRun = false;
   /** Undefined once it is done. */
   #core: CoreReader | undefined;
   #turn: TurnRecords;
@@ -109,6 +110,7 @@ export class Decoder {
     this.#turn.records = records;
     const status = this.#core.read(this.#turn);
     if (status === Status.done || status === Status.noMemory) this.close();
+    this.isRun ||= this.#turn.identity.isRun;
     const last = records[records.length - 1];
     if (last?.type === ChunkType.last) this.#endTurn(last);
     else if (status === Status.noMemory) records.push(this.#outOfMemory());

@@ -1,4 +1,4 @@
-import { TokenUsage } from "../model/token-usage.js";
+import { TokenUsage, type TokenUsageOptions } from "../model/token-usage.js";
 import type { Citation, Dialect } from "../model/types.js";
 import type { RecordReader } from "../wasm/instance.js";
 import { ChunkRecord, ChunkType, NO_IDENTITY, NO_PART, type PartInfo, type Usage } from "./chunk-record.js";
@@ -85,7 +85,12 @@ export class TurnRecords implements RecordReader {
 
   #details(kind: Kind, record: ChunkRecord): void {
     if (kind === Kind.identity) {
-      this.identity = { id: this.#string(), model: this.#string(), dialect: this.#string() as Dialect };
+      this.identity = {
+        id: this.#string(),
+        model: this.#string(),
+        dialect: this.#string() as Dialect,
+        isRun: !!this.#word(),
+      };
       record.identity = this.identity;
     } else if (kind === Kind.usage) {
       record.usage = this.#usage();
@@ -125,15 +130,19 @@ export class TurnRecords implements RecordReader {
   }
 
   #usage(): Usage {
-    const tokenUsage = new TokenUsage({
+    const counts: TokenUsageOptions = {
       inputTokenCount: this.#count(),
       outputTokenCount: this.#count(),
       totalTokenCount: this.#count(),
       cachedInputTokenCount: this.#count(),
       cacheWriteTokenCount: this.#count(),
       reasoningTokenCount: this.#count(),
-    });
-    return { tokenUsage, toolUsePrompt: this.#count(), prompt: this.#count(), candidates: this.#count() };
+    };
+    const toolUsePrompt = this.#count();
+    const prompt = this.#count();
+    const candidates = this.#count();
+    if (this.#word()) counts.incomplete = true;
+    return { tokenUsage: new TokenUsage(counts), toolUsePrompt, prompt, candidates };
   }
 
   #sharedString(): string {

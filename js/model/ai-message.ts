@@ -4,11 +4,13 @@ import {
   check,
   checkStrings,
   frozenCopy,
+  frozenTree,
   isName,
   isObject,
   membersSet,
   type Optional,
 } from "../base/values.js";
+import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
 import { withSharedPassages } from "./versions.js";
@@ -31,11 +33,25 @@ export type AiMessageOptions = Optional<{
   dialect: Dialect;
   wrappedDialect: Dialect;
   model: string;
-}>;
+}> &
+  MessageLabels;
 
 const isThinking = (part: Part) => part.thought;
 const isText = (part: Part) => part.text !== undefined && !part.thought;
 const isCall = (part: Part) => part.functionCall ?? part.invalidFunctionCall ?? part.partialFunctionCall;
+
+const frozenPartOf = /* @__PURE__ */ new WeakMap<Part, Part>();
+const frozen = /* @__PURE__ */ new WeakSet<Part>();
+
+/** Copies that a message takes as they are. A snapshot's unchanged parts keep their copies. */
+export function frozenParts(parts: readonly Part[]): Part[] {
+  return parts.map((part) => {
+    const copy = frozenPartOf.get(part) ?? frozenTree(part);
+    frozenPartOf.set(part, copy);
+    frozen.add(copy);
+    return copy;
+  });
+}
 
 /** The valid calls among `parts`. */
 export function requestsIn(parts: readonly Part[]): ToolExecutionRequest[] {
@@ -85,8 +101,8 @@ function partsOf(options: AiMessageOptions): readonly Part[] {
 const joined = (parts: Part[]) => (parts.length ? parts.map((part) => part.text).join("") : undefined);
 
 function storedMembers(message: AiMessage): StoredChat {
-  const { role, parts, dialect, wrappedDialect, model } = message;
-  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model }));
+  const { role, parts, dialect, wrappedDialect, model, id, metadata } = message;
+  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model, id, metadata }));
 }
 
 /** What the model said: a view over the ordered parts, which hold all that the next turn needs. */
@@ -103,13 +119,15 @@ export class AiMessage {
   /** The dialect of the events inside Bedrock's frames, if it was not Converse. */
   declare readonly wrappedDialect?: Dialect;
   declare readonly model?: string;
+  declare readonly id?: string;
+  declare readonly metadata?: MessageMetadata;
 
   constructor(content: string | AiMessageOptions) {
     const options = typeof content === "string" ? { text: content } : content;
     check(isObject(options as unknown), "An AiMessage takes text or options.");
     const { text, thinking, dialect, wrappedDialect, model } = options;
     checkStrings({ text, thinking, dialect, wrappedDialect, model });
-    const parts = frozenCopy(partsOf(options));
+    const parts = Object.freeze(partsOf(options).map((part) => (frozen.has(part) ? part : frozenCopy(part))));
     const calls = Object.freeze(requestsIn(parts));
     assignAndFreeze(this, {
       role: "assistant",
@@ -121,6 +139,7 @@ export class AiMessage {
       dialect,
       wrappedDialect,
       model,
+      ...labelsOf(options),
     });
   }
 
@@ -133,7 +152,7 @@ export class AiMessage {
   }
 
   toBuilder(): Builder<AiMessageOptions, AiMessage> {
-    const fields = ["text", "thinking", "dialect", "wrappedDialect", "model"] as const;
+    const fields = ["text", "thinking", "dialect", "wrappedDialect", "model", ...LABELS] as const;
     return builderOf<AiMessageOptions, AiMessage>(AiMessage, storedMembers(this), fields, [
       "toolExecutionRequests",
       "toolCalls",

@@ -1,27 +1,30 @@
 import { type Builder, builderOf } from "../base/builder.js";
 import { assignAndFreeze, check, checkStrings, isName, isObject, type Optional } from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
+import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
 
 export type ChatMessage = SystemMessage | UserMessage | AiMessage | ToolExecutionResultMessage;
 
-export interface SystemMessageOptions {
+export interface SystemMessageOptions extends MessageLabels {
   text: string;
 }
 
 export class SystemMessage {
   declare readonly role: "system";
   declare readonly text: string;
+  declare readonly id?: string;
+  declare readonly metadata?: MessageMetadata;
 
   constructor(content: string | SystemMessageOptions) {
     const text = typeof content === "string" ? content : content?.text;
     check(isName(text), "A SystemMessage needs text that is not blank.");
-    assignAndFreeze(this, { role: "system", text });
+    assignAndFreeze(this, { role: "system", text, ...labelsOf(content) });
   }
 
   static builder(): Builder<SystemMessageOptions, SystemMessage> {
-    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, {}, ["text"]);
+    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, {}, ["text", ...LABELS]);
   }
 
   static fromJSON(json: unknown): SystemMessage {
@@ -29,7 +32,7 @@ export class SystemMessage {
   }
 
   toBuilder(): Builder<SystemMessageOptions, SystemMessage> {
-    return SystemMessage.builder().text(this.text);
+    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, this, ["text", ...LABELS]);
   }
 
   toJSON(): StoredChat {
@@ -38,7 +41,7 @@ export class SystemMessage {
 }
 
 /** Beside `parts`, `text` replaces the text among them and comes first. */
-export type UserMessageOptions = Optional<{ text: string; parts: readonly UserPartInput[] }>;
+export type UserMessageOptions = Optional<{ text: string; parts: readonly UserPartInput[] }> & MessageLabels;
 
 function userParts(content: string | readonly UserPartInput[] | UserMessageOptions): UserPart[] {
   if (!isObject(content)) return [content].flat().map(userPart);
@@ -52,6 +55,8 @@ function userParts(content: string | readonly UserPartInput[] | UserMessageOptio
 export class UserMessage {
   declare readonly role: "user";
   declare readonly parts: readonly UserPart[];
+  declare readonly id?: string;
+  declare readonly metadata?: MessageMetadata;
 
   constructor(content: string | readonly UserPartInput[] | UserMessageOptions) {
     const parts = Object.freeze(userParts(content));
@@ -59,7 +64,7 @@ export class UserMessage {
       parts.some((part) => !("text" in part) || isName(part.text)),
       "A UserMessage needs text that is not blank, or a file.",
     );
-    assignAndFreeze(this, { role: "user", parts });
+    assignAndFreeze(this, { role: "user", parts, ...labelsOf(content) });
   }
 
   /** The text parts, a line each. */
@@ -68,7 +73,7 @@ export class UserMessage {
   }
 
   static builder(): Builder<UserMessageOptions, UserMessage> {
-    return builderOf<UserMessageOptions, UserMessage>(UserMessage, {}, ["text"], ["parts"]);
+    return builderOf<UserMessageOptions, UserMessage>(UserMessage, {}, ["text", ...LABELS], ["parts"]);
   }
 
   static fromJSON(json: unknown): UserMessage {
@@ -76,7 +81,7 @@ export class UserMessage {
   }
 
   toBuilder(): Builder<UserMessageOptions, UserMessage> {
-    return UserMessage.builder().parts(this.parts);
+    return builderOf<UserMessageOptions, UserMessage>(UserMessage, this, ["text", ...LABELS], ["parts"]);
   }
 
   toJSON(): StoredChat {
@@ -89,9 +94,10 @@ export type ToolExecutionResultOptions = { text: string } & Optional<{
   id: string;
   toolName: string;
   isError: boolean;
+  metadata: MessageMetadata;
 }>;
 
-const RESULT_FIELDS = ["id", "toolName", "text", "isError"] as const;
+const RESULT_FIELDS = ["id", "toolName", "text", "isError", "metadata"] as const;
 
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
@@ -99,6 +105,7 @@ export class ToolExecutionResultMessage {
   declare readonly toolName?: string;
   declare readonly text: string;
   declare readonly isError: boolean;
+  declare readonly metadata?: MessageMetadata;
 
   constructor(options: ToolExecutionResultOptions) {
     check(
@@ -107,10 +114,10 @@ export class ToolExecutionResultMessage {
     );
     const { id, toolName, text } = options;
     const isError = options.isError ?? false;
-    checkStrings({ id, toolName });
+    checkStrings({ toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
-    assignAndFreeze(this, { role: "tool", id, toolName, text, isError });
+    assignAndFreeze(this, { role: "tool", ...labelsOf(options), toolName, text, isError });
   }
 
   static builder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {

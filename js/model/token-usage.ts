@@ -9,6 +9,7 @@ export interface TokenUsageOptions {
   cachedInputTokenCount?: number | undefined;
   cacheWriteTokenCount?: number | undefined;
   reasoningTokenCount?: number | undefined;
+  incomplete?: boolean | undefined;
 }
 
 /** Per million tokens. A cache price that is left out is the input price. */
@@ -45,6 +46,8 @@ export class TokenUsage {
   declare readonly cachedInputTokenCount?: number;
   declare readonly cacheWriteTokenCount?: number;
   declare readonly reasoningTokenCount?: number;
+  /** The answer was stopped or cut before the provider had finished counting, so the bill is higher. */
+  declare readonly incomplete?: boolean;
 
   constructor(counts: TokenUsageOptions);
   constructor(input?: number | null, output?: number | null, total?: number | null);
@@ -71,18 +74,18 @@ export class TokenUsage {
     for (const name in given) {
       const value = given[name as Count];
       if (COUNTS.includes(name as Count)) checkAmount(name, value ?? undefined);
-      // Counts from a later release survive a stored response's round trip.
-      else if (!(name in this)) setMember(this, name, value);
+      // `incomplete`, and counts from a later release, which survive a round trip.
+      else if (value != null && !(name in this)) setMember(this, name, value);
     }
     Object.freeze(this);
   }
 
   static builder(): Builder<TokenUsageOptions, TokenUsage> {
-    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, {}, COUNTS);
+    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, {}, [...COUNTS, "incomplete"]);
   }
 
   toBuilder(): Builder<TokenUsageOptions, TokenUsage> {
-    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, this, COUNTS);
+    return builderOf<TokenUsageOptions, TokenUsage>(TokenUsage, this, [...COUNTS, "incomplete"]);
   }
 
   static sum(a: TokenUsage, b?: TokenUsage | null): TokenUsage;
@@ -94,7 +97,8 @@ export class TokenUsage {
 
   add(other?: TokenUsage | null): TokenUsage {
     if (!other) return this;
-    return new TokenUsage(Object.fromEntries(COUNTS.map((name) => [name, plus(this[name], other[name])])));
+    const counts = Object.fromEntries(COUNTS.map((name) => [name, plus(this[name], other[name])]));
+    return new TokenUsage({ ...counts, incomplete: this.incomplete || other.incomplete });
   }
 
   /** In the currency of `prices`. A cached token is charged once, at its cache price. */

@@ -1,8 +1,9 @@
-// Version 2 of the stored form keeps a passage once, however many citations have it (docs/formats.md).
+// Version 2 of the stored form keeps a passage once, however many citations have it, and marks the
+// frames of a run (docs/formats.md).
 import { check } from "../base/values.js";
 import type { Citation } from "./types.js";
 
-type Stored = { llmweave: number; passages?: unknown };
+type Stored = { llmweave: number; passages?: unknown; run?: unknown };
 
 const SHORTEST_PASSAGE = 512;
 const LEAST_SAVING = 2 ** 14;
@@ -35,7 +36,8 @@ export function withSharedPassages<Form extends Stored>(stored: Form): Form {
 /** Throws for a version that this release does not know. */
 export function inVersion1<Form extends Stored>(stored: Form): Form {
   if (stored.llmweave <= 1) return stored;
-  const { llmweave, passages, ...members } = stored;
+  const { llmweave, passages, run, ...members } = stored;
+  if (llmweave === 2 && run) return { llmweave: 1, ...members } as Form;
   check(
     llmweave === 2 && Array.isArray(passages),
     `This was stored in format ${llmweave}; upgrade llmweave to open it.`,

@@ -1,8 +1,10 @@
 import { Aggregate } from "../decode/aggregate.js";
-import type { ChunkRecord, Ending } from "../decode/chunk-record.js";
+import { type ChunkRecord, ChunkType, type Ending } from "../decode/chunk-record.js";
 import type { LiveTurn } from "../decode/live-turn.js";
-import { partialChunkOf } from "../response/chunk.js";
+import { TokenUsage } from "../model/token-usage.js";
+import { partialChunkOf, toolResultOf } from "../response/chunk.js";
 import { LlmResponse } from "../response/llm-response.js";
+import { History, type RunMessage } from "./history.js";
 import { type StandardSchema, validate } from "./schema.js";
 import { setError, type Turn } from "./turn.js";
 
@@ -34,6 +36,7 @@ function setObjects(response: LlmResponse, live: LiveTurn): void {
 export class Assembler {
   latestTurn: Turn | undefined;
   readonly #schema: StandardSchema | undefined;
+  readonly #history = new History();
   #aggregate: Aggregate | undefined;
 
   constructor(schema: StandardSchema | undefined) {
@@ -42,6 +45,7 @@ export class Assembler {
 
   /** An asynchronous schema may change the turn that `record` ends until the promise resolves. */
   add(record: EndedRecord): Promise<void> | undefined {
+    if (record.type === ChunkType.toolResult) this.#history.addResult(toolResultOf(record));
     this.#aggregate ??= new Aggregate(newResponse);
     this.#aggregate.add(record);
     return record.ending && this.#endTurn(record, record.ending, this.#aggregate);
@@ -53,10 +57,23 @@ export class Assembler {
     return this.#aggregate?.snapshot() ?? new LlmResponse({ partial: true });
   }
 
+  messages(): RunMessage[] {
+    return this.#history.messages(this.#aggregate?.snapshot());
+  }
+
+  get totalUsage(): TokenUsage | undefined {
+    return TokenUsage.sum(this.#history.usage, this.#aggregate?.usage?.tokenUsage);
+  }
+
   #endTurn(record: EndedRecord, { members, error, live }: Ending, aggregate: Aggregate) {
-    const turn = { last: aggregate.lastChunk(members), response: aggregate.final(members) };
+    // A run's turn has been through its own stream's assembler.
+    const isNew = !record.turn;
+    record.turn ??= { last: aggregate.lastChunk(members), response: aggregate.final(members) };
+    const { turn } = record;
     this.#aggregate = undefined;
-    this.latestTurn = record.turn = turn;
+    this.latestTurn = turn;
+    this.#history.addTurn(turn.response);
+    if (!isNew) return;
     if (error) setError(turn, error);
     if (!live) return;
     setObjects(turn.last, live);

@@ -48,6 +48,10 @@ export class Exchange implements Producer {
     return this.#decoder?.isDone === true;
   }
 
+  get isRun(): boolean {
+    return this.#decoder?.isRun === true;
+  }
+
   poll(): ChunkRecord[] | undefined {
     while (this.#attempt.phase !== "backoff" && !this.isDone) {
       const decoder = this.#decoder;

@@ -49,6 +49,12 @@ export function headersOf(thrown: unknown): HeadersLike | undefined {
   return (thrown as Thrown | undefined)?.headers;
 }
 
+/** "fetch failed" and "terminated" say nothing without their causes. */
+export function messageOf(thrown: unknown): string {
+  const messages = causeChain(thrown).map((link) => link.message);
+  return messages.filter(Boolean).join(": ") || "The connection failed.";
+}
+
 /** Ends a body with what its source threw. */
 export function failWith(decoder: Decoder, thrown: unknown): void {
   const { error, message } = Object(thrown) as Thrown;
@@ -61,11 +67,7 @@ export function failWith(decoder: Decoder, thrown: unknown): void {
     );
     return;
   }
-  // "fetch failed" and "terminated" say nothing without their causes.
-  const messages = causeChain(thrown)
-    .map((link) => link.message)
-    .filter(Boolean);
   // An SDK throws what JSON.parse does.
   const kind = causeChain(thrown).some((link) => link instanceof SyntaxError) ? "malformed" : "network";
-  decoder.fail(isTimeout(thrown) ? "timeout" : kind, messages.join(": ") || "The connection failed.", thrown);
+  decoder.fail(isTimeout(thrown) ? "timeout" : kind, messageOf(thrown), thrown);
 }

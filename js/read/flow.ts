@@ -10,6 +10,8 @@ import type { Turn } from "./turn.js";
 export interface Producer {
   /** All records have been polled. */
   readonly isDone: boolean;
+  /** Known once a record has been polled. */
+  readonly isRun: boolean;
   /** What it has without waiting. A turn's last record ends a batch. Throws if it is misused. */
   poll(): ChunkRecord[] | undefined;
   /** Ends where it is: as a timeout if `reason` is one, else as the user's Stop. Poll for the rest. */
@@ -44,6 +46,8 @@ export class Flow {
   #phase: Phase = "reading";
   /** Calls of `pump` that have not been served. Callbacks can call it while it runs. */
   #pumpRequests = 0;
+  /** The last turn, if it ended after Stop. */
+  #stoppedTurn: Turn | undefined;
   #final: Promise<LlmResponse> | undefined;
   #finalWaiter: Waiter<LlmResponse> | undefined;
   /** What ends the stream in a throw. The consumer gets it once. */
@@ -55,6 +59,10 @@ export class Flow {
     this.#producer = produce(this.#pump);
     if (options.signal?.aborted) this.handleEvent();
     else options.signal?.addEventListener("abort", this);
+  }
+
+  get isRun(): boolean {
+    return this.#producer.isRun;
   }
 
   /** The signal's listener. */
@@ -204,10 +212,9 @@ export class Flow {
   }
 
   #endTurn(isFinal: boolean): void {
-    const { last, response } = this.assembler.latestTurn as Turn;
-    if (last.error && this.#options.throwOnError !== false) this.#fail(last.error);
-    // The answer's end had arrived, but Stop reached the consumer first.
-    if (!last.error && isFinal && this.#pace === "stopped") last.interrupted = response.interrupted = true;
+    const turn = this.assembler.latestTurn as Turn;
+    if (turn.last.error && this.#options.throwOnError !== false) this.#fail(turn.last.error);
+    if (this.#pace === "stopped" && (isFinal || this.isRun)) this.#stoppedTurn = turn;
   }
 
   /** `withheld` is how many of the assembled records the consumer must not get. */
@@ -220,6 +227,9 @@ export class Flow {
 
   #finish(): void {
     this.#phase = "finished";
+    const turn = this.#stoppedTurn;
+    // The answer's end may have arrived, but Stop reached the consumer first.
+    if (turn && !turn.last.error) turn.last.interrupted = turn.response.interrupted = true;
     this.#options.signal?.removeEventListener("abort", this);
     this.#producer.close();
   }

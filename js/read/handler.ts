@@ -60,7 +60,7 @@ async function deliver(
       if (toolExecutionRequest && isLive())
         await handler.onCompleteToolCall?.({ index, toolExecutionRequest });
     }
-    if (chunk.error) throw chunk.error; // On a socket, a later turn would hide it.
+    if (chunk.error) throw chunk.error; // With many turns, a later turn would hide it.
     if (!chunk.partial) callIndexes.clear();
   }
 }

@@ -85,6 +85,9 @@ export function parseResponse<T = unknown>(
   return assembler.snapshot() as LlmResponse<T>;
 }
 
+/** As a run's frames, chunks may be of any number of turns. */
+const RUN = { llmweave: 2, run: true };
+
 /** The response that `final()` gives for these chunks. Without a last chunk it is `partial`. */
 export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmResponse<T> {
   if (typeof chunks?.[Symbol.iterator] !== "function") {
@@ -99,10 +102,11 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
     for (const chunk of chunks) {
       if (typeof chunk !== "object" || !chunk)
         throw new TypeError(`aggregate takes chunks; got ${tagOf(chunk)}.`);
-      if (!chunk.candidateIndex) latest = chunk;
+      if (!chunk.candidateIndex && !chunk.toolResult && !chunk.event) latest = chunk;
       const stored = storedChunk(
         chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk),
       );
+      Object.assign(stored, RUN);
       delete stored.object; // A schema's output need not be JSON; it is copied below.
       decoder.write(`data: ${JSON.stringify(stored)}\n\n`);
       drain(decoder, (record) => assemble(assembler, record));

@@ -1,9 +1,11 @@
 import type { ChunkRecord } from "../decode/chunk-record.js";
+import type { TokenUsage } from "../model/token-usage.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { chunkOf, turnOf } from "./assembler.js";
 import { Exchange } from "./exchange.js";
-import { type Consumer, Flow } from "./flow.js";
+import { type Consumer, Flow, type Producer } from "./flow.js";
 import { runHandler, type StreamingChatResponseHandler } from "./handler.js";
+import type { RunMessage } from "./history.js";
 import { checkOptions, type StreamOptions } from "./options.js";
 import type { Source } from "./source.js";
 import type { StreamTiming } from "./timing.js";
@@ -62,6 +64,17 @@ class Turns extends Chunks {
   }
 }
 
+type Produce = (wake: () => void) => Producer;
+
+/** A source that gives records, not bytes. */
+class Produced {
+  constructor(readonly produce: Produce) {}
+}
+
+export function producedBy(produce: Produce): Source {
+  return new Produced(produce) as unknown as Source;
+}
+
 const flowKey = /* @__PURE__ */ Symbol();
 
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
@@ -73,7 +86,10 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   /** The same as `readStream`. */
   constructor(source: Source, options: StreamOptions<T> = {}) {
     checkOptions(options);
-    this.#flow = new Flow((wake) => new Exchange(source, options, wake), options);
+    this.#flow = new Flow(
+      source instanceof Produced ? source.produce : (wake) => new Exchange(source, options, wake),
+      options,
+    );
     this.#signal = options.signal;
   }
 
@@ -103,6 +119,16 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
     return this.#flow.assembler.snapshot() as LlmResponse<T>;
   }
 
+  /** The answers and tool results so far, ready to store and for `encodeRequest`. */
+  messages(): RunMessage[] {
+    return this.#flow.assembler.messages();
+  }
+
+  /** The sum of the turns' counts so far. */
+  get totalUsage(): TokenUsage | undefined {
+    return this.#flow.assembler.totalUsage;
+  }
+
   /** Stops the source. This is no failure: the last chunk and `final()` are `interrupted`. */
   cancel(): void {
     this.#isCancelled = true;
@@ -127,7 +153,7 @@ export function readStream<T = unknown>(source: Source, options?: StreamOptions<
 /** The flow, for a consumer that sets the pace: beside it, `final()` only waits. */
 export function pacedFlow(stream: LlmStream): Flow {
   if (!(stream instanceof LlmStream))
-    throw new TypeError("Expected an LlmStream; pass what readStream returns.");
+    throw new TypeError("Expected an LlmStream; pass what readStream returns, or streamRun.");
   const flow = stream[flowKey]();
   flow.claim("paced");
   return flow;

@@ -49,7 +49,7 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
   resolve(record: ChunkRecord | undefined): void {
     if (this.#phase === "closed") return;
     try {
-      this.#writer ??= new FrameWriter(this.#format);
+      this.#writer ??= new FrameWriter(this.#format, this.#flow.isRun);
       this.#relayedError = record && turnOf(record)?.last.error;
       const frames = record ? this.#writer.add(record) : this.#writer.end();
       if (!frames.length) {

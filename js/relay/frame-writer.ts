@@ -15,6 +15,7 @@ export type RelayFormat = (typeof FORMATS)[number];
 /** See bindings/writer/relay.c. */
 interface RelayExports extends CommonExports {
   relay_new(format: number, unixSeconds: number): number;
+  relay_begin_run(writer: number): void;
   relay_free(writer: number): void;
   relay_gather(length: number): void;
   relay_add(writer: number): Status;
@@ -54,13 +55,14 @@ export class FrameWriter {
   /** As the writer knows it. */
   #identity: Identity | undefined;
 
-  constructor(format: RelayFormat) {
+  constructor(format: RelayFormat, isRun: boolean) {
     const instance = acquireWriter<RelayExports>();
     const writer = instance.exports.relay_new(FORMATS.indexOf(format), Date.now() / 1000);
     if (!writer) {
       releaseWriter(instance);
       throw new RangeError(NO_MEMORY);
     }
+    if (isRun) instance.exports.relay_begin_run(writer);
     this.#handle = { instance, writer };
     abandoned?.register(this, this.#handle, this);
   }

@@ -1,4 +1,4 @@
-import { AiMessage } from "../model/ai-message.js";
+import { AiMessage, type AiMessageOptions } from "../model/ai-message.js";
 import { ChatResponse } from "../model/chat-response.js";
 import type { Dialect } from "../model/types.js";
 import type { LlmResponse } from "./llm-response.js";
@@ -6,15 +6,15 @@ import type { LlmResponse } from "./llm-response.js";
 /** Tells a `fromError` response that has no marker: ADK's, or one that was stored without. */
 export const FAILED_CALL_PREFIX = "LLM call failed for model ";
 
-export function aiMessageOf(response: LlmResponse): AiMessage {
+export function aiMessageOf(response: LlmResponse, more?: AiMessageOptions): AiMessage {
   const { content, text, thinking, dialect, model } = response;
   if (response.synthetic ?? response.errorMessage?.startsWith(FAILED_CALL_PREFIX)) return new AiMessage({});
   const wrappedDialect = response.customMetadata?.wrappedDialect as Dialect | undefined;
   const toolCalls = response.toolCalls?.flatMap((call) =>
     call.invalid ? [] : { ...call, arguments: call.argsText },
   );
-  const said = content?.parts ? { parts: content.parts } : { text, thinking, toolCalls };
-  return new AiMessage({ ...said, dialect, wrappedDialect, model });
+  const members = content?.parts ? { parts: content.parts } : { text, thinking, toolCalls };
+  return new AiMessage({ ...members, dialect, wrappedDialect, model, ...more });
 }
 
 export function chatResponseOf(response: LlmResponse): ChatResponse {

@@ -18,6 +18,7 @@ import {
   toolCallOf,
   withDetails,
 } from "../decode/parts.js";
+import { ToolExecutionResultMessage } from "../model/messages.js";
 import type { Part, PartialToolCall, PartUpdate } from "../model/types.js";
 import { LlmResponse } from "./llm-response.js";
 
@@ -87,6 +88,10 @@ function setPart(chunk: LlmResponse, record: ChunkRecord, info: PartInfo): void 
   }
 }
 
+export function toolResultOf({ text }: ChunkRecord): ToolExecutionResultMessage {
+  return ToolExecutionResultMessage.fromJSON(JSON.parse(text).toolResult);
+}
+
 /** The commonest chunk. It has stores of its own, which the many shapes of the others would slow. */
 function plainDeltaOf({ type, candidate, part, text, identity }: ChunkRecord): LlmResponse {
   const chunk = new LlmResponse();
@@ -118,6 +123,8 @@ export function partialChunkOf(record: ChunkRecord): LlmResponse {
     if (info) chunk.partUpdate = { citations: [{ ...citation }] };
   } else if (info) {
     setPart(chunk, record, info);
+  } else if (record.type === ChunkType.toolResult) {
+    chunk.toolResult = toolResultOf(record);
   } else if (record.text) {
     Object.assign(chunk, JSON.parse(record.text));
   }

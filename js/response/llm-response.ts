@@ -4,6 +4,7 @@ import { decodeWhole } from "../decode/decoder.js";
 import { CacheMetadata } from "../model/cache-metadata.js";
 import type { ChatResponse } from "../model/chat-response.js";
 import { LlmError, type LlmErrorOptions } from "../model/error.js";
+import { ToolExecutionResultMessage } from "../model/messages.js";
 import { TokenUsage } from "../model/token-usage.js";
 import type {
   Citation,
@@ -51,6 +52,12 @@ export class LlmResponse<T = unknown> {
   /** On a socket: calls that the server withdrew. */
   declare cancelledToolCallIds?: string[];
 
+  /** On a run's chunk: a tool's result. */
+  declare toolResult?: ToolExecutionResultMessage;
+  /** On a run's chunk: the name of an application's event, with its `data`. */
+  declare event?: string;
+  declare data?: unknown;
+
   /** More chunks follow. */
   declare partial?: boolean;
   /** On a chunk: the part that it concerns. */
@@ -61,7 +68,7 @@ export class LlmResponse<T = unknown> {
   /** All of them, if there are several. The response itself is candidate 0. */
   declare candidates?: LlmResponse<T>[];
 
-  /** The turn is over. On a socket, others may follow. */
+  /** The turn is over. On a socket and in a run, others may follow. */
   declare turnComplete?: boolean;
   /** Cut short by the user or a timeout. */
   declare interrupted?: boolean;
@@ -192,7 +199,8 @@ function reviveError({ message, ...details }: LlmErrorOptions & { message: strin
  * V8 takes a microsecond to add each further member. */
 function revive<T>(members: object): LlmResponse<T> {
   const response = new LlmResponse<T>(members);
-  const { tokenUsage, cacheMetadata, candidates, error } = response;
+  const { tokenUsage, cacheMetadata, candidates, error, toolResult } = response;
+  if (toolResult) response.toolResult = ToolExecutionResultMessage.fromJSON(toolResult);
   if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);
   if (cacheMetadata) response.cacheMetadata = new CacheMetadata(cacheMetadata);
   if (Array.isArray(candidates)) response.candidates = candidates.map(revive<T>);

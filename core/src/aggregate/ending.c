@@ -49,6 +49,8 @@ void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_j
   if (!candidate || llmw_text_is(llmw_json_text(reason), "|null")) return;
   struct llmw_candidate *edited = llmw_edit(candidate);
   llmw_start_answer(candidate->response);
+  if (candidate->response->queue.has_new_usage)
+    llmw_edit(candidate->response)->has_final_usage = true;
   llmw_buffer_set(&edited->finish_reason, llmw_json_text(reason));
   if (message) llmw_buffer_set(&edited->finish_message, llmw_json_text(message));
   llmw_check_buffer(candidate->response, &candidate->finish_reason);
@@ -88,6 +90,14 @@ void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const cha
   edited->ending.len = 0;
   llmw_write_bool(&edited->ending, "turnComplete", true);
   llmw_write_members(&edited->ending, stored, except);
+  llmw_json *metadata = llmw_json_get(stored, "customMetadata");
+  if (candidate->custom_metadata.len) {
+    llmw_merge_extra(candidate, NULL, metadata);
+    llmw_write_source(&edited->ending, "customMetadata",
+                      llmw_buffer_text(&candidate->custom_metadata));
+  } else {
+    llmw_write_value(&edited->ending, "customMetadata", metadata);
+  }
 }
 
 void llmw_restore_error(llmw_response *response, llmw_json *error) {
@@ -172,7 +182,8 @@ static void write_ending(llmw_candidate *candidate) {
     write_finish(out, candidate);
   }
   llmw_write_grounding(out, candidate);
-  llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM);
+  if (!llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM))
+    llmw_write_source(out, "customMetadata", llmw_buffer_text(&candidate->custom_metadata));
   llmw_check_buffer(response, out);
 }
 
@@ -184,6 +195,7 @@ void llmw_end_turn(llmw_response *response) {
   edited->queue.has_new_usage = false; /* The last chunk has it. */
   llmw_end_event(response);
   for (llmw_candidate *each = first; each; each = each->next) write_ending(each);
+  llmw_end_usage(response);
   llmw_emit(first, LLMW_CHUNK_LAST, &edited->end_shown, 0);
   llmw_end_event(response);
   edited->has_ended = true;

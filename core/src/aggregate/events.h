@@ -69,6 +69,15 @@ void *llmw_session_state_mut(llmw_response *response);
 void *llmw_candidate_state_mut(llmw_candidate *candidate);
 void *llmw_part_state_mut(llmw_part *part);
 
+/* ---- Runs (run.c) ---------------------------------------------------------------------------- */
+
+/* The body has many turns, and is whole only at its [DONE]. */
+void llmw_mark_run(llmw_response *response);
+
+/* Gives a chunk of just this member of a stored one, and of `other` if that is not NULL. */
+void llmw_pass_members(llmw_response *response, llmw_chunk_type type, llmw_json *member,
+                       llmw_json *other);
+
 /* ---- Labels (labels.c): how a dialect finds a part again ------------------------------------- */
 
 typedef uint64_t llmw_label; /* 0 labels nothing. */
@@ -254,8 +263,9 @@ typedef struct llmw_usage_layout {
   bool is_event;           /* The counts are members of the event, with no object of their own. */
 } llmw_usage_layout;
 
-/* A usage object is also kept whole, as the extra `providerUsage`. */
+/* Usage objects are also kept, merged, as the extra `providerUsage`. */
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout);
+void llmw_mark_usage_incomplete(llmw_response *response);
 
 /* ---- Extras (extras.c), which the last chunk delivers. Each `key` is a static string. -------- */
 
@@ -270,6 +280,10 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
 /* Adds the items of an array, or any other value as one item. */
 void llmw_add_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *items);
+
+/* Adds the members of `object` to a custom extra, or to `customMetadata` itself if `key` is NULL.
+ * Null and 0 replace no value. */
+void llmw_merge_extra(llmw_candidate *candidate, const char *key, llmw_json *object);
 
 void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text);
 

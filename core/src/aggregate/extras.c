@@ -42,6 +42,49 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
   llmw_check_buffer(candidate->response, json);
 }
 
+static bool has_value(llmw_json *value) {
+  return value->type != LLMW_JSON_NULL && !llmw_text_is(llmw_json_source(value), "0");
+}
+
+static llmw_label label_of_key(llmw_json *member) {
+  return llmw_text_hash(1, llmw_json_text(llmw_json_key(member))) | 1;
+}
+
+static void write_merged(llmw_response *response, llmw_buffer *out, llmw_json *known,
+                         llmw_json *added) {
+  llmw_map keys = {0};
+  llmw_write_open(out, NULL, '{');
+  LLMW_EACH_MEMBER (value, added) {
+    if (has_value(value) && !llmw_count_key(response, &keys, label_of_key(value)))
+      llmw_write_member(out, value);
+  }
+  llmw_json *const rest[] = {known, added};
+  for (size_t i = 0; i < LLMW_COUNT(rest); i++) {
+    LLMW_EACH_MEMBER (value, rest[i]) {
+      if (!llmw_count_key(response, &keys, label_of_key(value))) llmw_write_member(out, value);
+    }
+  }
+  llmw_write_close(out, '}');
+  llmw_map_free(&keys);
+}
+
+void llmw_merge_extra(llmw_candidate *candidate, const char *key, llmw_json *object) {
+  if (!candidate || !llmw_json_is(object, LLMW_JSON_OBJECT)) return;
+  llmw_response *response = candidate->response;
+  llmw_buffer *json =
+      key ? extra_at(candidate, LLMW_EXTRA_CUSTOM, key) : &llmw_edit(candidate)->custom_metadata;
+  /* What is known counts again, which bounds the work of many merges. */
+  if (!json || !llmw_count_content(response, json->len + llmw_json_source(object).len)) return;
+  llmw_document known = {0};
+  llmw_buffer merged = {0};
+  write_merged(response, &merged, llmw_parse_content(response, &known, llmw_buffer_text(json)),
+               object);
+  llmw_document_free(&known);
+  llmw_buffer_free(json);
+  *json = merged;
+  llmw_check_buffer(response, json);
+}
+
 void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text) {
   llmw_buffer *json = extra_at(candidate, LLMW_EXTRA_CUSTOM, key);
   if (!json) return;

@@ -67,6 +67,9 @@ void llmw_end_block(llmw_part *part, bool is_cut);
 void llmw_resolve_citations(llmw_candidate *candidate, llmw_buffer *waiting);
 void llmw_cite_remaining_sources(llmw_candidate *candidate);
 
+/* usage.c */
+void llmw_end_usage(llmw_response *response);
+
 /* extras.c. Returns whether the group had any. */
 bool llmw_write_extras(llmw_buffer *out, const char *key, llmw_candidate *candidate,
                        llmw_extra_group group);

@@ -144,6 +144,7 @@ struct llmw_candidate {
   llmw_buffer waiting_citations;
 
   llmw_buffer extras;
+  llmw_buffer custom_metadata; /* A JSON object, from stored chunks. */
   llmw_buffer finish_reason;
   llmw_buffer finish_message;
   bool is_prompt_blocked;
@@ -154,6 +155,7 @@ struct llmw_candidate {
 
 typedef struct llmw_usage {
   int64_t counts[LLMW_COUNT_KINDS]; /* -1 where absent. */
+  int64_t is_incomplete;            /* The turn ended before the provider had finished counting. */
 } llmw_usage;
 
 /* What is true of the whole response. It rides on other chunks where it can. */
@@ -161,6 +163,7 @@ typedef struct llmw_metadata {
   llmw_string_ref id;
   llmw_string_ref model;
   llmw_string_ref dialect;
+  uint64_t is_run; /* As wide as the counts, so that there is no padding to compare. */
   llmw_usage usage;
 } llmw_metadata;
 
@@ -211,6 +214,7 @@ struct llmw_response {
   llmw_effects effects;
   llmw_metadata metadata;
   llmw_usage reported_usage; /* With the provider's meanings. */
+  uint64_t usage_keys; /* A hash of the last report's keys, if `providerUsage` has no others. */
   llmw_failure failure;
 
   llmw_buffer strings;
@@ -224,13 +228,17 @@ struct llmw_response {
   llmw_view input_transcript_shown;
   llmw_buffer cancelled_calls; /* JSON strings with commas between. */
   llmw_view cancelled_calls_shown;
+  llmw_buffer passed_members; /* JSON objects, one after another. */
+  llmw_view passed_members_shown;
   llmw_view end_shown;
   llmw_view usage_shown;
 
   llmw_session_state_room session_state;
   void (*free_dialect_state)(void *state); /* A candidate's. May be NULL. */
 
-  bool is_verbatim; /* As its dialect is. */
+  bool is_verbatim;     /* As its dialect is. */
+  bool has_final_usage; /* A report came with or after a finish reason. */
+  bool has_incomplete_usage;
   bool has_started;
   bool saw_terminal;
   bool is_interrupted;

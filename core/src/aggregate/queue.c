@@ -108,6 +108,12 @@ static void describe_part(const llmw_entry *entry, llmw_chunk *chunk) {
   chunk->call_name = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME);
 }
 
+llmw_string llmw_entry_text(llmw_response *response, const llmw_entry *entry) {
+  const char *all = entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT ? response->input_transcript.data
+                                                               : response->passed_members.data;
+  return llmw_text_between(all + entry->view.len, all + entry->shown->len);
+}
+
 void llmw_pull(llmw_response *response, llmw_chunk *chunk) {
   llmw_queue *queue = queue_of(response);
   llmw_entry *entry = entry_at(queue, queue->pulled++);
@@ -119,9 +125,8 @@ void llmw_pull(llmw_response *response, llmw_chunk *chunk) {
   chunk->has_details = entry->metadata || entry->type > LLMW_CHUNK_INPUT_TRANSCRIPT;
   if (entry->part) {
     describe_part(entry, chunk);
-  } else if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT) {
-    const char *transcript = llmw_buffer_text(&response->input_transcript).data;
-    chunk->text = llmw_text_between(transcript + entry->view.len, transcript + entry->shown->len);
+  } else if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT || entry->type > LLMW_CHUNK_LAST) {
+    chunk->text = llmw_entry_text(response, entry);
   } else if (entry->type == LLMW_CHUNK_CITATION) {
     llmw_part *part = LLMW_ITEMS(llmw_citation, entry->candidate->citations)[entry->view.len].part;
     chunk->part = part ? part->index : 0;

@@ -32,11 +32,11 @@ static void empty_candidate(struct llmw_candidate *candidate) {
     llmw_buffer_free(&LLMW_ITEMS(llmw_extra, candidate->extras)[i].json);
   }
   for (int kind = 0; kind < LLMW_PROSE_KINDS; kind++) llmw_buffer_free(&candidate->prose[kind]);
-  llmw_buffer *const buffers[] = {&candidate->parts,         &candidate->text_parts,
-                                  &candidate->offsets.marks, &candidate->sources,
-                                  &candidate->citations,     &candidate->waiting_citations,
-                                  &candidate->finish_reason, &candidate->finish_message,
-                                  &candidate->extras,        &candidate->ending};
+  llmw_buffer *const buffers[] = {
+      &candidate->parts,         &candidate->text_parts,     &candidate->offsets.marks,
+      &candidate->sources,       &candidate->citations,      &candidate->waiting_citations,
+      &candidate->finish_reason, &candidate->finish_message, &candidate->extras,
+      &candidate->ending,        &candidate->custom_metadata};
   free_buffers(buffers, LLMW_COUNT(buffers));
 }
 
@@ -49,9 +49,9 @@ void llmw_response_free(struct llmw_response *response) {
     free(llmw_uncounted(candidate));
   }
   llmw_buffer *const buffers[] = {
-      &response->queue.entries,    &response->queue.metadata, &response->queue.updated_parts,
-      &response->strings,          &response->details,        &response->scratch,
-      &response->input_transcript, &response->cancelled_calls};
+      &response->queue.entries,    &response->queue.metadata,  &response->queue.updated_parts,
+      &response->strings,          &response->details,         &response->scratch,
+      &response->input_transcript, &response->cancelled_calls, &response->passed_members};
   free_buffers(buffers, LLMW_COUNT(buffers));
   llmw_map_free(&response->labels);
   llmw_failure_free(&response->failure);

@@ -29,6 +29,9 @@ void llmw_pull(llmw_response *response, llmw_chunk *chunk);
 const llmw_entry *llmw_pulled_entry(llmw_response *response);
 const llmw_metadata *llmw_metadata_before(llmw_response *response, const llmw_entry *entry);
 
+/* What a pulled input transcript, or chunk of passed members, has brought. */
+llmw_string llmw_entry_text(llmw_response *response, const llmw_entry *entry);
+
 /* Shows the response as it was when `pulled` chunks of the queue had been. */
 void llmw_seek(llmw_response *response, size_t pulled);
 

@@ -53,6 +53,8 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
     /* The cap keeps sums exact in JavaScript. */
     if (counts[i] >= INT64_C(1) << (layout->is_normalized ? 53 : 50)) counts[i] = -1;
   }
+  if (response->first.finish_reason.len && !response->has_final_usage)
+    llmw_edit(response)->has_final_usage = true;
   llmw_usage normal = response->reported_usage;
   merge(normal.counts, counts);
   if (!llmw_is_same_usage(&normal, &response->reported_usage))
@@ -67,4 +69,15 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   struct llmw_response *edited = llmw_edit(response);
   edited->metadata.usage = normal;
   edited->queue.has_new_metadata = edited->queue.has_new_usage = true;
+}
+
+void llmw_mark_usage_incomplete(llmw_response *response) {
+  llmw_edit(response)->has_incomplete_usage = true;
+}
+
+void llmw_end_usage(llmw_response *response) {
+  bool is_cut = (response->is_interrupted || response->failure.kind) && !response->saw_terminal;
+  if (!response->has_incomplete_usage && (!is_cut || response->has_final_usage)) return;
+  llmw_edit(response)->metadata.usage.is_incomplete = true;
+  llmw_edit(response)->queue.has_new_metadata = true;
 }

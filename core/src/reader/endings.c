@@ -5,6 +5,7 @@
 bool llmw_has_many_turns(const llmw_reader *reader) {
   if (reader->module != &llmw_relay) return reader->module && reader->module->is_socket;
   llmw_response *response = reader->response;
+  if (response->metadata.is_run) return true;
   llmw_dialect origin =
       llmw_dialect_named(llmw_stored_string(response, response->metadata.dialect));
   return origin && llmw_module_of(origin)->is_socket;
@@ -23,9 +24,10 @@ void llmw_end_reader_turn(llmw_reader *reader) {
     llmw_set_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
   }
   llmw_end_turn(response);
-  /* A provider's error ends a socket's turn; one in the reading ends the socket. */
+  /* A provider's error ends a socket's turn; one in the reading ends the socket. Any ends a run. */
   llmw_error_kind error = response->failure.kind;
-  if (!llmw_has_many_turns(reader) || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT) {
+  if (!llmw_has_many_turns(reader) || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT ||
+      (error && response->metadata.is_run)) {
     reader->is_over = true;
   }
   reader->shapes.replay.part = NULL;
@@ -108,7 +110,9 @@ static void check_completeness(llmw_reader *reader) {
 }
 
 static bool is_between_turns(const llmw_reader *reader) {
-  bool is_cut = reader->input == LLMW_INPUT_ENDED && ends_inside_an_event(reader);
+  bool is_cut = reader->response->metadata.is_run
+                    ? !reader->saw_done
+                    : reader->input == LLMW_INPUT_ENDED && ends_inside_an_event(reader);
   return reader->previous && !reader->response->has_started && !is_cut;
 }
 

@@ -152,7 +152,11 @@ static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) 
     read_document(reader, frame, root);
     llmw_shapes_end_event(&reader->shapes, frame, response);
   }
-  if (reader->module == &llmw_relay) llmw_sequence_advance(&reader->sequence, frame);
+  if (reader->module != &llmw_relay) return LLMW_JSON_OK;
+  llmw_sequence_advance(&reader->sequence, frame);
+  if (response->metadata.is_run && reader->sequence.first > 1)
+    llmw_report_malformed(response,
+                          "The relay left out the start of a run; it must begin with frame 1.");
   return LLMW_JSON_OK;
 }
 

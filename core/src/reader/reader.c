@@ -151,9 +151,13 @@ static void begin_next_turn(llmw_reader *reader) {
     reader->lacks_memory = true;
     return;
   }
-  llmw_json model = llmw_json_string(llmw_stored_string(last, last->metadata.model));
-  llmw_set_identity(next, NULL, &model);
-  llmw_set_dialect(next, llmw_stored_string(last, last->metadata.dialect));
+  if (last->metadata.is_run) {
+    llmw_mark_run(next); /* Its next turn may be another provider's. */
+  } else {
+    llmw_json model = llmw_json_string(llmw_stored_string(last, last->metadata.model));
+    llmw_set_identity(next, NULL, &model);
+    llmw_set_dialect(next, llmw_stored_string(last, last->metadata.dialect));
+  }
   memcpy(next->session_state, last->session_state, sizeof next->session_state);
   next->free_dialect_state = last->free_dialect_state;
   next->is_verbatim = last->is_verbatim;

@@ -1,5 +1,6 @@
 /* The UI message stream that the AI SDK's `useChat` reads: one message, of candidate 0, with a step
- * for each turn. https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
+ * for each turn, and a data part for each of a run's events.
+ * https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
 #include "base/names.h"
 #include "relay/held_calls.h"
 
@@ -130,6 +131,32 @@ static void write_call(llmw_relay_writer *writer, const llmw_released_call *call
   llmw_relay_end_frame(writer);
 }
 
+static void write_tool_result(llmw_relay_writer *writer, llmw_json *result) {
+  ui_state *ui = writer->state;
+  llmw_string id = llmw_relay_answer_call(writer, &ui->held, result);
+  bool is_error = llmw_json_flag(result, "isError");
+  if (!id.len) return; /* The client would refuse it. */
+  llmw_buffer *out =
+      begin_call_event(writer, is_error ? "tool-output-error" : "tool-output-available", id);
+  llmw_write_string(out, is_error ? "errorText" : "output", llmw_json_text_at(result, "text"));
+  llmw_relay_end_frame(writer);
+}
+
+/* ---- Events ---- */
+
+static void write_data(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
+  llmw_buffer type = {0};
+  llmw_buffer_add_literal(&type, "data-");
+  llmw_buffer_add(&type, llmw_json_text(chunk->event));
+  llmw_buffer *out = llmw_relay_begin_frame(writer);
+  llmw_write_buffer(out, "type", &type);
+  llmw_json *data = llmw_json_member(chunk->stored, LLMW_LITERAL("data"));
+  llmw_write_source(out, "data", data ? llmw_json_source(data) : LLMW_LITERAL("null"));
+  llmw_relay_end_frame(writer);
+  writer->lacks_memory |= type.failed;
+  llmw_buffer_free(&type);
+}
+
 /* ---- Sources and files ---- */
 
 /* Pages put a source's `url` in a link, so any other scheme makes it a document. */
@@ -173,6 +200,8 @@ static void end_step(llmw_relay_writer *writer, const llmw_relay_chunk *last) {
                                         [LLMW_FINISH_CONTENT_FILTER] = "content-filter",
                                         [LLMW_FINISH_OTHER] = "other"};
   ui_state *ui = writer->state;
+  end_block(writer);
+  llmw_relay_release_calls(writer, &ui->held, write_call);
   llmw_map_free(&ui->call_phases);
   ui->finish_reason =
       reasons[llmw_finish_kind_named(llmw_json_text_at(last->stored, "finishKind"))];
@@ -202,10 +231,15 @@ static void write_content(llmw_relay_writer *writer, const llmw_relay_chunk *chu
 static void write(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
   ui_state *ui = writer->state;
   if (!writer->frame_count) write_bare_event(writer, "start");
-  if (!writer->is_in_turn) write_bare_event(writer, "start-step");
+  if (chunk->tool_result) write_tool_result(writer, chunk->tool_result);
+  if (chunk->event) write_data(writer, chunk);
+  if (llmw_is_between_turns(chunk)) return;
+  if (!writer->is_in_turn) {
+    llmw_held_calls_free(&ui->held);
+    write_bare_event(writer, "start-step");
+  }
   if (!chunk->candidate) write_content(writer, chunk);
-  if (chunk->is_last) end_block(writer);
-  llmw_relay_hold_calls(writer, &ui->held, chunk, write_call);
+  llmw_relay_hold_calls(writer, &ui->held, chunk);
   if (chunk->is_last) end_step(writer, chunk);
 }
 

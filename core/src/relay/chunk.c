@@ -26,6 +26,8 @@ void llmw_relay_decode(llmw_relay_chunk *chunk, llmw_json *stored) {
                               .has_content = llmw_json_get(stored, "partIndex|content"),
                               .is_last = llmw_is_last_chunk(stored),
                               .is_interrupted = llmw_json_flag(stored, "interrupted"),
+                              .tool_result = llmw_json_get(stored, "toolResult"),
+                              .event = llmw_json_get(stored, "event"),
                               .error = llmw_json_get(stored, "error"),
                               .stored = stored};
   for (int kind = 0; kind < LLMW_PROSE_KINDS; kind++) {

@@ -17,11 +17,18 @@ typedef struct llmw_relay_chunk {
   bool has_content;
   bool is_last;
   bool is_interrupted;
+  llmw_json *tool_result;
+  llmw_json *event; /* Its name. */
   llmw_json *error;
   llmw_json *stored; /* All of it, for what only some formats carry. NULL for a plain delta. */
 } llmw_relay_chunk;
 
 void llmw_relay_decode(llmw_relay_chunk *chunk, llmw_json *stored);
+
+/* Whether it belongs to no turn. */
+static inline bool llmw_is_between_turns(const llmw_relay_chunk *chunk) {
+  return (chunk->event || chunk->tool_result) && !chunk->has_content && !chunk->is_last;
+}
 
 /* Of a stored chunk or candidate; 0 if it names none. */
 int64_t llmw_relay_candidate(llmw_json *stored);

@@ -50,7 +50,8 @@ static void write_delta(llmw_buffer *out, const llmw_relay_chunk *delta) {
 
 static void write(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
   llmw_buffer *out = llmw_relay_begin_frame(writer);
-  llmw_buffer_add(out, LLMW_LITERAL("\"llmweave\":1"));
+  /* A reader of version 1 would take a run's first turn for the whole, so it must refuse it. */
+  llmw_buffer_add_literal(out, writer->is_run ? "\"llmweave\":2,\"run\":true" : "\"llmweave\":1");
   if (chunk->stored) {
     write_identity(writer, chunk);
     llmw_relay_write_public(out, chunk->stored);

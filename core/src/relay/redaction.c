@@ -17,9 +17,9 @@ void llmw_relay_write_message(llmw_buffer *out, const char *key, llmw_json *erro
     return;
   }
   llmw_write_open(out, key, '"');
+  llmw_error_kind kind = llmw_error_kind_named(llmw_json_text_at(error, "kind"));
   llmw_buffer_add_literal(out, "The request to the provider failed (");
-  llmw_buffer_add_literal(
-      out, llmw_error_kind_name(llmw_error_kind_named(llmw_json_text_at(error, "kind"))));
+  llmw_buffer_add_literal(out, llmw_error_kind_name(kind));
   llmw_buffer_add_literal(out, "); the details stay on the server.\"");
 }
 
@@ -68,7 +68,7 @@ static void write_redacted(llmw_buffer *out, llmw_json *holder, llmw_json *error
 void llmw_relay_write_public(llmw_buffer *out, llmw_json *chunk) {
   llmw_json *error = llmw_json_get(chunk, "error");
   llmw_json *candidates = llmw_json_get(chunk, "candidates");
-  write_redacted(out, chunk, error, "llmweave|id|model|dialect|" REDACTED_KEYS);
+  write_redacted(out, chunk, error, "llmweave|run|id|model|dialect|" REDACTED_KEYS);
   if (error) write_error(out, error);
   if (!candidates) return;
   llmw_write_open(out, "candidates", '[');

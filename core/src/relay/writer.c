@@ -29,6 +29,8 @@ void llmw_relay_writer_free(llmw_relay_writer *writer) {
   free(writer);
 }
 
+void llmw_relay_writer_begin_run(llmw_relay_writer *writer) { writer->is_run = true; }
+
 static llmw_buffer *begin_data(llmw_relay_writer *writer) {
   llmw_buffer *out = &writer->out;
   writer->frame_count++;
@@ -64,6 +66,7 @@ size_t *llmw_relay_number(llmw_relay_writer *writer, llmw_map *map, llmw_string 
 
 static void write_chunk(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
   writer->module->write(writer, chunk);
+  if (llmw_is_between_turns(chunk)) return;
   writer->is_in_turn = !chunk->is_last;
   writer->is_answering = !chunk->is_last && (writer->is_answering || chunk->has_content);
   writer->has_ended_a_turn |= chunk->is_last;
@@ -74,8 +77,9 @@ static llmw_status write_stored(llmw_relay_writer *writer, llmw_string json) {
   llmw_json_result result = llmw_document_parse(&document, json, LLMW_JSON_DEEPEST);
   writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;
   llmw_json *stored = llmw_document_root(&document);
-  bool is_known = llmw_json_count(stored, "llmweave") == 1;
+  bool is_known = llmw_json_count(stored, "llmweave") == (llmw_json_flag(stored, "run") ? 2 : 1);
   if (is_known) {
+    writer->is_run |= llmw_json_flag(stored, "run");
     llmw_relay_chunk chunk;
     llmw_relay_decode(&chunk, stored);
     write_chunk(writer, &chunk);

@@ -23,8 +23,9 @@ struct llmw_relay_writer {
   int64_t created;
   llmw_buffer out;
   uint64_t frame_count;
+  bool is_run;
   bool has_ended_a_turn;
-  bool is_in_turn;   /* The turn had a chunk before this one. */
+  bool is_in_turn; /* The turn had a chunk before this one. Events and tool results are in none. */
   bool is_answering; /* The turn has content. Between a socket's turns come only usage and such. */
   bool has_ended;
   bool lacks_memory;

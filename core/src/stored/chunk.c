@@ -89,8 +89,11 @@ static void write_candidate_endings(llmw_buffer *out, llmw_candidate *candidate)
 void llmw_write_turn_members(llmw_buffer *out, llmw_response *response, const llmw_entry *entry) {
   llmw_write_turn_state(out, response);
   if (entry->type == LLMW_CHUNK_INPUT_TRANSCRIPT) {
-    llmw_string so_far = {llmw_buffer_text(&response->input_transcript).data, entry->shown->len};
-    llmw_write_string(out, "inputTranscript", llmw_text_from(so_far, entry->view.len));
+    llmw_write_string(out, "inputTranscript", llmw_entry_text(response, entry));
+  } else if (entry->type > LLMW_CHUNK_LAST) {
+    llmw_string object = llmw_entry_text(response, entry);
+    llmw_write_key(out, NULL);
+    llmw_buffer_add_bytes(out, object.data + 1, object.len - 2);
   } else if (entry->type == LLMW_CHUNK_CANCELLED_CALLS) {
     llmw_write_cancelled_calls(out, response, entry->view.len);
   } else if (entry->type == LLMW_CHUNK_LAST && response->first.next) {
@@ -100,8 +103,11 @@ void llmw_write_turn_members(llmw_buffer *out, llmw_response *response, const ll
 
 void llmw_write_chunk(llmw_buffer *out, llmw_response *response) {
   const llmw_entry *entry = llmw_pulled_entry(response);
+  bool is_run = response->metadata.is_run;
   bool is_last = entry->type == LLMW_CHUNK_LAST;
-  llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry), 1);
+  llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry),
+                  is_run ? 2 : 1);
+  llmw_write_flag(out, "run", is_run);
   llmw_write_turn_members(out, response, entry);
   if (entry->part || entry->type == LLMW_CHUNK_CITATION) {
     llmw_write_count(out, "candidateIndex", entry->candidate->index);

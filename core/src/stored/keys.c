@@ -20,5 +20,5 @@ llmw_json *llmw_passage_of(llmw_json *citation, const char *key, llmw_json *pass
 }
 
 bool llmw_is_from_later_release(llmw_json *stored) {
-  return llmw_json_count(stored, "llmweave") > (llmw_json_get(stored, "passages") ? 2 : 1);
+  return llmw_json_count(stored, "llmweave") > (llmw_json_get(stored, "passages|run") ? 2 : 1);
 }

@@ -28,6 +28,7 @@ void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage) {
   if (!llmw_stored_counts(counts, usage)) return;
   llmw_write_open(out, "tokenUsage", '{');
   for (size_t i = 0; i < LLMW_COUNT(keys); i++) llmw_write_count(out, keys[i], counts[i]);
+  llmw_write_flag(out, "incomplete", usage->is_incomplete);
   llmw_write_close(out, '}');
 
   llmw_write_open(out, "usageMetadata", '{');

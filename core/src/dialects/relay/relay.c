@@ -8,7 +8,8 @@
 static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
-    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|passages|toJSON|"
+    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|passages|run|event|data|"
+    "toolResult|customMetadata|toJSON|"
     "toChatResponse";
 
 static llmw_match recognise(const llmw_event *event) {
@@ -47,6 +48,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     return;
   }
   llmw_json *passages = llmw_json_get(event, "passages");
+  if (llmw_json_flag(event, "run")) llmw_mark_run(response);
   bool is_last = llmw_is_last_chunk(event);
   llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   llmw_set_dialect(response, llmw_json_text_at(event, "dialect"));
@@ -58,7 +60,16 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
   llmw_cancel_calls(response, llmw_json_get(event, "cancelledToolCallIds"));
   read_usage(response, event);
-  if (!is_last) return;
+  llmw_pass_members(response, LLMW_CHUNK_TOOL_RESULT, llmw_json_get(event, "toolResult"), NULL);
+  llmw_pass_members(response, LLMW_CHUNK_EVENT, llmw_json_get(event, "event"),
+                    llmw_json_member(event, LLMW_LITERAL("data")));
+  if (!is_last) {
+    llmw_json *metadata = llmw_json_get(event, "customMetadata");
+    llmw_pass_members(response, LLMW_CHUNK_METADATA, metadata, NULL);
+    llmw_merge_extra(llmw_first_candidate(response), NULL, metadata);
+    return;
+  }
+  if (llmw_json_flag(event, "tokenUsage.incomplete")) llmw_mark_usage_incomplete(response);
   if (llmw_json_flag(event, "interrupted")) llmw_interrupt(response);
   llmw_restore_error(response, llmw_json_get(event, "error"));
   llmw_terminate(response);

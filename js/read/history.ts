@@ -1,0 +1,60 @@
+import type { AiMessage } from "../model/ai-message.js";
+import { frozenParts } from "../model/ai-message.js";
+import type { ToolExecutionResultMessage } from "../model/messages.js";
+import { TokenUsage } from "../model/token-usage.js";
+import { aiMessageOf } from "../response/chat-view.js";
+import type { LlmResponse } from "../response/llm-response.js";
+
+export type RunMessage = AiMessage | ToolExecutionResultMessage;
+
+/** A socket can speak for hours, so past this much base64 its further audio is not kept. */
+const MOST_AUDIO = 2 ** 25;
+
+/** Why an answer is not whole. */
+function endingOf({ error, interrupted, finishKind }: LlmResponse): string | undefined {
+  if (error) return "error";
+  if (interrupted) return "stopped";
+  return finishKind === "LENGTH" ? "length" : finishKind === "CONTENT_FILTER" ? "filtered" : undefined;
+}
+
+function messagesOf(response: LlmResponse, parts = response.content?.parts): AiMessage[] {
+  if (!parts?.length || response.synthetic) return [];
+  const ending = endingOf(response);
+  return [aiMessageOf(response, { parts: frozenParts(parts), metadata: ending ? { ending } : undefined })];
+}
+
+/** A stream's turns and tool results. A turn becomes a message when one is first asked for. */
+export class History {
+  usage: TokenUsage | undefined;
+  readonly #messages: RunMessage[] = [];
+  #latestTurn: LlmResponse | undefined;
+  #audioLength = 0;
+
+  addTurn(response: LlmResponse): void {
+    this.#convertTurn(true);
+    this.#latestTurn = response;
+    this.usage = TokenUsage.sum(this.usage, response.tokenUsage);
+  }
+
+  addResult(result: ToolExecutionResultMessage): void {
+    this.#convertTurn(false);
+    this.#messages.push(result);
+  }
+
+  messages(arriving: LlmResponse | undefined): RunMessage[] {
+    this.#convertTurn(false);
+    return this.#messages.concat(arriving ? messagesOf(arriving) : []);
+  }
+
+  #convertTurn(limitsAudio: boolean): void {
+    const turn = this.#latestTurn;
+    if (!turn) return;
+    const parts = turn.content?.parts?.filter(({ inlineData }) => {
+      if (!limitsAudio || !inlineData?.mimeType?.startsWith("audio/")) return true;
+      this.#audioLength += inlineData.data?.length ?? 0;
+      return this.#audioLength <= MOST_AUDIO;
+    });
+    this.#messages.push(...messagesOf(turn, parts));
+    this.#latestTurn = undefined;
+  }
+}

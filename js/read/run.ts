@@ -1,0 +1,239 @@
+import { startTimer, type Timer } from "../base/timer.js";
+import { check, isName, isObject } from "../base/values.js";
+import {
+  type ChunkRecord,
+  ChunkType,
+  endingRecord,
+  hasContent,
+  membersRecord,
+} from "../decode/chunk-record.js";
+import { errorMembers } from "../decode/decoder.js";
+import { LlmError } from "../model/error.js";
+import { ToolExecutionResultMessage } from "../model/messages.js";
+import { LlmResponse } from "../response/llm-response.js";
+import { turnOf } from "./assembler.js";
+import { isTimeout, messageOf } from "./failures.js";
+import type { Flow, Producer, Waiter } from "./flow.js";
+import type { StreamOptions } from "./options.js";
+import { tagOf } from "./pieces.js";
+import { LlmStream, pacedFlow, producedBy } from "./stream.js";
+
+/** The application's own news, such as progress. `data` is any JSON. */
+export interface RunEvent {
+  event: string;
+  data?: unknown;
+}
+
+/** What a run's generator yields. A stream or a whole response is a turn. */
+export type RunStep = LlmStream | LlmResponse | ToolExecutionResultMessage | RunEvent;
+
+export interface RunContext {
+  /** Aborts when the run is stopped, or ends in an error. */
+  signal: AbortSignal;
+}
+
+type Steps = AsyncGenerator<RunStep, unknown, undefined> | Generator<RunStep, unknown, undefined>;
+
+export type RunFunction = (context: RunContext) => Steps;
+export type RunOptions = Pick<StreamOptions, "signal" | "throwOnError">;
+
+/** `held`: the turn's records until it has content. */
+type State =
+  | { phase: "suspended"; thrown?: LlmError }
+  | { phase: "running" }
+  | { phase: "turn"; flow: Flow; held: ChunkRecord[] | undefined; isRequested: boolean }
+  | { phase: "closing"; timer: Timer }
+  | { phase: "misused"; error: unknown }
+  | { phase: "done" };
+
+/** How long the end of a run waits for a generator that does not heed its signal. */
+const CLOSING_MS = 250;
+
+function streamOf(response: LlmResponse): LlmStream {
+  check(!response.partial, "A run takes a stream or a whole response, not its chunks: write `yield stream`.");
+  const finishKind = response.toolCalls?.length ? "TOOL_EXECUTION" : "STOP";
+  const finish =
+    response.error || response.interrupted || response.finishReason
+      ? {}
+      : { finishKind, finishReason: "STOP" };
+  const stored = { ...finish, ...response.toJSON(), object: undefined, turnComplete: true };
+  return new LlmStream(JSON.stringify(stored), { dialect: "llmweave" });
+}
+
+/** Drives a run's generator, as fast as it is polled. */
+class Run implements Producer, Waiter<ChunkRecord | undefined> {
+  readonly isRun = true;
+  readonly #aborter = new AbortController();
+  readonly #steps: Steps;
+  readonly #wake: () => void;
+  /** Each is a batch, so that a turn's last record ends one. */
+  readonly #ready: ChunkRecord[] = [];
+  #state: State = { phase: "suspended" };
+  #latestTurn: LlmResponse | undefined;
+
+  constructor(run: RunFunction, wake: () => void) {
+    this.#steps = run({ signal: this.#aborter.signal });
+    this.#wake = wake;
+    check(
+      typeof this.#steps?.throw === "function",
+      "streamRun takes a generator function: async function* () {}.",
+    );
+  }
+
+  get isDone(): boolean {
+    return this.#state.phase === "done" && !this.#ready.length;
+  }
+
+  poll(): ChunkRecord[] | undefined {
+    const state = this.#state;
+    if (this.#ready.length) return this.#ready.splice(0, 1);
+    if (state.phase === "misused") throw state.error;
+    if (state.phase === "suspended") this.#advance(state.thrown);
+    if (state.phase === "turn" && !state.isRequested) {
+      state.isRequested = true;
+      state.flow.request(this);
+    }
+    return undefined;
+  }
+
+  stop(reason?: unknown): void {
+    const state = this.#state;
+    if (state.phase === "turn") state.flow.stop(reason);
+    this.#aborter.abort(reason);
+    if (this.#state.phase === "suspended" || this.#state.phase === "running") this.#endAsStopped();
+  }
+
+  close(): void {
+    const state = this.#state;
+    if (state.phase === "turn") state.flow.leave();
+    if (state.phase === "closing") clearTimeout(state.timer);
+    else if (state.phase !== "done") this.#closeGenerator();
+    this.#state = { phase: "done" };
+  }
+
+  /** Takes the turn's next record, or its end. */
+  resolve(record: ChunkRecord | undefined): void {
+    const state = this.#state;
+    if (state.phase !== "turn") return;
+    state.isRequested = false;
+    const turn = record && turnOf(record);
+    const error = turn?.last.error as LlmError | undefined;
+    const isStopped = this.#aborter.signal.aborted;
+    if (error && state.held && !isStopped) {
+      state.flow.leave();
+      this.#state = { phase: "suspended", thrown: error };
+    } else if (!record) {
+      this.#state = { phase: "suspended" };
+      if (isStopped && this.#latestTurn?.interrupted) this.#end();
+      else if (isStopped) this.#endAsStopped();
+    } else if (state.held && !turn && !hasContent(record)) {
+      state.held.push(record);
+    } else {
+      this.#ready.push(...(state.held ?? []), record);
+      state.held = turn && [];
+      this.#latestTurn = turn?.response ?? this.#latestTurn;
+      if (error) this.#end();
+      if (error) state.flow.leave();
+    }
+    this.#wake();
+  }
+
+  /** The turn's source was misused. */
+  reject(error: unknown): void {
+    this.#state = { phase: "misused", error };
+    this.#wake();
+  }
+
+  async #advance(thrown: LlmError | undefined): Promise<void> {
+    const running = { phase: "running" } as const;
+    this.#state = running;
+    let step: IteratorResult<RunStep>;
+    try {
+      step = await (thrown ? this.#steps.throw(thrown) : this.#steps.next());
+    } catch (cause) {
+      if (this.#state === running) this.#endWithError(errorOf(cause, "unknown"));
+      this.#wake();
+      return;
+    }
+    try {
+      if (this.#state !== running) {
+        if (step.value instanceof LlmStream) step.value.cancel();
+      } else if (!step.done) {
+        this.#take(step.value);
+      } else {
+        // final() needs a turn to give.
+        if (!this.#latestTurn) this.#addEnding({});
+        this.#state = { phase: "done" };
+      }
+    } catch (error) {
+      this.#state = { phase: "misused", error };
+    }
+    this.#wake();
+  }
+
+  #take(step: unknown): void {
+    this.#state = { phase: "suspended" };
+    if (step instanceof LlmStream || step instanceof LlmResponse) {
+      const flow = pacedFlow(step instanceof LlmStream ? step : streamOf(step));
+      this.#state = { phase: "turn", flow, held: [], isRequested: false };
+    } else if (step instanceof ToolExecutionResultMessage) {
+      this.#ready.push(membersRecord(ChunkType.toolResult, { toolResult: step }));
+    } else {
+      check(
+        isObject(step) && isName(step.event),
+        `A run yields an LlmStream, an LlmResponse, a ToolExecutionResultMessage or { event, data }; got ${tagOf(step)}.`,
+      );
+      this.#ready.push(membersRecord(ChunkType.event, { event: step.event, data: step.data }));
+    }
+  }
+
+  /** A run that ends between turns does so in a turn with no content. */
+  #addEnding(members: object, error?: LlmError): void {
+    const all = { partial: false, turnComplete: true, ...members, ...(error && errorMembers(error)) };
+    this.#ready.push(endingRecord({ members: all, error, isFinal: true }));
+  }
+
+  #endWithError(error: LlmError, members = {}): void {
+    this.#addEnding(members, error);
+    this.#end();
+  }
+
+  #endAsStopped(): void {
+    const { reason } = this.#aborter.signal;
+    this.#addEnding({ interrupted: true }, isTimeout(reason) ? errorOf(reason, "timeout") : undefined);
+    this.#end();
+  }
+
+  #end(): void {
+    const finish = () => {
+      this.close();
+      this.#wake();
+    };
+    this.#state = { phase: "closing", timer: startTimer(finish, CLOSING_MS) };
+    this.#closeGenerator().then(finish);
+  }
+
+  /** Runs the generator's `finally`. The run has its ending already, so nothing can change that. */
+  async #closeGenerator(): Promise<void> {
+    this.#aborter.abort();
+    try {
+      await this.#steps.return(undefined);
+    } catch {}
+  }
+}
+
+/** `raw` keeps the message of an application's own exception on the server. */
+function errorOf(cause: unknown, kind: "unknown" | "timeout"): LlmError {
+  return cause instanceof LlmError
+    ? cause
+    : new LlmError(messageOf(cause), { kind, retryable: kind === "timeout", raw: true, cause });
+}
+
+/** Everything that a server does for one request, as one stream: turns, tool results and events. */
+export function streamRun(run: RunFunction, options: RunOptions = {}): LlmStream {
+  check(typeof run === "function", "streamRun takes a generator function, not what calling it gives.");
+  return new LlmStream(
+    producedBy((wake) => new Run(run, wake)),
+    options,
+  );
+}
