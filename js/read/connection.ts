@@ -40,7 +40,7 @@ export class Connection {
   status: number | undefined;
   headers: HeadersLike | undefined;
   readonly #wake: () => void;
-  readonly #idleTimeoutMs: number | undefined;
+  #idleTimeoutMs: number | undefined;
   readonly #pieces = new PieceEncoder();
   #phase: Phase = "idle";
   #body: OpenBody | undefined;
@@ -67,6 +67,21 @@ export class Connection {
     if (this.#idleTimeoutMs && this.#phase === "waiting")
       this.#idleTimer ??= startTimer(() => this.#onIdle(), this.#idleTimeoutMs);
     return arrival;
+  }
+
+  /**
+   * After an answer's end: whether to look for a second answer, which only a source of chunks may hide.
+   * Stored chunks may come from a subscription that never ends, so the wait for them is short.
+   */
+  looksPastEnd(): boolean {
+    const { chunk } = this.#pieces;
+    if (chunk?.llmweave) this.#idleTimeoutMs = DRAIN_MS;
+    this.#pieces.chunk = undefined;
+    return chunk !== undefined;
+  }
+
+  get hasChunk(): boolean {
+    return this.#pieces.chunk !== undefined;
   }
 
   /** Returns a piece that had arrived and was not taken. */

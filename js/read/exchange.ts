@@ -1,4 +1,5 @@
 import { startTimer, type Timer } from "../base/timer.js";
+import { check } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 import { Decoder } from "../decode/decoder.js";
 import type { Input } from "../wasm/instance.js";
@@ -7,6 +8,7 @@ import { type BodyEnding, Connection, isInput } from "./connection.js";
 import { failWith, headersOf, isAbort, isTimeout, statusOf } from "./failures.js";
 import type { Producer } from "./flow.js";
 import type { StreamOptions } from "./options.js";
+import { TWO_ANSWERS } from "./pieces.js";
 import { RetryPolicy } from "./retry.js";
 import { type Body, isPromise, type Source, type SourceFunction } from "./source.js";
 
@@ -32,6 +34,8 @@ export class Exchange implements Producer {
   #decoder: Decoder | undefined;
   /** Records without content, which a retry would make untrue. */
   #held: ChunkRecord[] = [];
+  /** The answer's last records, until the source has shown that no second answer follows. */
+  #unconfirmed: ChunkRecord[] | undefined;
 
   constructor(source: Source, options: StreamOptions, wake: () => void) {
     this.#options = options;
@@ -45,7 +49,7 @@ export class Exchange implements Producer {
   }
 
   get isDone(): boolean {
-    return this.#decoder?.isDone === true;
+    return this.#decoder?.isDone === true && !this.#unconfirmed;
   }
 
   get isRun(): boolean {
@@ -54,10 +58,11 @@ export class Exchange implements Producer {
 
   poll(): ChunkRecord[] | undefined {
     while (this.#attempt.phase !== "backoff" && !this.isDone) {
+      if (this.#unconfirmed) return this.#confirm(this.#unconfirmed);
       const decoder = this.#decoder;
       if (decoder && !decoder.needsInput && !this.#window?.isGathering) {
         const records = this.#holdForRetry(decoder.read());
-        if (decoder.isDone && decoder === this.#decoder) this.#disconnect(!records.at(-1)?.ending?.error);
+        if (decoder.isDone && decoder === this.#decoder) this.#finish(records);
         if (!records.length) continue;
         if (!this.#window) return records;
         if (decoder.needsInput) this.#window.open();
@@ -76,6 +81,10 @@ export class Exchange implements Producer {
   stop(reason?: unknown): void {
     this.#policy.giveUp();
     const arrived = this.#connection()?.close();
+    if (this.#unconfirmed) {
+      this.#disconnect(false);
+      return;
+    }
     if (arrived) this.#write(arrived);
     const decoder = this.#openDecoder();
     this.#disconnect(false);
@@ -86,6 +95,25 @@ export class Exchange implements Producer {
   close(): void {
     this.#disconnect(false);
     this.#decoder?.close();
+  }
+
+  #finish(records: ChunkRecord[]): void {
+    const isAnswered = !records.at(-1)?.ending?.error;
+    if (isAnswered && this.#connection()?.looksPastEnd()) this.#unconfirmed = records.splice(-1);
+    else this.#disconnect(isAnswered);
+  }
+
+  #confirm(records: ChunkRecord[]): ChunkRecord[] | undefined {
+    const connection = this.#connection();
+    while (connection) {
+      const arrival = connection.take();
+      check(!connection.hasChunk, TWO_ANSWERS);
+      if (arrival === undefined) return undefined;
+      if (!isInput(arrival)) break;
+    }
+    this.#disconnect(true);
+    this.#unconfirmed = undefined;
+    return records;
   }
 
   #connection(): Connection | undefined {

@@ -1,3 +1,4 @@
+import { check } from "../base/values.js";
 import type { Input } from "../wasm/instance.js";
 
 export type Bytes = ArrayBuffer | ArrayBufferView;
@@ -15,8 +16,21 @@ export function tagOf(value: unknown): string {
 
 const HIGH_SURROGATE_AT_END = /[\ud800-\udbff]$/;
 
+export const TWO_ANSWERS =
+  "readStream reads one answer, and this source gave chunks of two. Yield each stream from streamRun.";
+
+/** What marks a piece as a chunk of this library's. */
+interface Chunk {
+  llmweave?: unknown;
+  toChatResponse?: unknown;
+  id?: unknown;
+  turnComplete?: unknown;
+}
+
 /** Turns the pieces of one body into what the core takes. */
 export class PieceEncoder {
+  /** The latest object among the pieces, if it is an `LlmResponse` or the stored form of one. */
+  chunk: Chunk | undefined;
   #highSurrogate = "";
 
   encode(piece: unknown): Input {
@@ -25,8 +39,15 @@ export class PieceEncoder {
     if (typeof piece !== "object" || !piece) {
       throw new TypeError(`A body's pieces are bytes, strings or parsed events; got ${tagOf(piece)}.`);
     }
+    return asBytes(piece) ?? this.#eventOf(piece);
+  }
+
+  #eventOf(piece: Chunk): string {
+    const before = this.chunk;
+    this.chunk = piece.llmweave || piece.toChatResponse ? piece : undefined;
+    check(!before?.id || before.turnComplete || (piece.id ?? before.id) === before.id, TWO_ANSWERS);
     // As an event, so that one object is not taken for a whole body.
-    return asBytes(piece) ?? `data: ${JSON.stringify(piece)}\n\n`;
+    return `data: ${JSON.stringify(piece)}\n\n`;
   }
 
   #wholeCharacters(text: string): string {

@@ -16,8 +16,14 @@ void llmw_relay_write_message(llmw_buffer *out, const char *key, llmw_json *erro
     llmw_write_string(out, key, llmw_json_text_at(error, "message"));
     return;
   }
+  llmw_string name = llmw_json_text_at(error, "kind");
+  /* What a run's own code throws. */
+  if (llmw_text_is(name, "unknown") && !llmw_json_has(error, "status")) {
+    llmw_write_string(out, key, LLMW_LITERAL("The server failed; the details stay there."));
+    return;
+  }
   llmw_write_open(out, key, '"');
-  llmw_error_kind kind = llmw_error_kind_named(llmw_json_text_at(error, "kind"));
+  llmw_error_kind kind = llmw_error_kind_named(name);
   llmw_buffer_add_literal(out, "The request to the provider failed (");
   llmw_buffer_add_literal(out, llmw_error_kind_name(kind));
   llmw_buffer_add_literal(out, "); the details stay on the server.\"");
