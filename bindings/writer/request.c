@@ -1,4 +1,4 @@
-/* The exports of writer.wasm that js/chat/encode-request.ts calls. */
+/* The exports of writer.wasm that js/request/encode-request.ts calls. */
 #include "exchange.h"
 
 static llmw_buffer json;

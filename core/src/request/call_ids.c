@@ -7,7 +7,7 @@ enum {
   PLAIN_ID_LEN = 9
 };
 
-static bool fits(const llmw_encoder *encoder, llmw_string id) {
+static bool is_valid_id(const llmw_encoder *encoder, llmw_string id) {
   bool must_be_plain = llmw_text_contains(encoder->model, "stral|xtral");
   for (size_t i = 0; i < id.len; i++) {
     char c = id.data[i];
@@ -17,7 +17,7 @@ static bool fits(const llmw_encoder *encoder, llmw_string id) {
 }
 
 /* It depends only on what comes before the call, so the provider's prompt cache stays warm. */
-static llmw_string plain_id(llmw_encoder *encoder, llmw_string id) {
+static llmw_string generate_id(llmw_encoder *encoder, llmw_string id) {
   enum {
     BASE = 36
   };
@@ -33,14 +33,14 @@ static llmw_string plain_id(llmw_encoder *encoder, llmw_string id) {
   return llmw_keep_joined(encoder, "", plain);
 }
 
-llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native) {
+llmw_string llmw_valid_call_id(llmw_encoder *encoder, llmw_string id, bool is_native) {
   bool is_made_up = llmw_text_is(id, "|" LLMW_MADE_UP_ID "*");
   if (!encoder->dialect->longest_id) return is_made_up ? LLMW_NO_TEXT : id;
   bool is_own = is_native && !is_made_up;
   /* Some Chat servers number their calls afresh in every answer, and want those ids back. */
   bool may_recur = is_own && encoder->target == LLMW_DIALECT_OPENAI_CHAT;
   bool is_kept =
-      (is_own || (id.len && fits(encoder, id))) &&
+      (is_own || (id.len && is_valid_id(encoder, id))) &&
       llmw_is_new(encoder, LLMW_SEEN_CALL_ID + (may_recur ? encoder->message + 1 : 0), id);
-  return is_kept ? id : plain_id(encoder, id);
+  return is_kept ? id : generate_id(encoder, id);
 }

@@ -2,21 +2,21 @@
 #include "request/parts.h"
 #include "request/template.h"
 
-static bool answers(llmw_json *result, llmw_json *call) {
+static bool is_result_of(llmw_json *result, llmw_json *call) {
   llmw_json *id = llmw_json_get(result, "id");
   if (id) return llmw_text_equal(llmw_json_text(id), llmw_json_text_at(call, "id"));
   return result &&
          llmw_text_equal(llmw_json_text_at(result, "toolName"), llmw_json_text_at(call, "name"));
 }
 
-static llmw_json *claim_result(llmw_exchange *exchange, llmw_json *call) {
-  llmw_result *results = LLMW_ITEMS(llmw_result, exchange->offered);
-  for (size_t i = exchange->first_unclaimed; i < LLMW_ITEM_COUNT(llmw_result, exchange->offered);
-       i++) {
-    llmw_json *message = results[i].message;
-    if (!message && i == exchange->first_unclaimed) exchange->first_unclaimed++;
-    if (!answers(message, call)) continue;
-    results[i].message = NULL;
+static llmw_json *claim_result(llmw_tool_round *round, llmw_json *call) {
+  llmw_tool_message *messages = LLMW_ITEMS(llmw_tool_message, round->tool_messages);
+  for (size_t i = round->first_unclaimed;
+       i < LLMW_ITEM_COUNT(llmw_tool_message, round->tool_messages); i++) {
+    llmw_json *message = messages[i].message;
+    if (!message && i == round->first_unclaimed) round->first_unclaimed++;
+    if (!is_result_of(message, call)) continue;
+    messages[i].message = NULL;
     return message;
   }
   return NULL;
@@ -47,18 +47,18 @@ static void read_result(llmw_json *message, llmw_values *values) {
 
 /* From version 3, Gemini demands a signature on an answer's first call, through its Chat endpoint
  * too. This one marks a call that it did not make. */
-static llmw_string stand_in_signature(const llmw_encoder *encoder) {
+static llmw_string placeholder_signature(const llmw_encoder *encoder) {
   bool is_gemini =
       encoder->target == LLMW_DIALECT_GEMINI || llmw_text_contains(encoder->model, "gemini-");
   if (!is_gemini || llmw_text_contains(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
   return LLMW_LITERAL("skip_thought_signature_validator");
 }
 
-bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *part,
+bool llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, llmw_json *part,
                    llmw_origin origin) {
   llmw_json *call = llmw_json_get(part, "functionCall|invalidFunctionCall|partialFunctionCall");
   if (!call) return false;
-  llmw_json *result = claim_result(exchange, call);
+  llmw_json *result = claim_result(round, call);
   llmw_values values = llmw_answer_values(encoder, part, origin);
   values.name =
       llmw_json_get(call, "name") ? llmw_json_text_at(call, "name") : LLMW_LITERAL("unknown");
@@ -76,13 +76,13 @@ bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *pa
     llmw_warn(encoder, "An invalid or unfinished call of % was left out.", values.name);
     return true;
   }
-  values.id = llmw_acceptable_id(encoder, llmw_json_text_at(call, "id"), origin.is_native);
-  llmw_values reply = values;
-  read_result(result, &reply);
-  llmw_buffer_add_bytes(&exchange->replies, &reply, sizeof reply);
-  values.failed = reply.failed;
-  if (!origin.keeps_signatures && exchange->replies.len == sizeof reply) {
-    values.signature = stand_in_signature(encoder);
+  values.id = llmw_valid_call_id(encoder, llmw_json_text_at(call, "id"), origin.is_native);
+  llmw_values result_values = values;
+  read_result(result, &result_values);
+  llmw_buffer_add_bytes(&round->results, &result_values, sizeof result_values);
+  values.failed = result_values.failed;
+  if (!origin.keeps_signatures && round->results.len == sizeof result_values) {
+    values.signature = placeholder_signature(encoder);
   }
   llmw_add_piece(encoder, LLMW_PIECE_CALL, &values);
   return true;
@@ -97,7 +97,7 @@ static void add_result(llmw_encoder *encoder, llmw_values *values) {
 }
 
 /* With a history that the server keeps, the call is there. */
-static void add_lone_result(llmw_encoder *encoder, llmw_json *message) {
+static void add_orphan_result(llmw_encoder *encoder, llmw_json *message) {
   llmw_values values = {.id = llmw_json_text_at(message, "id")};
   if (values.id.len &&
       llmw_json_get(encoder->request, "extraBody.previous_response_id|extraBody.conversation")) {
@@ -109,18 +109,18 @@ static void add_lone_result(llmw_encoder *encoder, llmw_json *message) {
   }
 }
 
-void llmw_add_results(llmw_encoder *encoder, llmw_exchange *exchange) {
-  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_values, exchange->replies); i++) {
-    add_result(encoder, &LLMW_ITEMS(llmw_values, exchange->replies)[i]);
+void llmw_add_results(llmw_encoder *encoder, llmw_tool_round *round) {
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_values, round->results); i++) {
+    add_result(encoder, &LLMW_ITEMS(llmw_values, round->results)[i]);
   }
   size_t answer = encoder->message;
-  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_result, exchange->offered); i++) {
-    llmw_result result = LLMW_ITEMS(llmw_result, exchange->offered)[i];
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_tool_message, round->tool_messages); i++) {
+    llmw_tool_message result = LLMW_ITEMS(llmw_tool_message, round->tool_messages)[i];
     encoder->message = result.index;
-    if (result.message) add_lone_result(encoder, result.message);
+    if (result.message) add_orphan_result(encoder, result.message);
   }
   encoder->message = answer;
-  encoder->lacks_memory |= exchange->offered.failed || exchange->replies.failed;
-  llmw_buffer_free(&exchange->offered);
-  llmw_buffer_free(&exchange->replies);
+  encoder->is_out_of_memory |= round->tool_messages.failed || round->results.failed;
+  llmw_buffer_free(&round->tool_messages);
+  llmw_buffer_free(&round->results);
 }

@@ -7,7 +7,7 @@
 static const struct {
   const char *names;
   llmw_json_type type;
-  const char *complaint;
+  const char *message;
 } types[] = {
     {"temperature|topP|topK|frequencyPenalty|presencePenalty|maxOutputTokens|llmweave",
      LLMW_JSON_NUMBER, "% must be a number."},
@@ -23,7 +23,7 @@ static void check_object(llmw_encoder *encoder, llmw_json *object) {
     llmw_string name = llmw_json_text(llmw_json_key(value));
     for (size_t i = 0; i < LLMW_COUNT(types); i++) {
       if (value->type == LLMW_JSON_NULL || value->type == types[i].type) continue;
-      if (llmw_text_is(name, types[i].names)) llmw_reject(encoder, types[i].complaint, name);
+      if (llmw_text_is(name, types[i].names)) llmw_reject(encoder, types[i].message, name);
     }
   }
   if (llmw_json_count(object, "llmweave") > LLMW_STORED_VERSION) {

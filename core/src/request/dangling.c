@@ -3,8 +3,9 @@
 #include "request/parts.h"
 #include "request/template.h"
 
-/* A server's tool may report in a later answer, but not once the user has spoken again. */
-static bool is_abandoned_call(llmw_encoder *encoder, const llmw_piece *piece, llmw_pieces later) {
+/* A server's tool may report in a later answer, but not after another user message. */
+static bool is_unanswered_server_call(llmw_encoder *encoder, const llmw_piece *piece,
+                                      llmw_pieces later) {
   const char *types = encoder->dialect->server_calls;
   if (piece->kind != LLMW_PIECE_BLOCK || !types || !llmw_text_is(piece->values.name, types))
     return false;
@@ -13,7 +14,7 @@ static bool is_abandoned_call(llmw_encoder *encoder, const llmw_piece *piece, ll
   if (!id.len) return false;
   LLMW_EACH_PIECE (other, later) {
     if (other->role == LLMW_ROLE_USER) return true;
-    if (other->kind == LLMW_PIECE_BLOCK && llmw_text_find(other->wire, id) != LLMW_NOT_FOUND)
+    if (other->kind == LLMW_PIECE_BLOCK && llmw_text_find(other->rendered, id) != LLMW_NOT_FOUND)
       return false;
   }
   return false;
@@ -41,16 +42,16 @@ static void trim_last_text(llmw_encoder *encoder, llmw_piece *last) {
   if (last->kind != LLMW_PIECE_TEXT || !encoder->dialect->rejects_blank_text) return;
   llmw_string *text = &last->values.text;
   while (text->len > 1 && llmw_is_space(text->data[text->len - 1])) text->len--;
-  last->wire = llmw_render(encoder, encoder->dialect->pieces[LLMW_PIECE_TEXT], &last->values);
+  last->rendered = llmw_render(encoder, encoder->dialect->pieces[LLMW_PIECE_TEXT], &last->values);
 }
 
 void llmw_drop_dangling_pieces(llmw_encoder *encoder) {
   llmw_pieces all = llmw_all_pieces(encoder);
-  /* Backwards, since dropping one piece can leave the one before it loose. */
+  /* Backwards, since dropping one piece can leave the one before it dangling. */
   llmw_pieces kept = {all.end, all.end};
   for (llmw_piece *piece = all.end; piece != all.first;) {
     encoder->message = (--piece)->message;
-    if (is_abandoned_call(encoder, piece, kept)) {
+    if (is_unanswered_server_call(encoder, piece, kept)) {
       llmw_warn(encoder, "A % block that never got its result was left out.", piece->values.name);
     } else if (is_final_thinking(encoder, piece, kept)) {
       llmw_warn(encoder, "Thinking without what it led to was left out.", LLMW_NO_TEXT);

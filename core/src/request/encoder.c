@@ -5,7 +5,7 @@
 llmw_string llmw_keep(llmw_encoder *encoder, llmw_buffer *buffer) {
   llmw_buffer *place = buffer->failed ? NULL : llmw_buffer_extend(&encoder->kept, sizeof *place);
   if (!place) {
-    encoder->lacks_memory = true;
+    encoder->is_out_of_memory = true;
     llmw_buffer_free(buffer);
     return LLMW_NO_TEXT;
   }
@@ -23,7 +23,7 @@ llmw_string llmw_keep_joined(llmw_encoder *encoder, const char *prefix, llmw_str
 
 llmw_json *llmw_parse_scratch(llmw_encoder *encoder, llmw_string text) {
   if (llmw_document_parse(&encoder->scratch, text, LLMW_JSON_DEEPEST) == LLMW_JSON_NO_MEMORY) {
-    encoder->lacks_memory = true;
+    encoder->is_out_of_memory = true;
   }
   return llmw_document_root(&encoder->scratch);
 }
@@ -39,11 +39,12 @@ llmw_string llmw_object_text(llmw_encoder *encoder, llmw_string text) {
 bool llmw_is_new(llmw_encoder *encoder, uint64_t scope, llmw_string text) {
   uint64_t key = llmw_text_hash(scope, text);
   llmw_map_value *count = llmw_map_at(&encoder->seen, key ? key : 1);
-  if (!count) encoder->lacks_memory = true;
+  if (!count) encoder->is_out_of_memory = true;
   return !count || count->number++ == 0;
 }
 
-static llmw_string compose(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
+static llmw_string format_message(llmw_encoder *encoder, const char *sentence,
+                                  llmw_string subject) {
   llmw_buffer line = {0};
   if (encoder->message != LLMW_NOT_FOUND) {
     llmw_buffer_add_literal(&line, "messages[");
@@ -63,14 +64,14 @@ static llmw_string compose(llmw_encoder *encoder, const char *sentence, llmw_str
 }
 
 void llmw_warn(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
-  llmw_string line = compose(encoder, sentence, subject);
+  llmw_string line = format_message(encoder, sentence, subject);
   if (!llmw_is_new(encoder, LLMW_SEEN_WARNING, line)) return;
   llmw_buffer_add(&encoder->warnings, line);
   llmw_buffer_add_char(&encoder->warnings, '\n');
 }
 
 void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
-  if (!encoder->error.len) encoder->error = compose(encoder, sentence, subject);
+  if (!encoder->error.len) encoder->error = format_message(encoder, sentence, subject);
 }
 
 llmw_pieces llmw_all_pieces(const llmw_encoder *encoder) {

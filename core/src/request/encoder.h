@@ -2,8 +2,8 @@
  *
  *   messages -> pieces (history.c, parts.c) -> turns (turns.c) -> body (request.c)
  *
- * What every API demands of a history is settled once, on the way to pieces. A dialect is then
- * little more than the templates (template.h) of its pieces, turns and body. */
+ * The rules that all APIs have for a history are applied once, on the way to pieces. A dialect is
+ * then little more than the templates (template.h) of its pieces, turns and body. */
 #ifndef LLMW_REQUEST_ENCODER_H
 #define LLMW_REQUEST_ENCODER_H
 
@@ -72,7 +72,7 @@ typedef struct llmw_piece {
   llmw_role role;
   size_t message;
   llmw_values values;
-  llmw_string wire; /* Its JSON in the dialect. */
+  llmw_string rendered; /* Its JSON in the dialect. */
 } llmw_piece;
 
 typedef struct llmw_pieces {
@@ -96,16 +96,16 @@ typedef struct llmw_request_dialect {
   const char *body; /* A parameter that it does not mention gets a warning. */
 
   /* Each may be NULL. The first sees a piece before its template does, and returns false if another
-   * piece speaks for it. The second writes a user's or model's turn that has no template. The third
-   * sees the body's values, and may change the path and headers. */
+   * piece already includes it. The second writes a user's or model's turn that has no template. The
+   * third sees the body's values, and may change the path and headers. */
   bool (*adapt_piece)(llmw_encoder *encoder, llmw_piece *piece);
   void (*write_turn)(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn);
   void (*adapt_body)(llmw_encoder *encoder, llmw_values *body);
 
   const char *server_calls; /* Words: the types of block whose result is a later block. */
   uint8_t longest_id;       /* 0 if calls need no ids. */
-  bool alternates;          /* $system stands apart, and neighbours of one role are one turn. */
-  bool marks_failures;      /* Else an error result says so in its text. */
+  bool alternates;          /* $system is separate; adjacent messages of a role are one turn. */
+  bool marks_failures;      /* Else "Error: " is put before the text of an error result. */
   bool takes_citations;     /* As the $items of a text. */
   bool rejects_blank_text;
   bool rejects_final_thinking;
@@ -130,10 +130,11 @@ struct llmw_encoder {
   llmw_buffer headers;
   llmw_buffer warnings;
   llmw_string error;
-  bool lacks_memory;
+  bool is_out_of_memory;
 };
 
-/* ---- encoder.c. A lack of memory is noted and gives empty results, so callers just go on. ---- */
+/* ---- encoder.c. A failed allocation sets a flag and gives empty results, so callers go on. ----
+ */
 
 /* Takes over `buffer`. Its text lasts as long as the encoder. */
 llmw_string llmw_keep(llmw_encoder *encoder, llmw_buffer *buffer);
@@ -163,20 +164,20 @@ void llmw_encoder_free(llmw_encoder *encoder);
 
 /* ---- The stages ------------------------------------------------------------------------------ */
 
-void llmw_check_request(llmw_encoder *encoder);   /* checks.c */
-llmw_role llmw_role_of(llmw_json *message);       /* checks.c; LLMW_ROLES if unknown. */
-void llmw_read_history(llmw_encoder *encoder);    /* history.c */
-llmw_string llmw_tools_of(llmw_encoder *encoder); /* parameters.c */
-void llmw_warn_of_parameters(llmw_encoder *encoder);
+void llmw_check_request(llmw_encoder *encoder);       /* checks.c */
+llmw_role llmw_role_of(llmw_json *message);           /* checks.c; LLMW_ROLES if unknown. */
+void llmw_read_history(llmw_encoder *encoder);        /* history.c */
+llmw_string llmw_render_tools(llmw_encoder *encoder); /* parameters.c */
+void llmw_warn_unsupported_parameters(llmw_encoder *encoder);
 
 /* Sets the body's $items and $system (turns.c). */
 void llmw_write_turns(llmw_encoder *encoder, llmw_values *body);
 
-/* These two gather from the pieces of one kind whose name is among `names` (words; "*" for all). */
-llmw_string llmw_texts_of(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
-                          const char *names);
-llmw_string llmw_wires_of(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
-                          const char *names);
+/* These two join the pieces of one kind whose name is among `names` (words; "*" for all). */
+llmw_string llmw_join_texts(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
+                            const char *names);
+llmw_string llmw_join_json(llmw_encoder *encoder, llmw_pieces pieces, llmw_piece_kind kind,
+                           const char *names);
 
 /* Adds `json`, which may be empty, to a list (turns.c). */
 void llmw_add_item(llmw_buffer *list, llmw_string json);

@@ -17,34 +17,34 @@ static llmw_origin origin_of(const llmw_encoder *encoder, llmw_json *message) {
 static llmw_json *first_part(llmw_json *message) {
   llmw_json *parts = llmw_json_get(message, "parts|content.parts");
   if (!parts && llmw_json_get(message, "text")) {
-    message->is_last = true; /* No part follows it; the caller has noted the next message. */
+    message->is_last = true; /* No part follows it; the caller has saved the next message. */
     return message;
   }
   return llmw_json_first(parts, LLMW_JSON_ARRAY);
 }
 
 /* The results between `message`, whose index is `index`, and the next answer. */
-static llmw_exchange exchange_from(llmw_json *message, size_t index) {
-  llmw_exchange exchange = {0};
+static llmw_tool_round tool_round_from(llmw_json *message, size_t index) {
+  llmw_tool_round round = {0};
   for (; message && llmw_role_of(message) != LLMW_ROLE_ASSISTANT;
        message = llmw_json_next(message)) {
-    llmw_result result = {message, index++};
+    llmw_tool_message result = {message, index++};
     if (llmw_role_of(message) == LLMW_ROLE_TOOL)
-      llmw_buffer_add_bytes(&exchange.offered, &result, sizeof result);
+      llmw_buffer_add_bytes(&round.tool_messages, &result, sizeof result);
   }
-  return exchange;
+  return round;
 }
 
 static void add_answer(llmw_encoder *encoder, llmw_json *message) {
   llmw_origin origin = origin_of(encoder, message);
-  llmw_exchange exchange = exchange_from(llmw_json_next(message), encoder->message + 1);
+  llmw_tool_round round = tool_round_from(llmw_json_next(message), encoder->message + 1);
   llmw_json *part = first_part(message);
   if (llmw_is_synthetic(message)) part = NULL;
   for (; part; part = llmw_json_next(part)) {
-    if (!llmw_add_call(encoder, &exchange, part, origin))
+    if (!llmw_add_call(encoder, &round, part, origin))
       part = llmw_add_answer_part(encoder, part, origin);
   }
-  llmw_add_results(encoder, &exchange);
+  llmw_add_results(encoder, &round);
 }
 
 static void add_message(llmw_encoder *encoder, llmw_json *message, llmw_role role) {
@@ -62,7 +62,7 @@ static void add_message(llmw_encoder *encoder, llmw_json *message, llmw_role rol
 void llmw_read_history(llmw_encoder *encoder) {
   llmw_json *message =
       llmw_json_first(llmw_json_get(encoder->request, "messages"), LLMW_JSON_ARRAY);
-  llmw_exchange before_any_answer = exchange_from(message, 0);
+  llmw_tool_round before_any_answer = tool_round_from(message, 0);
   llmw_add_results(encoder, &before_any_answer);
   encoder->message = 0;
   for (llmw_json *next = NULL; message; message = next, encoder->message++) {

@@ -7,7 +7,7 @@ static bool mentions(llmw_encoder *encoder, const char *prefix, llmw_string name
          llmw_text_find(llmw_text_of(encoder->dialect->body), wanted) != LLMW_NOT_FOUND;
 }
 
-llmw_string llmw_tools_of(llmw_encoder *encoder) {
+llmw_string llmw_render_tools(llmw_encoder *encoder) {
   llmw_json *tools = llmw_json_get(encoder->request, "toolSpecifications");
   llmw_string choice = llmw_json_text_at(encoder->request, "toolChoice");
   if (!llmw_json_first(tools, LLMW_JSON_ARRAY)) return LLMW_NO_TEXT;
@@ -31,7 +31,7 @@ llmw_string llmw_tools_of(llmw_encoder *encoder) {
   return llmw_keep(encoder, &list);
 }
 
-void llmw_warn_of_parameters(llmw_encoder *encoder) {
+void llmw_warn_unsupported_parameters(llmw_encoder *encoder) {
   LLMW_EACH_MEMBER (value, encoder->request) {
     llmw_string name = llmw_json_text(llmw_json_key(value));
     bool is_unset =

@@ -10,7 +10,7 @@ static llmw_role role_of(llmw_piece_kind kind) {
   return kind < LLMW_PIECE_TEXT ? LLMW_ROLE_USER : LLMW_ROLE_ASSISTANT;
 }
 
-static void warn_of_loss(llmw_encoder *encoder, const llmw_piece *piece) {
+static void warn_dropped_piece(llmw_encoder *encoder, const llmw_piece *piece) {
   const llmw_values *values = &piece->values;
   if (piece->kind == LLMW_PIECE_THINKING) {
     llmw_warn(encoder, "Thinking that @ cannot verify was left out.", LLMW_NO_TEXT);
@@ -26,16 +26,16 @@ void llmw_add_piece(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_valu
   const llmw_request_dialect *dialect = encoder->dialect;
   llmw_piece piece = {kind, role_of(kind), encoder->message, *values, LLMW_NO_TEXT};
   if (dialect->adapt_piece && !dialect->adapt_piece(encoder, &piece)) return;
-  piece.wire = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
+  piece.rendered = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
   piece.values.json = NULL; /* It may have been scratch. */
-  if (piece.wire.len) {
+  if (piece.rendered.len) {
     llmw_buffer_add_bytes(&encoder->pieces, &piece, sizeof piece);
   } else {
-    warn_of_loss(encoder, &piece);
+    warn_dropped_piece(encoder, &piece);
   }
 }
 
-llmw_piece *llmw_latest_piece(const llmw_encoder *encoder) {
+llmw_piece *llmw_last_piece(const llmw_encoder *encoder) {
   llmw_pieces all = llmw_all_pieces(encoder);
   return all.first != all.end && all.end[-1].message == encoder->message ? all.end - 1 : NULL;
 }
@@ -90,8 +90,8 @@ static llmw_string citations_of(llmw_encoder *encoder, llmw_json *part) {
 }
 
 /* Between two cited passages an API sends, and takes back, a block of mere white space. */
-static bool says_something(llmw_encoder *encoder, const llmw_values *values) {
-  const llmw_piece *before = llmw_latest_piece(encoder);
+static bool has_text_to_send(llmw_encoder *encoder, const llmw_values *values) {
+  const llmw_piece *before = llmw_last_piece(encoder);
   if (!encoder->dialect->rejects_blank_text) return values->text.len || values->signature.len;
   return before && before->kind == LLMW_PIECE_TEXT && before->values.items.len
              ? values->text.len
@@ -106,7 +106,7 @@ static llmw_json *add_text(llmw_encoder *encoder, llmw_json *part, llmw_values *
   if (keeps_blocks) values->items = citations_of(encoder, part);
   if (is_plain_text(part) && !values->items.len)
     part = join_text(encoder, part, values, keeps_blocks);
-  if (says_something(encoder, values)) {
+  if (has_text_to_send(encoder, values)) {
     llmw_add_piece(encoder, is_refusal ? LLMW_PIECE_REFUSAL : LLMW_PIECE_TEXT, values);
   }
   return part;

@@ -5,9 +5,9 @@
 
 #include "request/encoder.h"
 
-/* How much of an answer means something to the dialect being written. */
+/* Which provider-specific data of an answer is valid in the dialect being written. */
 typedef struct llmw_origin {
-  bool is_native;        /* Its blocks, fields and ids do. */
+  bool is_native;        /* Its blocks, fields and ids are. */
   bool keeps_signatures; /* Also true of Claude's own events inside Bedrock's frames. */
 } llmw_origin;
 
@@ -23,35 +23,35 @@ llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_orig
 llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_origin origin);
 
 /* The current message's last piece so far, or NULL. */
-llmw_piece *llmw_latest_piece(const llmw_encoder *encoder);
+llmw_piece *llmw_last_piece(const llmw_encoder *encoder);
 
 /* files.c */
 void llmw_add_user_part(llmw_encoder *encoder, llmw_json *part);
 
 /* calls.c */
-typedef struct llmw_result {
+typedef struct llmw_tool_message {
   llmw_json *message; /* NULL once a call has claimed it. */
   size_t index;
-} llmw_result;
+} llmw_tool_message;
 
 /* The calls of one answer, and the results that follow it. Zero-initialise it. */
-typedef struct llmw_exchange {
-  llmw_buffer offered; /* Of llmw_result. */
+typedef struct llmw_tool_round {
+  llmw_buffer tool_messages; /* Of llmw_tool_message. */
   size_t first_unclaimed;
-  llmw_buffer replies; /* Of llmw_values: a result for each call, in the calls' order. */
-} llmw_exchange;
+  llmw_buffer results; /* Of llmw_values: a result for each call, in the calls' order. */
+} llmw_tool_round;
 
 /* Returns false if `part` is no call. */
-bool llmw_add_call(llmw_encoder *encoder, llmw_exchange *exchange, llmw_json *part,
+bool llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, llmw_json *part,
                    llmw_origin origin);
 
-/* Adds the results and frees `exchange`. */
-void llmw_add_results(llmw_encoder *encoder, llmw_exchange *exchange);
+/* Adds the results and frees `round`. */
+void llmw_add_results(llmw_encoder *encoder, llmw_tool_round *round);
 
 /* call_ids.c: `id` if the API will take it, else another that is the same on every turn. */
-llmw_string llmw_acceptable_id(llmw_encoder *encoder, llmw_string id, bool is_native);
+llmw_string llmw_valid_call_id(llmw_encoder *encoder, llmw_string id, bool is_native);
 
-/* dangling.c: takes out again what has turned out to lead nowhere. */
+/* dangling.c: removes pieces that are invalid without what should have followed them. */
 void llmw_drop_dangling_pieces(llmw_encoder *encoder);
 
 #endif

@@ -56,9 +56,9 @@ static void add_body(llmw_encoder *encoder, llmw_buffer *out, const llmw_values 
 static void encode(llmw_encoder *encoder, llmw_buffer *out, bool stream) {
   const llmw_request_dialect *dialect = encoder->dialect;
   encoder->path = stream && dialect->stream_path ? dialect->stream_path : dialect->path;
-  llmw_warn_of_parameters(encoder);
+  llmw_warn_unsupported_parameters(encoder);
   llmw_values body = {.json = encoder->request,
-                      .tools = llmw_tools_of(encoder),
+                      .tools = llmw_render_tools(encoder),
                       .stream = stream ? LLMW_SET : LLMW_NO_TEXT};
   llmw_read_history(encoder);
   llmw_write_turns(encoder, &body);
@@ -72,12 +72,12 @@ static void encode(llmw_encoder *encoder, llmw_buffer *out, bool stream) {
   llmw_buffer_add_char(out, '\0');
   llmw_buffer_add(out, llmw_keep(encoder, &encoder->warnings));
   llmw_buffer_add_char(out, '\0');
-  encoder->lacks_memory |= encoder->pieces.failed;
+  encoder->is_out_of_memory |= encoder->pieces.failed;
 }
 
 static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_string json) {
   llmw_json_result result = llmw_document_parse(document, json, LLMW_JSON_DEEPEST);
-  encoder->lacks_memory = result == LLMW_JSON_NO_MEMORY;
+  encoder->is_out_of_memory = result == LLMW_JSON_NO_MEMORY;
   encoder->request = llmw_document_root(document);
   encoder->model = llmw_json_text_at(encoder->request, "modelName");
   if (!encoder->dialect) {
@@ -103,14 +103,14 @@ llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_di
   llmw_document document = {0};
   llmw_buffer out = {0};
   read_request(&encoder, &document, json);
-  if (encoder.dialect && !encoder.error.len && !encoder.lacks_memory)
+  if (encoder.dialect && !encoder.error.len && !encoder.is_out_of_memory)
     encode(&encoder, &out, stream);
   llmw_status status = encoder.error.len ? LLMW_ERR_INVALID : LLMW_OK;
   if (status) {
     llmw_buffer_set(&out, encoder.error);
     llmw_buffer_add_char(&out, '\0');
   }
-  if (encoder.lacks_memory || out.failed || !out.data) {
+  if (encoder.is_out_of_memory || out.failed || !out.data) {
     status = LLMW_ERR_NOMEM;
     llmw_buffer_free(&out);
   }

@@ -16,31 +16,31 @@ static const struct {
                VALUE(url),    VALUE(thinking), VALUE(label),     VALUE(items),     VALUE(system),
                VALUE(tools),  VALUE(limit),    VALUE(stream)};
 
-typedef struct filler {
+typedef struct renderer {
   const char *at;
   llmw_buffer *out;
   const llmw_values *values;
   bool is_in_string;
-} filler;
+} renderer;
 
-/* Of one alternative, so far. */
-typedef struct verdict {
+/* The state of the alternative being rendered. */
+typedef struct alternative {
   bool has_failed;
   bool has_value;
   bool has_group;
-} verdict;
+} alternative;
 
 static bool is_letter(char c) { return c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z'); }
 
-static llmw_string take_name(filler *self) {
+static llmw_string read_name(renderer *self) {
   const char *start = self->at;
   while (is_letter(*self->at)) self->at++;
   return llmw_text_between(start, self->at);
 }
 
-/* Takes a name or a path. A value from JSON is also stored in `json`. */
-static llmw_string take_value(filler *self, llmw_json **json) {
-  llmw_string name = take_name(self);
+/* Reads a name or a path. A value from JSON is also stored in `json`. */
+static llmw_string read_value(renderer *self, llmw_json **json) {
+  llmw_string name = read_name(self);
   for (size_t i = 0; i < LLMW_COUNT(members); i++) {
     if (!llmw_text_is(name, members[i].name)) continue;
     return *(const llmw_string *)(const void *)((const char *)self->values + members[i].offset);
@@ -48,7 +48,7 @@ static llmw_string take_value(filler *self, llmw_json **json) {
   llmw_json *value = llmw_json_member(self->values->json, name);
   while (self->at[0] == '.' && is_letter(self->at[1])) {
     self->at++;
-    value = llmw_json_member(value, take_name(self));
+    value = llmw_json_member(value, read_name(self));
   }
   if (!value || value->type <= LLMW_JSON_FALSE) return LLMW_NO_TEXT;
   if (value->type == LLMW_JSON_ARRAY && value->size == 1) return LLMW_NO_TEXT;
@@ -56,9 +56,9 @@ static llmw_string take_value(filler *self, llmw_json **json) {
   return value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
 }
 
-static bool take_condition(filler *self) {
+static bool read_condition(renderer *self) {
   llmw_json *json = NULL;
-  llmw_string value = take_value(self, &json);
+  llmw_string value = read_value(self, &json);
   if (*self->at != '=') return value.len > 0;
   const char *start = ++self->at;
   while (*self->at != ' ') self->at++;
@@ -78,15 +78,15 @@ static void add_escaped(llmw_buffer *out, llmw_string text) {
   llmw_buffer_free(&quoted);
 }
 
-static void add_value(filler *self, verdict *so_far, bool is_spread) {
+static void add_value(renderer *self, alternative *current, bool is_spread) {
   llmw_json *json = NULL;
-  llmw_string value = take_value(self, &json);
+  llmw_string value = read_value(self, &json);
   if (is_spread && value.len) value = (llmw_string){value.data + 1, value.len - 2};
   bool may_be_empty = *self->at == '?';
   self->at += may_be_empty;
-  so_far->has_value = true;
-  so_far->has_failed |= !value.len && !may_be_empty;
-  if (so_far->has_failed || !value.len) return;
+  current->has_value = true;
+  current->has_failed |= !value.len && !may_be_empty;
+  if (current->has_failed || !value.len) return;
   if (self->is_in_string) {
     add_escaped(self->out, value);
   } else if (json) {
@@ -96,12 +96,12 @@ static void add_value(filler *self, verdict *so_far, bool is_spread) {
   }
 }
 
-static bool add_first_alternative(filler *self, bool is_skipped);
+static bool render_alternatives(renderer *self, bool is_skipped);
 
-static void add_next(filler *self, verdict *so_far) {
+static void render_next(renderer *self, alternative *current) {
   char c = *self->at++;
   if (c == '$') {
-    add_value(self, so_far, false);
+    add_value(self, current, false);
   } else if (c == '\'') {
     self->is_in_string = !self->is_in_string;
     llmw_buffer_add_char(self->out, '"');
@@ -111,41 +111,41 @@ static void add_next(filler *self, verdict *so_far) {
     llmw_write_key(self->out, NULL);
   } else if (c == '.') {
     self->at += LLMW_LITERAL("..$").len;
-    add_value(self, so_far, true);
+    add_value(self, current, true);
   } else if (c == '#') {
-    so_far->has_value = true;
-    so_far->has_failed |= !take_condition(self);
+    current->has_value = true;
+    current->has_failed |= !read_condition(self);
   } else if (c == '(') {
-    so_far->has_group = true;
-    bool has_held = add_first_alternative(self, so_far->has_failed);
+    current->has_group = true;
+    bool has_succeeded = render_alternatives(self, current->has_failed);
     bool is_required = *++self->at == '!';
     self->at += is_required;
-    so_far->has_value |= has_held;
-    so_far->has_failed |= is_required && !has_held;
+    current->has_value |= has_succeeded;
+    current->has_failed |= is_required && !has_succeeded;
   }
 }
 
-/* Reads up to the end of the template or group. Returns whether an alternative held. */
-static bool add_first_alternative(filler *self, bool is_skipped) {
-  bool has_held = false;
+/* Reads up to the end of the template or group. Returns whether an alternative succeeded. */
+static bool render_alternatives(renderer *self, bool is_skipped) {
+  bool has_succeeded = false;
   for (;; self->at++) {
     size_t start = self->out->len;
-    verdict so_far = {.has_failed = is_skipped || has_held};
+    alternative current = {.has_failed = is_skipped || has_succeeded};
     llmw_write_key(self->out, NULL);
     while (self->is_in_string || (*self->at && *self->at != '|' && *self->at != ')')) {
-      add_next(self, &so_far);
+      render_next(self, &current);
     }
-    if (so_far.has_failed || (so_far.has_group && !so_far.has_value)) {
+    if (current.has_failed || (current.has_group && !current.has_value)) {
       self->out->len = start;
     } else {
-      has_held = true;
+      has_succeeded = true;
     }
-    if (*self->at != '|') return has_held;
+    if (*self->at != '|') return has_succeeded;
   }
 }
 
 void llmw_add_template(llmw_buffer *out, const char *template, const llmw_values *values) {
-  if (template) add_first_alternative(&(filler){template, out, values, false}, false);
+  if (template) render_alternatives(&(renderer){template, out, values, false}, false);
 }
 
 llmw_string llmw_render(llmw_encoder *encoder, const char *template, const llmw_values *values) {

@@ -5,15 +5,15 @@
 #define IN_BYTES "'format':'$format','source':{'bytes':'$data'}"
 #define IN_S3 "#uri=s3:* 'format':'$format','source':{'s3Location':{'uri':'$uri'}}"
 
-static void warn_of_refusals(llmw_encoder *encoder) {
+static void warn_invalid_history(llmw_encoder *encoder) {
   bool has_prompt = false;
   bool has_document = false;
-  bool has_user_spoken = false;
+  bool has_user_turn = false;
   LLMW_EACH_PIECE (piece, llmw_all_pieces(encoder)) {
-    has_user_spoken |= piece->role == LLMW_ROLE_USER;
+    has_user_turn |= piece->role == LLMW_ROLE_USER;
     has_prompt |= piece->kind == LLMW_PIECE_PROMPT;
     has_document |= piece->kind == LLMW_PIECE_DOCUMENT;
-    if (piece->role == LLMW_ROLE_ASSISTANT && !has_user_spoken) {
+    if (piece->role == LLMW_ROLE_ASSISTANT && !has_user_turn) {
       llmw_warn(encoder, "The history opens with an answer, which @ refuses.", LLMW_NO_TEXT);
     }
   }
@@ -23,7 +23,7 @@ static void warn_of_refusals(llmw_encoder *encoder) {
 
 /* Calls in the history are refused unless some tool is declared. */
 static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
-  warn_of_refusals(encoder);
+  warn_invalid_history(encoder);
   if (body->tools.len || llmw_json_get(encoder->request, "extraBody.toolConfig.tools")) return;
   llmw_buffer tools = {0};
   LLMW_EACH_PIECE (piece, llmw_all_pieces(encoder)) {

@@ -2,10 +2,11 @@
 #include "request/template.h"
 
 static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
-  llmw_values values = {.text = llmw_texts_of(encoder, turn, LLMW_PIECE_TEXT, "*"),
-                        .items = llmw_wires_of(encoder, turn, LLMW_PIECE_THINKING, "|<think>"),
-                        .thinking = llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, "tool_plan"),
-                        .tools = llmw_wires_of(encoder, turn, LLMW_PIECE_CALL, "*")};
+  llmw_values values = {.text = llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*"),
+                        .items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "|<think>"),
+                        .thinking =
+                            llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "tool_plan"),
+                        .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
   llmw_add_template(out,
                     "{'role':'assistant'"
                     "('content':[$items({'type':'text','text':'$text'})]|'content':'$text')"

@@ -9,13 +9,13 @@ static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
 }
 
 static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
-  bool is_users = turn.first->role == LLMW_ROLE_USER;
+  bool is_user = turn.first->role == LLMW_ROLE_USER;
   llmw_values values = {
-      .name = llmw_text_of(is_users ? "user" : "assistant"),
-      .text = llmw_texts_of(encoder, turn, is_users ? LLMW_PIECE_PROMPT : LLMW_PIECE_TEXT, "*"),
-      .items = llmw_wires_of(encoder, turn, is_users ? LLMW_PIECE_IMAGE : LLMW_PIECE_MEDIA, "*"),
-      .thinking = llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, "*"),
-      .tools = llmw_wires_of(encoder, turn, LLMW_PIECE_CALL, "*")};
+      .name = llmw_text_of(is_user ? "user" : "assistant"),
+      .text = llmw_join_texts(encoder, turn, is_user ? LLMW_PIECE_PROMPT : LLMW_PIECE_TEXT, "*"),
+      .items = llmw_join_json(encoder, turn, is_user ? LLMW_PIECE_IMAGE : LLMW_PIECE_MEDIA, "*"),
+      .thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "*"),
+      .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
   llmw_add_template(out,
                     "{'role':'$name','content':'$text?'('thinking':'$thinking')"
                     "('images':[$items])('tool_calls':[$tools])}",

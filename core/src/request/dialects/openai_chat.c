@@ -14,11 +14,11 @@ static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   return true;
 }
 
-static llmw_values content_of(llmw_encoder *encoder, llmw_pieces turn) {
-  llmw_values values = {.text = llmw_texts_of(encoder, turn, LLMW_PIECE_TEXT, "*"),
-                        .items = llmw_wires_of(encoder, turn, LLMW_PIECE_THINKING, "content"),
-                        .thinking = llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, "<think>"),
-                        .tools = llmw_wires_of(encoder, turn, LLMW_PIECE_CALL, "*")};
+static llmw_values answer_values(llmw_encoder *encoder, llmw_pieces turn) {
+  llmw_values values = {.text = llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*"),
+                        .items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "content"),
+                        .thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "<think>"),
+                        .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
   LLMW_EACH_PIECE (piece, turn) {
     if (piece->kind == LLMW_PIECE_TEXT && piece->values.signature.len)
       values.signature = piece->values.signature;
@@ -29,7 +29,7 @@ static llmw_values content_of(llmw_encoder *encoder, llmw_pieces turn) {
 /* Thinking goes back the way that it came. */
 static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
   static const char *const keys[] = {"reasoning_content", "reasoning", "reasoning_text"};
-  llmw_values values = content_of(encoder, turn);
+  llmw_values values = answer_values(encoder, turn);
   llmw_write_open(out, NULL, '{');
   llmw_add_template(out,
                     "'role':'assistant',"
@@ -37,11 +37,11 @@ static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces tu
                     "|'<think>$thinking</think>$text?'|'$text'|#tools null|'')"
                     "('tool_calls':[$tools])" SIGNATURE,
                     &values);
-  llmw_write_text(out, "refusal", llmw_texts_of(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
+  llmw_write_text(out, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
   for (size_t i = 0; i < LLMW_COUNT(keys); i++) {
-    llmw_write_text(out, keys[i], llmw_texts_of(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
+    llmw_write_text(out, keys[i], llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
   }
-  values.items = llmw_wires_of(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details");
+  values.items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details");
   llmw_add_template(out, "'reasoning_details':[$items]", &values);
   llmw_write_close(out, '}');
 }

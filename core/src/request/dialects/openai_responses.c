@@ -9,7 +9,7 @@
 
 /* A reasoning item is all in its first part. Unless the server stores it, it must be encrypted. */
 static bool adapt_thinking(llmw_encoder *encoder, llmw_values *values) {
-  const llmw_piece *before = llmw_latest_piece(encoder);
+  const llmw_piece *before = llmw_last_piece(encoder);
   if (!values->fields.len) return !before || before->kind != LLMW_PIECE_THINKING;
   bool is_stored =
       !llmw_json_is(llmw_json_get(encoder->request, "extraBody.store"), LLMW_JSON_FALSE);
@@ -40,7 +40,7 @@ static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   return true;
 }
 
-static bool is_prose(const llmw_piece *piece) {
+static bool is_text_or_refusal(const llmw_piece *piece) {
   return piece->kind == LLMW_PIECE_TEXT || piece->kind == LLMW_PIECE_REFUSAL;
 }
 
@@ -49,8 +49,8 @@ static llmw_piece *write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_p
   llmw_values values = {.fields = rest.first->values.fields, .text = rest.first->values.text};
   llmw_buffer content = {0};
   do {
-    llmw_add_item(&content, rest.first++->wire);
-  } while (values.fields.len && rest.first != rest.end && is_prose(rest.first) &&
+    llmw_add_item(&content, rest.first++->rendered);
+  } while (values.fields.len && rest.first != rest.end && is_text_or_refusal(rest.first) &&
            llmw_text_equal(rest.first->values.fields, values.fields));
   values.items = llmw_keep(encoder, &content);
   llmw_add_template(
@@ -63,10 +63,10 @@ static llmw_piece *write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_p
 
 static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
   while (rest.first != rest.end) {
-    if (is_prose(rest.first)) {
+    if (is_text_or_refusal(rest.first)) {
       rest.first = write_message(encoder, out, rest);
     } else {
-      llmw_add_item(out, rest.first++->wire);
+      llmw_add_item(out, rest.first++->rendered);
     }
   }
 }
