@@ -1,6 +1,6 @@
 /* Every API wants each call answered exactly once, straight after the message that made it. */
 #include "request/parts.h"
-#include "request/template.h"
+#include "json/write.h"
 
 static bool is_result_of(llmw_json *result, llmw_json *call) {
   llmw_json *id = llmw_json_get(result, "id");
@@ -22,6 +22,15 @@ static llmw_json *claim_result(llmw_tool_round *round, llmw_json *call) {
   return NULL;
 }
 
+/* Some APIs take only an object as arguments. */
+static llmw_string wrap_in_object(llmw_encoder *encoder, llmw_string text) {
+  llmw_buffer object = {0};
+  llmw_write_open(&object, NULL, '{');
+  llmw_write_string(&object, "input", text);
+  llmw_write_close(&object, '}');
+  return llmw_keep(encoder, &object);
+}
+
 /* Returns false, and leaves `{}`, if they are not JSON. */
 static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *values) {
   llmw_json *exact = llmw_json_get(part, "argsText");
@@ -33,8 +42,7 @@ static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *
   if (!is_custom && llmw_text_is(llmw_text_trim(values->text), "|null")) return true;
   if (!is_custom && !llmw_parse_scratch(encoder, values->text)) return false;
   llmw_string object = llmw_object_text(encoder, values->text);
-  /* Some APIs take only an object. */
-  values->args = object.len ? object : llmw_render(encoder, "{'input':'$text?'}", values);
+  values->args = object.len ? object : wrap_in_object(encoder, values->text);
   values->arguments = object.len || !is_custom ? values->text : values->args;
   return true;
 }
@@ -89,7 +97,7 @@ bool llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, llmw_json *par
 }
 
 static void add_result(llmw_encoder *encoder, llmw_values *values) {
-  if (values->failed.len && !encoder->dialect->marks_failures &&
+  if (values->failed.len && !llmw_can(encoder, LLMW_CAN_FLAG_ERRORS) &&
       !llmw_text_is_like(values->text, "error*")) {
     values->text = llmw_keep_joined(encoder, "Error: ", values->text);
   }

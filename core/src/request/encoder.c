@@ -54,6 +54,8 @@ static llmw_string format_message(llmw_encoder *encoder, const char *sentence,
   for (; *sentence; sentence++) {
     if (*sentence == '%') {
       llmw_write_string(&line, NULL, subject);
+    } else if (*sentence == '^') {
+      llmw_buffer_add(&line, subject);
     } else if (*sentence == '@') {
       llmw_buffer_add_literal(&line, llmw_dialect_name(encoder->target));
     } else {

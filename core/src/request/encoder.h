@@ -83,36 +83,54 @@ typedef struct llmw_pieces {
 #define LLMW_EACH_PIECE(piece, pieces)                                                             \
   for (llmw_piece *piece = (pieces).first; piece != (pieces).end; piece++)
 
+/* What a dialect can express. A request that asks for more gets a warning. */
+enum {
+  LLMW_CAN_TOP_K = 1 << 0,
+  LLMW_CAN_PENALTIES = 1 << 1,
+  LLMW_CAN_STOP = 1 << 2,
+  LLMW_CAN_CHOOSE_REQUIRED = 1 << 3,
+  LLMW_CAN_CHOOSE_NONE = 1 << 4,
+  LLMW_CAN_JSON_MODE = 1 << 5,   /* JSON without a schema. */
+  LLMW_CAN_FLAG_ERRORS = 1 << 6, /* Else "Error: " is put before the text of an error result. */
+  LLMW_CAN_CITATIONS = 1 << 7    /* As the $items of a text. */
+};
+
 typedef struct llmw_encoder llmw_encoder;
 
 typedef struct llmw_request_dialect {
   const char *path;        /* '*' stands for the model's name. */
   const char *stream_path; /* NULL if it is the same. */
 
-  /* Templates. A piece without one, or whose template fails, is left out with a warning. */
-  const char *pieces[LLMW_PIECE_KINDS];
-  const char *turns[LLMW_ROLES]; /* Of $items, and of $text if that is all there is. */
+  /* All of its templates, which tests/c/templates.c checks. */
+  const char *pieces[LLMW_PIECE_KINDS]; /* Without one, or if it fails, a piece is left out. */
+  const char *turns[LLMW_ROLES];        /* Of $items, and of $text if that is all there is. */
   const char *tool;
-  const char *body; /* A parameter that it does not mention gets a warning. */
+  const char *unavailable_tool; /* Where a tool that the history calls must be declared. */
+  const char *body;
 
   /* Each may be NULL. The first sees a piece before its template does, and returns false if another
-   * piece already includes it. The second writes a user's or model's turn that has no template. The
-   * third sees the body's values, and may change the path and headers. */
+   * piece already includes it. The second renders a role's turn from other values than the usual.
+   * The third sees the body's values, and may change the path and headers. */
   bool (*adapt_piece)(llmw_encoder *encoder, llmw_piece *piece);
-  void (*write_turn)(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn);
+  void (*write_turn[LLMW_ROLES])(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn);
   void (*adapt_body)(llmw_encoder *encoder, llmw_values *body);
 
+  uint32_t capabilities;
   const char *server_calls; /* Words: the types of block whose result is a later block. */
   uint8_t longest_id;       /* 0 if calls need no ids. */
   bool alternates;          /* $system is separate; adjacent messages of a role are one turn. */
-  bool marks_failures;      /* Else "Error: " is put before the text of an error result. */
-  bool takes_citations;     /* As the $items of a text. */
   bool rejects_blank_text;
   bool rejects_final_thinking;
 } llmw_request_dialect;
 
 #define LLMW_DECLARE_REQUEST(id, name, module, request) extern const llmw_request_dialect request;
 LLMW_DIALECTS(LLMW_DECLARE_REQUEST) /* NOLINT(readability-redundant-declaration) */
+
+/* NULL if requests are not written in `dialect` (dialects.c). */
+const llmw_request_dialect *llmw_request_dialect_of(llmw_dialect dialect);
+
+/* The names of those in which they are, as "a, b or c". */
+llmw_string llmw_request_dialect_names(llmw_encoder *encoder);
 
 struct llmw_encoder {
   llmw_dialect target;
@@ -132,6 +150,10 @@ struct llmw_encoder {
   llmw_string error;
   bool is_out_of_memory;
 };
+
+static inline bool llmw_can(const llmw_encoder *encoder, uint32_t capability) {
+  return encoder->dialect->capabilities & capability;
+}
 
 /* ---- encoder.c. A failed allocation sets a flag and gives empty results, so callers go on. ----
  */
@@ -155,7 +177,8 @@ enum {
 /* Whether this is the first call with this `scope` and `text`. */
 bool llmw_is_new(llmw_encoder *encoder, uint64_t scope, llmw_string text);
 
-/* In `sentence`, '%' stands for `subject` in quotes and '@' for the dialect. */
+/* In `sentence`, '%' stands for `subject` in quotes, '^' for it without, and '@' for the dialect.
+ */
 void llmw_warn(llmw_encoder *encoder, const char *sentence, llmw_string subject);
 void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject);
 

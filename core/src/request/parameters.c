@@ -1,21 +1,36 @@
-/* What a dialect can express is what its body's template mentions, so the two cannot disagree. */
+/* The tools, and warnings for the parameters that a dialect lacks. */
 #include "request/template.h"
 
-static bool mentions(llmw_encoder *encoder, const char *prefix, llmw_string name) {
-  llmw_string wanted = llmw_keep_joined(encoder, prefix, name);
-  return wanted.len &&
-         llmw_text_find(llmw_text_of(encoder->dialect->body), wanted) != LLMW_NOT_FOUND;
+/* With the capability that each needs, if any. */
+static const struct {
+  const char *names;
+  uint32_t capability;
+} parameters[] = {
+    {"llmweave|messages|modelName|toolSpecifications|toolChoice|responseFormat|extraBody|"
+     "temperature|topP|maxOutputTokens",
+     0},
+    {"topK", LLMW_CAN_TOP_K},
+    {"frequencyPenalty|presencePenalty", LLMW_CAN_PENALTIES},
+    {"stopSequences", LLMW_CAN_STOP},
+};
+
+static bool is_supported(const llmw_encoder *encoder, llmw_string name) {
+  for (size_t i = 0; i < LLMW_COUNT(parameters); i++) {
+    if (llmw_text_is(name, parameters[i].names))
+      return !parameters[i].capability || llmw_can(encoder, parameters[i].capability);
+  }
+  return false;
 }
 
 llmw_string llmw_render_tools(llmw_encoder *encoder) {
   llmw_json *tools = llmw_json_get(encoder->request, "toolSpecifications");
   llmw_string choice = llmw_json_text_at(encoder->request, "toolChoice");
   if (!llmw_json_first(tools, LLMW_JSON_ARRAY)) return LLMW_NO_TEXT;
-  if (!llmw_text_is(choice, "|AUTO") && !mentions(encoder, "#toolChoice=", choice)) {
-    if (llmw_text_is(choice, "NONE")) {
-      llmw_warn(encoder, "The tools were left out: @ has no toolChoice %.", choice);
-      return LLMW_NO_TEXT;
-    }
+  if (llmw_text_is(choice, "NONE") && !llmw_can(encoder, LLMW_CAN_CHOOSE_NONE)) {
+    llmw_warn(encoder, "The tools were left out: @ has no toolChoice %.", choice);
+    return LLMW_NO_TEXT;
+  }
+  if (llmw_text_is(choice, "REQUIRED") && !llmw_can(encoder, LLMW_CAN_CHOOSE_REQUIRED)) {
     llmw_warn(encoder, "The model may call no tool: @ has no toolChoice %.", choice);
   }
   llmw_buffer list = {0};
@@ -36,17 +51,12 @@ void llmw_warn_unsupported_parameters(llmw_encoder *encoder) {
     llmw_string name = llmw_json_text(llmw_json_key(value));
     bool is_unset =
         value->type == LLMW_JSON_NULL || (value->type == LLMW_JSON_ARRAY && value->size == 1);
-    bool is_everywhere = llmw_text_is(
-        name, "llmweave|messages|modelName|toolSpecifications|toolChoice|responseFormat|extraBody");
-    bool is_parameter = llmw_text_is(
-        name,
-        "temperature|topP|topK|frequencyPenalty|presencePenalty|maxOutputTokens|stopSequences");
-    if (is_unset || is_everywhere || (is_parameter && mentions(encoder, "$", name))) continue;
+    if (is_unset || is_supported(encoder, name)) continue;
     llmw_warn(encoder, "% was left out: @ has no such parameter.", name);
   }
   llmw_json *format = llmw_json_get(encoder->request, "responseFormat");
   if (llmw_json_matches(format, "type", "JSON") && !llmw_json_get(format, "jsonSchema") &&
-      !mentions(encoder, "#responseFormat.type", LLMW_NO_TEXT)) {
+      !llmw_can(encoder, LLMW_CAN_JSON_MODE)) {
     llmw_warn(encoder, "responseFormat was left out: @ gives JSON only for a jsonSchema.",
               LLMW_NO_TEXT);
   }

@@ -102,7 +102,7 @@ static llmw_json *add_text(llmw_encoder *encoder, llmw_json *part, llmw_values *
                            bool is_native) {
   bool is_refusal =
       is_native && llmw_json_get(part, "refusal") && encoder->dialect->pieces[LLMW_PIECE_REFUSAL];
-  bool keeps_blocks = is_native && encoder->dialect->takes_citations;
+  bool keeps_blocks = is_native && llmw_can(encoder, LLMW_CAN_CITATIONS);
   if (keeps_blocks) values->items = citations_of(encoder, part);
   if (is_plain_text(part) && !values->items.len)
     part = join_text(encoder, part, values, keeps_blocks);

@@ -5,17 +5,7 @@
 #include "request/parts.h"
 #include "request/template.h"
 
-const llmw_request_dialect llmw_no_request = {0};
-
-#define REQUEST(id, name, module, request) [LLMW_DIALECT_##id] = &(request),
-static const llmw_request_dialect *const dialects[LLMW_DIALECT_END] = {LLMW_DIALECTS(REQUEST)};
-
 static const llmw_request empty_request = {"", "", "", "", "", NULL};
-
-static const llmw_request_dialect *request_dialect_of(llmw_dialect dialect) {
-  const llmw_request_dialect *row = (size_t)dialect < LLMW_DIALECT_END ? dialects[dialect] : NULL;
-  return row == &llmw_no_request ? NULL : row;
-}
 
 static void add_segment(llmw_buffer *out, llmw_string text) {
   static const char hex[] = "0123456789ABCDEF";
@@ -81,10 +71,7 @@ static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_st
   encoder->request = llmw_document_root(document);
   encoder->model = llmw_json_text_at(encoder->request, "modelName");
   if (!encoder->dialect) {
-    llmw_reject(encoder,
-                "The dialect must be openai-chat, openai-responses, anthropic, gemini, bedrock, "
-                "ollama or cohere.",
-                LLMW_NO_TEXT);
+    llmw_reject(encoder, "The dialect must be ^.", llmw_request_dialect_names(encoder));
   } else if (result == LLMW_JSON_TOO_DEEP || result == LLMW_JSON_TOO_WIDE) {
     llmw_reject(encoder, "The request is too deep or too wide.", LLMW_NO_TEXT);
   } else if (!llmw_json_is(encoder->request, LLMW_JSON_OBJECT)) {
@@ -99,7 +86,7 @@ static const char *after(const char *text) { return text + strlen(text) + 1; }
 llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_dialect dialect,
                                 bool stream) {
   llmw_encoder encoder = {
-      .target = dialect, .dialect = request_dialect_of(dialect), .message = LLMW_NOT_FOUND};
+      .target = dialect, .dialect = llmw_request_dialect_of(dialect), .message = LLMW_NOT_FOUND};
   llmw_document document = {0};
   llmw_buffer out = {0};
   read_request(&encoder, &document, json);

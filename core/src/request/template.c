@@ -4,17 +4,16 @@
 
 #include "json/write.h"
 
-#define VALUE(name)                                                                                \
-  { #name, offsetof(llmw_values, name) }
+#define VALUE(name) {#name, offsetof(llmw_values, name)},
 
 static const struct {
   const char *name;
   size_t offset;
-} members[] = {VALUE(text),   VALUE(id),       VALUE(name),      VALUE(arguments), VALUE(args),
-               VALUE(custom), VALUE(failed),   VALUE(signature), VALUE(redacted),  VALUE(fields),
-               VALUE(block),  VALUE(mime),     VALUE(format),    VALUE(data),      VALUE(uri),
-               VALUE(url),    VALUE(thinking), VALUE(label),     VALUE(items),     VALUE(system),
-               VALUE(tools),  VALUE(limit),    VALUE(stream)};
+} members[] = {LLMW_TEMPLATE_VALUES(VALUE)};
+
+_Static_assert(sizeof(llmw_values) ==
+                   offsetof(llmw_values, text) + LLMW_COUNT(members) * sizeof(llmw_string),
+               "LLMW_TEMPLATE_VALUES must list every string of llmw_values");
 
 typedef struct renderer {
   const char *at;

@@ -11,11 +11,20 @@
  *   (a)         Is left out if it fails. What has values only in groups fails if all of them do.
  *   (a)!        Must not fail.
  *
- * So {'id':'$id'('title':'$name')} needs an id, and has a title if there is a name. */
+ * So {'id':'$id'('title':'$name')} needs an id, and has a title if there is a name.
+ *
+ * The renderer trusts its templates; tests/c/templates.c checks their syntax and names. */
 #ifndef LLMW_REQUEST_TEMPLATE_H
 #define LLMW_REQUEST_TEMPLATE_H
 
 #include "request/encoder.h"
+
+/* clang-format off */
+#define LLMW_TEMPLATE_VALUES(X) \
+  X(text) X(thinking) X(id) X(name) X(arguments) X(args) X(custom) X(failed) X(signature) \
+  X(redacted) X(fields) X(block) X(mime) X(format) X(data) X(uri) X(url) X(label) X(items) \
+  X(system) X(tools) X(limit) X(stream)
+/* clang-format on */
 
 /* Adds to `out`, after a comma if one is due. A template that fails adds nothing. */
 void llmw_add_template(llmw_buffer *out, const char *template, const llmw_values *values);

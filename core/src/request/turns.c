@@ -50,10 +50,10 @@ static bool is_same_turn(const llmw_request_dialect *dialect, const llmw_piece *
 static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
   const llmw_request_dialect *dialect = encoder->dialect;
   llmw_role role = turn_role(dialect, turn.first);
-  if (!dialect->turns[role] && (role == LLMW_ROLE_SYSTEM || role == LLMW_ROLE_TOOL)) {
-    LLMW_EACH_PIECE (piece, turn) llmw_add_item(out, piece->rendered);
+  if (dialect->write_turn[role]) {
+    dialect->write_turn[role](encoder, out, turn);
   } else if (!dialect->turns[role]) {
-    dialect->write_turn(encoder, out, turn);
+    LLMW_EACH_PIECE (piece, turn) llmw_add_item(out, piece->rendered);
   } else {
     llmw_buffer items = {0};
     LLMW_EACH_PIECE (piece, turn) {

@@ -26,6 +26,8 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
 
 const llmw_request_dialect llmw_anthropic_request = {
     .path = "/v1/messages",
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
+                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_CITATIONS,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'type':'text','text':'$text'}",
@@ -53,7 +55,7 @@ const llmw_request_dialect llmw_anthropic_request = {
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':[$items]}",
               [LLMW_ROLE_ASSISTANT] = "{'role':'assistant','content':[$items]}"},
     .tool = "{'name':'$name'('description':$description),'input_schema':$args}",
-    .body = "{'model':$modelName,'max_tokens':($maxOutputTokens|$limit)"
+    .body = "{'model':$modelName,'max_tokens':($maxOutputTokens|$limit)!"
             "('system':[$system]),'messages':[$items?]"
             "('temperature':$temperature)"
             "('top_p':$topP)"
@@ -68,8 +70,6 @@ const llmw_request_dialect llmw_anthropic_request = {
     .server_calls = "server_tool_use|mcp_tool_use",
     .longest_id = 64,
     .alternates = true,
-    .marks_failures = true,
-    .takes_citations = true,
     .rejects_blank_text = true,
     .rejects_final_thinking = true,
 };

@@ -29,11 +29,7 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
   LLMW_EACH_PIECE (piece, llmw_all_pieces(encoder)) {
     if (piece->kind != LLMW_PIECE_CALL || !llmw_is_new(encoder, LLMW_SEEN_TOOL, piece->values.name))
       continue;
-    llmw_add_template(
-        &tools,
-        "{'toolSpec':{'name':'$name','description':'No longer available. Do not call it.',"
-        "'inputSchema':{'json':{'type':'object'}}}}",
-        &piece->values);
+    llmw_add_template(&tools, encoder->dialect->unavailable_tool, &piece->values);
     llmw_warn(encoder,
               "The tool % was declared as unavailable: @ needs the tools that the history calls.",
               piece->values.name);
@@ -44,6 +40,7 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
 const llmw_request_dialect llmw_bedrock_request = {
     .path = "/model/*/converse",
     .stream_path = "/model/*/converse-stream",
+    .capabilities = LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED | LLMW_CAN_FLAG_ERRORS,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'text':'$text'}",
@@ -66,6 +63,9 @@ const llmw_request_dialect llmw_bedrock_request = {
               [LLMW_ROLE_ASSISTANT] = "{'role':'assistant','content':[$items]}"},
     .tool =
         "{'toolSpec':{'name':'$name'('description':$description),'inputSchema':{'json':$args}}}",
+    .unavailable_tool =
+        "{'toolSpec':{'name':'$name','description':'No longer available. Do not call it.',"
+        "'inputSchema':{'json':{'type':'object'}}}}",
     .body = "{('system':[$system]),'messages':[$items?]"
             "('inferenceConfig':{"
             "('temperature':$temperature)"
@@ -81,7 +81,6 @@ const llmw_request_dialect llmw_bedrock_request = {
     .server_calls = "toolUse",
     .longest_id = 64,
     .alternates = true,
-    .marks_failures = true,
     .rejects_blank_text = true,
     .rejects_final_thinking = true,
 };

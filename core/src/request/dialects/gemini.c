@@ -20,6 +20,8 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
 const llmw_request_dialect llmw_gemini_request = {
     .path = "/v1beta/models/*:generateContent",
     .stream_path = "/v1beta/models/*:streamGenerateContent?alt=sse",
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
+                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_JSON_MODE | LLMW_CAN_FLAG_ERRORS,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'text':'$text'}",
@@ -57,5 +59,4 @@ const llmw_request_dialect llmw_gemini_request = {
             "('responseJsonSchema':$responseFormat.jsonSchema.schema)})}",
     .adapt_body = adapt_body,
     .alternates = true,
-    .marks_failures = true,
 };

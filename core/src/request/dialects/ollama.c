@@ -1,6 +1,10 @@
 /* Ollama's /api/chat. https://docs.ollama.com/api/chat */
 #include "request/template.h"
 
+#define TURN                                                                                       \
+  "{'role':'$name','content':'$text?'('thinking':'$thinking')"                                     \
+  "('images':[$items])('tool_calls':[$tools])}"
+
 /* A message has one text and a list of images. */
 static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   (void)encoder;
@@ -16,14 +20,12 @@ static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn
       .items = llmw_join_json(encoder, turn, is_user ? LLMW_PIECE_IMAGE : LLMW_PIECE_MEDIA, "*"),
       .thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "*"),
       .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
-  llmw_add_template(out,
-                    "{'role':'$name','content':'$text?'('thinking':'$thinking')"
-                    "('images':[$items])('tool_calls':[$tools])}",
-                    &values);
+  llmw_add_template(out, encoder->dialect->turns[turn.first->role], &values);
 }
 
 const llmw_request_dialect llmw_ollama_request = {
     .path = "/api/chat",
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_JSON_MODE,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
@@ -36,6 +38,7 @@ const llmw_request_dialect llmw_ollama_request = {
             [LLMW_PIECE_RESULT] =
                 "{'role':'tool','tool_name':'$name'('tool_call_id':'$id'),'content':'$text?'}",
         },
+    .turns = {[LLMW_ROLE_USER] = TURN, [LLMW_ROLE_ASSISTANT] = TURN},
     .tool = "{'type':'function','function':"
             "{'name':'$name'('description':$description),'parameters':$args}}",
     .body = "{'model':$modelName,'messages':[$items?]"
@@ -51,5 +54,5 @@ const llmw_request_dialect llmw_ollama_request = {
             "('stop':$stopSequences)}),"
             "'stream':($stream|false)}",
     .adapt_piece = adapt_piece,
-    .write_turn = write_turn,
+    .write_turn = {[LLMW_ROLE_USER] = write_turn, [LLMW_ROLE_ASSISTANT] = write_turn},
 };

@@ -26,28 +26,30 @@ static llmw_values answer_values(llmw_encoder *encoder, llmw_pieces turn) {
   return values;
 }
 
-/* Thinking goes back the way that it came. */
-static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
+/* The members for a refusal and for thinking, which goes back under the key that it came with. */
+static llmw_string fields_of(llmw_encoder *encoder, llmw_pieces turn) {
   static const char *const keys[] = {"reasoning_content", "reasoning", "reasoning_text"};
-  llmw_values values = answer_values(encoder, turn);
-  llmw_write_open(out, NULL, '{');
-  llmw_add_template(out,
-                    "'role':'assistant',"
-                    "'content':([$items({'type':'text','text':'$text'})]"
-                    "|'<think>$thinking</think>$text?'|'$text'|#tools null|'')"
-                    "('tool_calls':[$tools])" SIGNATURE,
-                    &values);
-  llmw_write_text(out, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
+  llmw_buffer fields = {0};
+  llmw_write_open(&fields, NULL, '{');
+  llmw_write_text(&fields, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
   for (size_t i = 0; i < LLMW_COUNT(keys); i++) {
-    llmw_write_text(out, keys[i], llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
+    llmw_write_text(&fields, keys[i], llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
   }
-  values.items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details");
-  llmw_add_template(out, "'reasoning_details':[$items]", &values);
-  llmw_write_close(out, '}');
+  llmw_write_close(&fields, '}');
+  return llmw_keep(encoder, &fields);
+}
+
+static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
+  llmw_values values = answer_values(encoder, turn);
+  values.fields = fields_of(encoder, turn);
+  values.block = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details");
+  llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &values);
 }
 
 const llmw_request_dialect llmw_openai_chat_request = {
     .path = "/chat/completions",
+    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
+                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_JSON_MODE,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
@@ -74,7 +76,12 @@ const llmw_request_dialect llmw_openai_chat_request = {
                 "}",
             [LLMW_PIECE_RESULT] = "{'role':'tool','tool_call_id':'$id','content':'$text?'}",
         },
-    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}"},
+    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}",
+              [LLMW_ROLE_ASSISTANT] = "{'role':'assistant',"
+                                      "'content':([$items({'type':'text','text':'$text'})]"
+                                      "|'<think>$thinking</think>$text?'|'$text'|#tools null|'')"
+                                      "('tool_calls':[$tools])" SIGNATURE
+                                      "(...$fields)('reasoning_details':[$block])}"},
     .tool = "{'type':'function','function':"
             "{'name':'$name'('description':$description),'parameters':$args}}",
     .body = "{'model':$modelName,'messages':[$items?]"
@@ -91,6 +98,6 @@ const llmw_request_dialect llmw_openai_chat_request = {
             "|#responseFormat.type=JSON 'response_format':{'type':'json_object'})"
             "('stream':$stream,'stream_options':{'include_usage':true})}",
     .adapt_piece = adapt_piece,
-    .write_turn = write_answer,
+    .write_turn = {[LLMW_ROLE_ASSISTANT] = write_answer},
     .longest_id = 40,
 };

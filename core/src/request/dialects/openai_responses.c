@@ -53,11 +53,7 @@ static llmw_piece *write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_p
   } while (values.fields.len && rest.first != rest.end && is_text_or_refusal(rest.first) &&
            llmw_text_equal(rest.first->values.fields, values.fields));
   values.items = llmw_keep(encoder, &content);
-  llmw_add_template(
-      out,
-      "{'type':'message','role':'assistant','status':'completed',...$fields,'content':[$items]}"
-      "|{'role':'assistant','content':'$text'}",
-      &values);
+  llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &values);
   return rest.first;
 }
 
@@ -73,6 +69,8 @@ static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces re
 
 const llmw_request_dialect llmw_openai_responses_request = {
     .path = "/responses",
+    .capabilities =
+        LLMW_CAN_CHOOSE_REQUIRED | LLMW_CAN_CHOOSE_NONE | LLMW_CAN_JSON_MODE | LLMW_CAN_CITATIONS,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
@@ -113,7 +111,10 @@ const llmw_request_dialect llmw_openai_responses_request = {
                 "|'type':'function_call_output','output':'$text?')"
                 "('caller':$caller)}",
         },
-    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}"},
+    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}",
+              [LLMW_ROLE_ASSISTANT] = "{'type':'message','role':'assistant','status':'completed',.."
+                                      ".$fields,'content':[$items]}"
+                                      "|{'role':'assistant','content':'$text'}"},
     /* Here `strict` is on unless it is turned off, and would make every parameter required. */
     .tool = "{'type':'function','name':'$name'('description':$description),"
             "'parameters':$args,'strict':false}",
@@ -128,8 +129,7 @@ const llmw_request_dialect llmw_openai_responses_request = {
             "|#responseFormat.type=JSON 'text':{'format':{'type':'json_object'}})"
             "('stream':$stream)}",
     .adapt_piece = adapt_piece,
-    .write_turn = write_answer,
+    .write_turn = {[LLMW_ROLE_ASSISTANT] = write_answer},
     .longest_id = 64,
-    .takes_citations = true,
     .rejects_final_thinking = true,
 };
