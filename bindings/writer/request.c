@@ -1,4 +1,5 @@
 /* The exports of writer.wasm that js/request/encode-request.ts calls. */
+#include "request/request.h"
 #include "exchange.h"
 
 static llmw_buffer json;
@@ -8,7 +9,7 @@ void LLMW_EXPORT(request_add)(size_t len) { llmw_buffer_add(&json, llmw_input_te
 
 llmw_status LLMW_EXPORT(request_encode)(llmw_dialect dialect, bool stream) {
   if (json.failed) return LLMW_ERR_NOMEM;
-  return llmw_request_encode(&request, llmw_buffer_text(&json), dialect, stream);
+  return llmw_encode(&request, llmw_buffer_text(&json), dialect, stream, NULL);
 }
 
 /* Makes one of the request's strings the output, by its place in llmw_request. */

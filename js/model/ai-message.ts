@@ -1,4 +1,5 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import {
   assignAndFreeze,
   check,
@@ -9,6 +10,7 @@ import {
   membersSet,
   type Optional,
 } from "../base/values.js";
+import { type CacheMark, cacheMarkOf } from "./cache-mark.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
 
@@ -30,7 +32,8 @@ export type AiMessageOptions = Optional<{
   dialect: Dialect;
   wrappedDialect: Dialect;
   model: string;
-}>;
+}> &
+  CacheMark;
 
 const isThinking = (part: Part) => part.thought;
 const isText = (part: Part) => part.text !== undefined && !part.thought;
@@ -97,6 +100,7 @@ export class AiMessage {
   /** The dialect of the events inside Bedrock's frames, if it was not Converse. */
   declare readonly wrappedDialect?: Dialect;
   declare readonly model?: string;
+  declare readonly cache?: boolean;
 
   constructor(content: string | AiMessageOptions) {
     const options = typeof content === "string" ? { text: content } : content;
@@ -115,7 +119,9 @@ export class AiMessage {
       dialect,
       wrappedDialect,
       model,
+      cache: cacheMarkOf(options),
     });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<AiMessageOptions, AiMessage> {
@@ -127,7 +133,7 @@ export class AiMessage {
   }
 
   toBuilder(): Builder<AiMessageOptions, AiMessage> {
-    const fields = ["text", "thinking", "dialect", "wrappedDialect", "model"] as const;
+    const fields = ["text", "thinking", "dialect", "wrappedDialect", "model", "cache"] as const;
     return builderOf<AiMessageOptions, AiMessage>(AiMessage, this.toJSON(), fields, [
       "toolExecutionRequests",
       "toolCalls",
@@ -136,7 +142,7 @@ export class AiMessage {
   }
 
   toJSON(): StoredChat {
-    const { role, parts, dialect, wrappedDialect, model } = this;
-    return store(this, membersSet({ role, parts, dialect, wrappedDialect, model }));
+    const { role, parts, dialect, wrappedDialect, model, cache } = this;
+    return store(this, membersSet({ role, parts, dialect, wrappedDialect, model, cache }));
   }
 }

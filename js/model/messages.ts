@@ -1,27 +1,32 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, checkStrings, isName, isObject, type Optional } from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
+import { type CacheMark, cacheMarkOf } from "./cache-mark.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
 
 export type ChatMessage = SystemMessage | UserMessage | AiMessage | ToolExecutionResultMessage;
 
-export interface SystemMessageOptions {
+export interface SystemMessageOptions extends CacheMark {
   text: string;
 }
 
 export class SystemMessage {
   declare readonly role: "system";
   declare readonly text: string;
+  declare readonly cache?: boolean;
 
   constructor(content: string | SystemMessageOptions) {
-    const text = typeof content === "string" ? content : content?.text;
+    const options = typeof content === "string" ? { text: content } : content;
+    const text = options?.text;
     check(isName(text), "A SystemMessage needs text that is not blank.");
-    assignAndFreeze(this, { role: "system", text });
+    assignAndFreeze(this, { role: "system", text, cache: cacheMarkOf(options) });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<SystemMessageOptions, SystemMessage> {
-    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, {}, ["text"]);
+    return builderOf<SystemMessageOptions, SystemMessage>(SystemMessage, {}, ["text", "cache"]);
   }
 
   static fromJSON(json: unknown): SystemMessage {
@@ -29,7 +34,7 @@ export class SystemMessage {
   }
 
   toBuilder(): Builder<SystemMessageOptions, SystemMessage> {
-    return SystemMessage.builder().text(this.text);
+    return SystemMessage.builder().text(this.text).cache(this.cache);
   }
 
   toJSON(): StoredChat {
@@ -38,7 +43,7 @@ export class SystemMessage {
 }
 
 /** Beside `parts`, `text` replaces the text among them and comes first. */
-export type UserMessageOptions = Optional<{ text: string; parts: readonly UserPartInput[] }>;
+export type UserMessageOptions = Optional<{ text: string; parts: readonly UserPartInput[] }> & CacheMark;
 
 function userParts(content: string | readonly UserPartInput[] | UserMessageOptions): UserPart[] {
   if (!isObject(content)) return [content].flat().map(userPart);
@@ -52,6 +57,7 @@ function userParts(content: string | readonly UserPartInput[] | UserMessageOptio
 export class UserMessage {
   declare readonly role: "user";
   declare readonly parts: readonly UserPart[];
+  declare readonly cache?: boolean;
 
   constructor(content: string | readonly UserPartInput[] | UserMessageOptions) {
     const parts = Object.freeze(userParts(content));
@@ -59,7 +65,9 @@ export class UserMessage {
       parts.some((part) => !("text" in part) || isName(part.text)),
       "A UserMessage needs text that is not blank, or a file.",
     );
-    assignAndFreeze(this, { role: "user", parts });
+    const options = isObject(content) ? content : {};
+    assignAndFreeze(this, { role: "user", parts, cache: cacheMarkOf(options) });
+    recordUnusedOptions(this, options);
   }
 
   /** The text parts, a line each. */
@@ -68,7 +76,7 @@ export class UserMessage {
   }
 
   static builder(): Builder<UserMessageOptions, UserMessage> {
-    return builderOf<UserMessageOptions, UserMessage>(UserMessage, {}, ["text"], ["parts"]);
+    return builderOf<UserMessageOptions, UserMessage>(UserMessage, {}, ["text", "cache"], ["parts"]);
   }
 
   static fromJSON(json: unknown): UserMessage {
@@ -76,7 +84,7 @@ export class UserMessage {
   }
 
   toBuilder(): Builder<UserMessageOptions, UserMessage> {
-    return UserMessage.builder().parts(this.parts);
+    return UserMessage.builder().parts(this.parts).cache(this.cache);
   }
 
   toJSON(): StoredChat {
@@ -85,36 +93,69 @@ export class UserMessage {
 }
 
 /** It answers the call with this `id`; without one, the first unanswered call of `toolName`. */
-export type ToolExecutionResultOptions = { text: string } & Optional<{
-  id: string;
-  toolName: string;
-  isError: boolean;
-}>;
+export type ToolExecutionResultOptions = (
+  | { text: string }
+  | { parts: readonly UserPartInput[] }
+  | { approved: boolean }
+) &
+  CacheMark &
+  Optional<{
+    id: string;
+    toolName: string;
+    text: string;
+    /** They follow the text: a screenshot, say. */
+    parts: readonly UserPartInput[];
+    isError: boolean;
+    /** Answers the request for approval that has this `id`. The text of a refusal is its reason. */
+    approved: boolean;
+  }>;
 
-const RESULT_FIELDS = ["id", "toolName", "text", "isError"] as const;
+const RESULT_FIELDS = ["id", "toolName", "text", "isError", "approved", "cache"] as const;
+
+/** A tool's output is not the program's to fix, so a part of an unknown kind only gets a warning. */
+function resultPart(input: unknown): UserPart | object {
+  try {
+    return userPart(input);
+  } catch {
+    return Object.freeze({});
+  }
+}
 
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
   declare readonly id?: string;
   declare readonly toolName?: string;
   declare readonly text: string;
+  declare readonly parts?: readonly UserPart[];
   declare readonly isError: boolean;
+  declare readonly approved?: boolean;
+  declare readonly cache?: boolean;
 
   constructor(options: ToolExecutionResultOptions) {
-    check(
-      typeof options?.text === "string",
-      "A tool's result needs text; give a value as JSON.stringify(value).",
-    );
-    const { id, toolName, text } = options;
+    const approved = typeof options?.approved === "boolean" ? options.approved : null;
+    const parts = options?.parts ? Object.freeze([options.parts].flat().map(resultPart)) : null;
+    const text = options?.text ?? (parts || approved !== null ? "" : null);
+    check(typeof text === "string", "A tool's result needs text; give a value as JSON.stringify(value).");
+    const { id, toolName } = options;
     const isError = options.isError ?? false;
     checkStrings({ id, toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
-    assignAndFreeze(this, { role: "tool", id, toolName, text, isError });
+    assignAndFreeze(this, {
+      role: "tool",
+      id,
+      toolName,
+      text,
+      parts,
+      isError,
+      approved,
+      cache: cacheMarkOf(options),
+    });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
-    return builderOf(ToolExecutionResultMessage, {}, RESULT_FIELDS);
+    return builderOf(ToolExecutionResultMessage, {}, RESULT_FIELDS, ["parts"]);
   }
 
   static fromJSON(json: unknown): ToolExecutionResultMessage {
@@ -122,7 +163,7 @@ export class ToolExecutionResultMessage {
   }
 
   toBuilder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
-    return builderOf(ToolExecutionResultMessage, this, RESULT_FIELDS);
+    return builderOf(ToolExecutionResultMessage, this, RESULT_FIELDS, ["parts"]);
   }
 
   toJSON(): StoredChat {

@@ -1,4 +1,5 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, type Optional } from "../base/values.js";
 import type { ChatMessage } from "../model/messages.js";
 import { reopen, type StoredChat, store } from "../model/stored.js";
@@ -42,11 +43,17 @@ export class ChatRequest extends ParameterValues {
       parameters.toolChoice !== "REQUIRED" || parameters.toolSpecifications?.length,
       "The toolChoice REQUIRED needs a tool in toolSpecifications.",
     );
+    const { toolChoice: choice, toolSpecifications: tools } = parameters;
+    check(
+      typeof choice !== "object" || tools?.some(({ name }) => name === choice.name),
+      "The toolChoice names a tool that is not in toolSpecifications.",
+    );
     assignAndFreeze(this, {
       messages: Object.freeze(Array.from(options.messages, messageOf)),
       parameters,
       ...parameters,
     });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<ChatRequestOptions, ChatRequest> {

@@ -1,3 +1,4 @@
+import { unusedOptionsOf } from "../base/unused-options.js";
 import { check, isObject } from "../base/values.js";
 import { DIALECTS, type Dialect } from "../model/types.js";
 import { type CommonExports, encoder, type Instance } from "../wasm/instance.js";
@@ -9,6 +10,18 @@ export type RequestDialect = Exclude<Dialect, "openai-realtime" | "gemini-live" 
 
 export interface EncodeOptions {
   dialect: RequestDialect;
+  /** The server, where several share the dialect. Its differences are then allowed for. */
+  provider?:
+    | "azure"
+    | "vertex"
+    | "mistral"
+    | "deepseek"
+    | "groq"
+    | "openrouter"
+    | "ollama"
+    | "llama.cpp"
+    | "vllm"
+    | undefined;
   /** Asks for a stream, with usage. Default false. */
   stream?: boolean | undefined;
   /** The provider's own fields. Objects are merged into the body, lists are added to, and null removes. */
@@ -59,17 +72,33 @@ function encodeIn(writer: Instance<RequestExports>, json: string, options: Encod
   };
 }
 
+/** For what a constructor did not keep, in the words that the core has for an unknown member. */
+function unusedOptionWarnings(chat: ChatRequest): string[] {
+  const values = [...chat.messages, chat, chat.responseFormat, ...(chat.toolSpecifications ?? [])];
+  return values.flatMap((value, index) =>
+    unusedOptionsOf(value)
+      .filter((name) => !/^(llmweave|id|metadata)$/.test(name))
+      .map(
+        (name) =>
+          `${chat.messages[index] ? `messages[${index}]: ` : ""}"${name}" was left out: it is unknown.`,
+      ),
+  );
+}
+
 /** Writes a request for a provider, with all that its earlier answers must bring back. */
 export function encodeRequest(
   request: ChatRequest | ChatRequestOptions,
   options: EncodeOptions,
 ): EncodedRequest {
   check(isObject(options as unknown), 'encodeRequest needs options, such as { dialect: "openai-chat" }.');
-  const stored = (request instanceof ChatRequest ? request : new ChatRequest(request)).toJSON();
-  const json = JSON.stringify({ ...stored, extraBody: options.extraBody });
+  check(isObject(options.extraBody ?? {}), '"extraBody" must be an object.');
+  const chat = request instanceof ChatRequest ? request : new ChatRequest(request);
+  const json = JSON.stringify({ ...chat.toJSON(), provider: options.provider, extraBody: options.extraBody });
   const writer = acquireWriter<RequestExports>();
   try {
-    return encodeIn(writer, json, options);
+    const encoded = encodeIn(writer, json, options);
+    encoded.warnings = unusedOptionWarnings(chat).concat(encoded.warnings);
+    return encoded;
   } finally {
     writer.exports.request_free();
     releaseWriter(writer);

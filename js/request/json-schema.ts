@@ -1,17 +1,36 @@
 import { check, frozenCopy, isObject } from "../base/values.js";
 
-/** A JSON Schema, as plain data. */
+/** A JSON Schema as plain data, or a Standard JSON Schema, such as Zod's or ArkType's. */
 export type JsonSchema = object;
 
-export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
-  // What z.toJSONSchema returns is plain, but has a hidden "~standard" too.
-  const isValidator =
-    isObject(schema) &&
+/** What this library needs of StandardJSONSchemaV1 in @standard-schema/spec. */
+interface StandardJsonSchema {
+  readonly "~standard": {
+    readonly jsonSchema?: { readonly input?: (options: { target: string }) => object };
+  };
+}
+
+export function isStandardSchema(schema: unknown): schema is StandardJsonSchema {
+  // ArkType's is a function. What z.toJSONSchema returns is plain, but has a hidden "~standard" too.
+  return (
+    (isObject(schema) || typeof schema === "function") &&
     "~standard" in schema &&
-    (Object.getPrototypeOf(schema) !== Object.prototype || Object.keys(schema).includes("~standard"));
-  check(
-    isObject(schema) && !isValidator,
-    `${name} must be a JSON Schema object; convert a validator first, as with z.toJSONSchema().`,
+    (Object.getPrototypeOf(schema) !== Object.prototype || Object.keys(schema).includes("~standard"))
   );
-  return frozenCopy(schema);
+}
+
+export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
+  const misuse = `${name} must be a JSON Schema, or a Standard JSON Schema that converts to one.`;
+  if (!isStandardSchema(schema)) {
+    check(isObject(schema), misuse);
+    return frozenCopy(schema);
+  }
+  try {
+    // What the model writes is the validator's input.
+    const converted = schema["~standard"].jsonSchema?.input?.({ target: "draft-2020-12" });
+    if (converted) return frozenCopy({ ...converted, $schema: undefined });
+  } catch (cause) {
+    throw new TypeError(`${misuse} ${cause}`, { cause });
+  }
+  throw new TypeError(misuse);
 }

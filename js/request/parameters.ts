@@ -1,5 +1,14 @@
 import { type Builder, builderOf } from "../base/builder.js";
-import { assignAndFreeze, check, isName, isObject, membersSet, type Optional } from "../base/values.js";
+import {
+  assignAndFreeze,
+  check,
+  frozenCopy,
+  isName,
+  isObject,
+  membersSet,
+  type Optional,
+} from "../base/values.js";
+import { type Reasoning, reasoningOf } from "./reasoning.js";
 import { ResponseFormat, type ResponseFormatOptions } from "./response-format.js";
 import { ToolChoice, ToolSpecification, type ToolSpecificationOptions } from "./tools.js";
 
@@ -13,8 +22,11 @@ export type ChatRequestParametersOptions = Optional<{
   maxOutputTokens: number;
   stopSequences: readonly string[];
   toolSpecifications: readonly ToolSpecificationOptions[];
-  toolChoice: ToolChoice;
+  toolChoice: ToolChoice | { readonly name: string };
   responseFormat: ResponseFormatOptions;
+  reasoning: Reasoning;
+  /** Has the provider cache the system prompt and the history, where it does not by itself. */
+  cache: "auto";
 }>;
 
 export const SINGLE_PARAMETERS = [
@@ -27,6 +39,8 @@ export const SINGLE_PARAMETERS = [
   "maxOutputTokens",
   "toolChoice",
   "responseFormat",
+  "reasoning",
+  "cache",
 ] as const;
 export const LIST_PARAMETERS = ["stopSequences", "toolSpecifications"] as const;
 
@@ -57,7 +71,13 @@ function checkScalars(options: ChatRequestParametersOptions): void {
   expect("frequencyPenalty", Number.isFinite, "a number");
   expect("presencePenalty", Number.isFinite, "a number");
   expect("maxOutputTokens", (value) => Number.isSafeInteger(value) && value > 0, "a positive integer");
-  expect("toolChoice", (value) => Object.hasOwn(ToolChoice, value), "AUTO, REQUIRED or NONE");
+  expect(
+    "toolChoice",
+    (value: unknown) =>
+      isObject(value) ? `${Object.keys(value)}` === "name" : Object.hasOwn(ToolChoice, value as string),
+    "{ name }, AUTO, REQUIRED or NONE",
+  );
+  expect("cache", (value: unknown) => value === "auto", '"auto"');
   for (const name of LIST_PARAMETERS) expect(name, Array.isArray, "a list");
 }
 
@@ -82,8 +102,10 @@ export abstract class ParameterValues {
   declare readonly maxOutputTokens?: number;
   declare readonly stopSequences?: readonly string[];
   declare readonly toolSpecifications?: readonly ToolSpecification[];
-  declare readonly toolChoice?: ToolChoice;
+  declare readonly toolChoice?: ToolChoice | { readonly name: string };
   declare readonly responseFormat?: ResponseFormat;
+  declare readonly reasoning?: Reasoning;
+  declare readonly cache?: "auto";
 }
 
 /** How to answer. When two are combined, an unset list inherits and an empty one means none. */
@@ -92,7 +114,7 @@ export class ChatRequestParameters extends ParameterValues {
     super();
     checkOptionNames(options);
     checkScalars(options);
-    const { stopSequences, toolSpecifications, responseFormat: format } = options;
+    const { stopSequences, toolSpecifications, toolChoice, reasoning, responseFormat: format } = options;
     check(
       (stopSequences ?? []).every((stop) => typeof stop === "string" && stop),
       "Each stop sequence must be a string that is not empty.",
@@ -101,6 +123,8 @@ export class ChatRequestParameters extends ParameterValues {
       ...parametersIn(options),
       stopSequences: stopSequences && Object.freeze([...stopSequences]),
       toolSpecifications: toolSpecifications && toolsOf(toolSpecifications),
+      toolChoice: toolChoice && frozenCopy(toolChoice),
+      reasoning: reasoning == null ? null : reasoningOf(reasoning),
       responseFormat:
         format == null || format instanceof ResponseFormat ? format : new ResponseFormat(format),
     });

@@ -1,4 +1,5 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, isName } from "../base/values.js";
 import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
 
@@ -14,9 +15,11 @@ export interface NamedSchema {
 export interface ResponseFormatOptions {
   type: ResponseFormatType;
   jsonSchema?: NamedSchema | null | undefined;
+  /** Has the API hold the answer to the schema, where it does not always. */
+  strict?: boolean | null | undefined;
 }
 
-const FIELDS = ["type", "jsonSchema"] as const;
+const FIELDS = ["type", "jsonSchema", "strict"] as const;
 
 /** Made on first use: a static field would keep this class in every bundle. */
 const constants: { TEXT?: ResponseFormat; JSON?: ResponseFormat } = {};
@@ -29,6 +32,7 @@ function namedSchema({ name, schema }: NamedSchema): NamedSchema {
 export class ResponseFormat {
   declare readonly type: ResponseFormatType;
   declare readonly jsonSchema?: NamedSchema;
+  declare readonly strict?: boolean;
 
   constructor(options: ResponseFormatOptions) {
     check(
@@ -38,7 +42,14 @@ export class ResponseFormat {
     const { type, jsonSchema } = options;
     check(!("schema" in options), "A ResponseFormat takes its schema as jsonSchema: { name, schema }.");
     check(type === "JSON" || jsonSchema == null, 'A jsonSchema needs the type "JSON".');
-    assignAndFreeze(this, { type, jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema) });
+    // OpenAI has `strict` beside the schema's name, so it is taken there too.
+    const given = { ...jsonSchema, ...options, name: null, schema: null };
+    assignAndFreeze(this, {
+      type,
+      jsonSchema: jsonSchema == null ? null : namedSchema(jsonSchema),
+      strict: typeof given.strict === "boolean" ? given.strict : null,
+    });
+    recordUnusedOptions(this, given);
   }
 
   static get TEXT(): ResponseFormat {

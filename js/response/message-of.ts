@@ -1,17 +1,26 @@
 import { check, isObject } from "../base/values.js";
-import { AiMessage } from "../model/ai-message.js";
+import { AiMessage, type AiMessageOptions } from "../model/ai-message.js";
 import {
   type ChatMessage,
   SystemMessage,
+  type SystemMessageOptions,
   ToolExecutionResultMessage,
+  type ToolExecutionResultOptions,
   UserMessage,
+  type UserMessageOptions,
 } from "../model/messages.js";
 import { parseStored, type StoredChat } from "../model/stored.js";
 import { aiMessageOf } from "./chat-view.js";
 import { LlmResponse } from "./llm-response.js";
 
-/** A message, an answer, or the parsed stored form of either. */
-export type ChatMessageInput = ChatMessage | LlmResponse | StoredChat;
+type PlainMessage =
+  | ({ role: "system" } & SystemMessageOptions)
+  | ({ role: "user" } & UserMessageOptions)
+  | ({ role: "assistant" } & AiMessageOptions)
+  | ({ role: "tool" } & ToolExecutionResultOptions);
+
+/** A message, its options with a `role`, an answer, or the parsed stored form of either. */
+export type ChatMessageInput = ChatMessage | PlainMessage | LlmResponse | StoredChat;
 
 /** Reopens any stored message, given as text or parsed. A stored `LlmResponse` gives an `AiMessage`. */
 export function messageFromJSON(json: unknown): ChatMessage {
@@ -32,13 +41,25 @@ export function messageFromJSON(json: unknown): ChatMessage {
   }
 }
 
+/** A copy of an `AiMessage` has its views beside its parts. As options they would replace those. */
+function withoutViews(copy: AiMessageOptions): AiMessageOptions {
+  const views = new AiMessage({ parts: copy.parts });
+  const isView = ([name, value]: [string, unknown]) =>
+    name !== "parts" && JSON.stringify(value) === JSON.stringify(Reflect.get(views, name));
+  return Object.fromEntries(Object.entries(copy).filter((entry) => !isView(entry)));
+}
+
 export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
   if (input instanceof LlmResponse) return aiMessageOf(input);
   const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
   if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
-  check(
-    isObject(input) && "llmweave" in input,
-    `messages[${index}] is no message. Use a SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage or LlmResponse.`,
-  );
-  return messageFromJSON(input);
+  if (isObject(input) && "llmweave" in input) return messageFromJSON(input);
+  const plain = input as PlainMessage;
+  const misuse = `messages[${index}] is no message. Use a message class, an LlmResponse, or { role, text } with the role system, user, assistant or tool.`;
+  check(isObject(input) && !("content" in input), misuse);
+  if (plain.role === "system") return new SystemMessage(plain);
+  if (plain.role === "user") return new UserMessage(plain);
+  if (plain.role === "tool") return new ToolExecutionResultMessage(plain);
+  check(plain.role === "assistant", misuse);
+  return new AiMessage(withoutViews(plain));
 }

@@ -37,6 +37,36 @@ const STORED = [
   ],
 ];
 
+const png = { inlineData: { mimeType: "image/png", data: "AQL/" } };
+const MARKED = [
+  new SystemMessage({ text: "Be brief.", cache: true }),
+  new UserMessage({ text: "Look", parts: [png], cache: true }),
+  new AiMessage({ text: "Hi", cache: true }),
+  new ToolExecutionResultMessage({ id: "c", parts: ["Now:", png], approved: true, cache: true }),
+];
+
+test("a mark, a result's parts and an approval survive storage and a builder", () => {
+  for (const message of MARKED) {
+    assert.equal(message.cache, true);
+    assert.deepEqual(messageFromJSON(JSON.stringify(message)), message);
+    assert.deepEqual(message.toBuilder().build(), message);
+  }
+});
+
+test("a message may be a plain object, or a plain copy of one", () => {
+  const { aiMessage } = answer.toChatResponse();
+  const messages = [...MARKED, aiMessage];
+  assert.deepEqual(new ChatRequest({ messages: structuredClone(messages) }).messages, messages);
+  const bytes = { inlineData: { mimeType: "image/png", data: Uint8Array.of(1, 2, 255) } };
+  const [user, edited] = new ChatRequest({
+    messages: [
+      { role: "user", text: "Look", parts: [bytes], cache: true },
+      { ...aiMessage, text: "Wait." },
+    ],
+  }).messages;
+  assert.deepEqual([user, edited], [MARKED[1], aiMessage.toBuilder().text("Wait.").build()]);
+});
+
 for (const [message, json] of STORED) {
   test(`the stored form of ${message.constructor.name}`, () => {
     assert.equal(JSON.stringify(message), json);

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { type } from "arktype";
 import {
   ChatRequest,
   ChatRequestParameters,
@@ -87,8 +88,16 @@ test("invalid values throw a TypeError that names them", () => {
     [{ stopSequences: "END" }, /stopSequences must be a list/],
     [{ toolChoice: "auto" }, /AUTO, REQUIRED or NONE/],
     [{ toolChoice: ToolChoice.REQUIRED, toolSpecifications: [] }, /REQUIRED needs a tool/],
+    [{ toolChoice: { name: "time" }, toolSpecifications: [weather] }, /not in toolSpecifications/],
+    [{ toolChoice: { function: { name: "weather" } }, toolSpecifications: [weather] }, /{ name }/],
+    [{ reasoning: "high" }, /reasoning takes an effort/],
+    [{ reasoning: { effort: "extreme" } }, /none, minimal, low/],
+    [{ reasoning: { budget: 5 } }, /budgetTokens/],
+    [{ reasoning: { budgetTokens: -1 } }, /0 or more/],
+    [{ cache: true }, /cache must be "auto"/],
+    [{ messages: [{ role: "robot", text: "Hi" }] }, /messages\[0\] is no message/],
     [{ toolSpecifications: [weather, weather] }, /Two tools/],
-    [{ toolSpecifications: [{ name: "a", parameters: z.object({}) }] }, /JSON Schema/],
+    [{ toolSpecifications: [{ name: "a", parameters: z.object({ at: z.date() }) }] }, /JSON Schema.*Date/],
     [{ toolSpecifications: [{ name: "a", parameters: v.object({}) }] }, /JSON Schema/],
     [{ responseFormat: { type: "TEXT", jsonSchema: { name: "a", schema: {} } } }, /needs the type "JSON"/],
     [{ responseFormat: { type: "JSON", jsonSchema: { type: "object" } } }, /needs a name/],
@@ -112,12 +121,33 @@ test("formats and tools have builders and constants", () => {
   );
 });
 
+test("a Standard JSON Schema becomes plain data, and a tool keeps it as its validator", () => {
+  for (const validator of [z.object({ city: z.string() }), type({ city: "string" })]) {
+    const tool = new ToolSpecification({ name: "a", parameters: validator, strict: true });
+    const parameters = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+    assert.deepEqual({ ...tool }, { name: "a", parameters, strict: true });
+    assert.equal(tool.validator, validator);
+    assert.equal(tool.toBuilder().description("b").build().validator, validator);
+    assert.equal(tool.toBuilder().parameters(parameters).build().validator, undefined);
+    const format = new ResponseFormat({ type: "JSON", jsonSchema: { name: "a", schema: validator } });
+    assert.deepEqual(format.jsonSchema.schema, parameters);
+  }
+  const counted = z.object({ count: z.string().transform(Number) });
+  assert.equal(
+    new ToolSpecification({ name: "a", parameters: counted }).parameters.properties.count.type,
+    "string",
+  );
+});
+
 test("a request goes to JSON and back, with members that it does not know", () => {
   const request = new ChatRequest({
     messages: [hi],
     modelName: "m",
     toolSpecifications: [weather],
     responseFormat: ResponseFormat.JSON,
+    toolChoice: { name: "weather" },
+    reasoning: { effort: "low", budgetTokens: 2048 },
+    cache: "auto",
   });
   assert.deepEqual(ChatRequest.fromJSON(JSON.stringify(request)), request);
   assert.equal(ChatRequest.fromJSON({ ...request.toJSON(), seed: 7 }).toJSON().seed, 7);

@@ -30,6 +30,7 @@ test("the least request says nothing that was not asked for", () => {
       { messages: [{ role: "user", content: [{ text: "Hi" }] }] },
       { model: "m", messages, stream: false },
       { model: "m", messages, stream: false },
+      { model: "m", input: [{ type: "user_input", content: [{ type: "text", text: "Hi" }] }] },
     ],
   );
 });
@@ -82,16 +83,21 @@ test("toolChoice AUTO and NONE", () => {
   const choice = (dialect, toolChoice) => {
     const { body, warnings } = encode(dialect, { toolChoice, toolSpecifications: [{ name: "f" }] });
     if (!body.tools && !body.toolConfig) return `no tools, ${warnings.length} warning`;
-    return body.tool_choice ?? body.toolConfig?.toolChoice ?? body.toolConfig?.functionCallingConfig.mode;
+    return (
+      body.tool_choice ??
+      body.generation_config?.tool_choice ??
+      body.toolConfig?.toolChoice ??
+      body.toolConfig?.functionCallingConfig.mode
+    );
   };
   assert.deepEqual(
     DIALECTS.map((dialect) => choice(dialect, "AUTO")),
-    ["auto", "auto", { type: "auto" }, "AUTO", { auto: {} }, undefined, undefined],
+    ["auto", "auto", { type: "auto" }, "AUTO", { auto: {} }, undefined, undefined, "auto"],
   );
   const none = "no tools, 1 warning";
   assert.deepEqual(
     DIALECTS.map((dialect) => choice(dialect, "NONE")),
-    ["none", "none", { type: "none" }, "NONE", none, none, "NONE"],
+    ["none", "none", { type: "none" }, "NONE", none, none, "NONE", "none"],
   );
 });
 
@@ -114,7 +120,16 @@ test("JSON without a schema", () => {
     );
   });
   const object = { type: "json_object" };
-  assert.deepEqual(formats, [object, object, 1, { responseMimeType: "application/json" }, 1, "json", object]);
+  assert.deepEqual(formats, [
+    object,
+    object,
+    1,
+    { responseMimeType: "application/json" },
+    1,
+    "json",
+    object,
+    { type: "text", mime_type: "application/json" },
+  ]);
 });
 
 const inline = (mimeType, displayName) => ({ inlineData: { mimeType, data: "SGk=", displayName } });
@@ -122,7 +137,7 @@ const linked = (mimeType, fileUri) => ({ fileData: { mimeType, fileUri } });
 const WEB = "https://example.com/a";
 const PDF = "data:application/pdf;base64,SGk=";
 
-/** What each dialect but Gemini makes of a file; the others warn. Gemini takes them all as they are. */
+/** What each dialect but Gemini's makes of a file; the others warn. Gemini takes them all as they are. */
 const FILES = [
   [
     inline("application/pdf", "a b.pdf"),
@@ -196,7 +211,7 @@ for (const [part, expected] of FILES) {
     assert.deepEqual(encode("gemini", { messages }).body.contents[0].parts[1], {
       [Object.keys(part)[0]]: file,
     });
-    for (const dialect of DIALECTS.filter((name) => name !== "gemini")) {
+    for (const dialect of DIALECTS.filter((name) => !name.startsWith("gemini"))) {
       const { body, warnings } = encode(dialect, { messages });
       const { content } = (body.messages ?? body.input)[0];
       const sent = Array.isArray(content) ? content[1] : content;

@@ -106,7 +106,7 @@ test("a result without an id answers by the tool's name", () => {
   assert.deepEqual([calls.map(({ result }) => result.text), warnings], [["1", "2"], []]);
 });
 
-test("Mistral's models get ids of nine letters or digits", () => {
+test("Mistral's models, on any server, get ids of nine letters or digits", () => {
   const { calls } = send("openai-chat", [calling("toolu_01", "abcDEF123")], { modelName: "mistral-large" });
   assert.match(calls.map(({ call }) => call).join(" "), /^[a-z\d]{9} abcDEF123$/);
 });

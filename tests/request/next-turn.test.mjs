@@ -74,10 +74,10 @@ function checkOwnState(answer, { json, body }) {
 }
 
 function checkForeignState(answer, { json, warnings }) {
-  for (const { thoughtSignature, providerBlock, thought } of answer.content.parts) {
+  for (const { thoughtSignature, providerBlock, thought, text } of answer.content.parts) {
     if (thoughtSignature)
       assert.ok(!json.includes(`"${inJson(thoughtSignature)}"`), "a foreign signature is left out");
-    if (thoughtSignature || providerBlock || thought)
+    if (thoughtSignature || providerBlock || (thought && text))
       assert.ok(warnings.length, "what is left out is reported");
   }
 }

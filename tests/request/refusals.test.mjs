@@ -73,3 +73,50 @@ test("a schema under the wrong name is not dropped", () => {
     /jsonSchema: { name, schema }/,
   );
 });
+
+test("Bedrock gets only the formats in its enums", () => {
+  const formatOf = (mimeType) =>
+    Object.values(encode("bedrock", [hi, file(mimeType)]).body.messages[0].content[1] ?? {})[0]?.format;
+  assert.deepEqual(
+    ["video/3gpp", "video/x-flv", "video/x-ms-wmv", "audio/x-m4a", "video/x-msvideo"].map(formatOf),
+    ["three_gp", "flv", "wmv", "m4a", undefined],
+  );
+  assert.match(
+    encode("bedrock", [hi, file("application/zip")]).warnings,
+    /"application\/zip" part was left out/,
+  );
+});
+
+test("a member that is not read has a warning, wherever it is", () => {
+  const extra = { cache_control: { type: "ephemeral" } };
+  const call = new AiMessage({ toolCalls: [{ id: "a", name: "f", arguments: "{}" }] });
+  const format = { type: "JSON", jsonSchema: { name: "s", schema: { type: "string" } } };
+  for (const [messages, parameters] of [
+    [[new SystemMessage({ text: "A", ...extra }), hi]],
+    [[{ role: "user", text: "A", ...extra }]],
+    [[{ llmweave: 1, role: "user", text: "A", ...extra }]],
+    [[new UserMessage([{ text: "A", ...extra }])]],
+    [[new UserMessage([{ inlineData: { mimeType: "image/png", data: "AAAA", ...extra } }])]],
+    [[hi, new AiMessage({ parts: [{ text: "A" }, { text: "B", ...extra }] })]],
+    [[hi, call, { role: "tool", id: "a", text: "A", ...extra }]],
+    [[hi], { toolSpecifications: [{ name: "f", ...extra }] }],
+    [[hi], { responseFormat: { ...format, ...extra } }],
+    [[hi], { responseFormat: { ...format, jsonSchema: { ...format.jsonSchema, ...extra } } }],
+    [[hi], { llmweave: 1, ...extra }],
+  ]) {
+    assert.match(
+      encode("anthropic", messages, parameters).warnings,
+      /^(messages\[\d\]: )?"cache_control" was left out: it is unknown\.$/,
+    );
+  }
+  const odd = { role: "tool", id: "a", text: "A", parts: [{ type: "image" }] };
+  assert.match(encode("anthropic", [hi, call, odd]).warnings, /^messages\[2\]: A part of an unknown kind/);
+});
+
+test("what is the program's own has no warning", () => {
+  const messages = [{ role: "user", text: "A", id: "1", metadata: { a: 1 } }];
+  assert.equal(
+    encode("anthropic", messages, { toolSpecifications: [{ name: "f", execute() {} }] }).warnings,
+    "",
+  );
+});

@@ -98,6 +98,18 @@ function gemini(contents) {
   );
 }
 
+function interactions(steps) {
+  return steps.flatMap((step) => {
+    if (step.type === "function_call") return { call: step.id, name: step.name, args: step.arguments };
+    if (step.type === "function_result")
+      return { result: step.call_id, text: step.result, isError: step.is_error };
+    const role = step.type === "user_input" ? "user" : "assistant";
+    if (!/^(user_input|model_output)$/.test(step.type)) return { role };
+    assert.ok(step.content.length, "a step has content");
+    return step.content.map(({ text }) => ({ role, text }));
+  });
+}
+
 const READERS = {
   "openai-chat": ({ messages }) => chatLike(messages, JSON.parse),
   "openai-responses": ({ input }) => responses(input),
@@ -106,6 +118,7 @@ const READERS = {
   bedrock: ({ messages }) => alternating(messages),
   ollama: ({ messages }) => chatLike(messages, (args) => args),
   cohere: ({ messages }) => chatLike(messages, JSON.parse),
+  "gemini-interactions": ({ input }) => interactions(input),
 };
 
 export const DIALECTS = Object.keys(READERS);
@@ -118,6 +131,7 @@ export const ACCEPTABLE_ID = {
   bedrock: /^[\w-]{1,64}$/,
   ollama: /./,
   cohere: /./,
+  "gemini-interactions": /./,
 };
 
 /** `calls` each have the `result` that answers them; `said` is all of the model's text. */

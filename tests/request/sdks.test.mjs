@@ -1,19 +1,10 @@
 // One conversation, written by hand for each official SDK, must reach the wire as ours does.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import Anthropic from "@anthropic-ai/sdk";
-import {
-  BedrockRuntimeClient,
-  ConverseCommand,
-  ConverseStreamCommand,
-} from "@aws-sdk/client-bedrock-runtime";
-import { GoogleGenAI } from "@google/genai";
-import { CohereClientV2 } from "cohere-ai";
+import { ConverseCommand, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import { AiMessage, encodeRequest, SystemMessage, ToolExecutionResultMessage, UserMessage } from "llmweave";
-import { Ollama } from "ollama";
-import OpenAI from "openai";
+import { anthropic, bedrock, cohere, google, ollama, openai, sentBy, vertex } from "./sdk-clients.mjs";
 
-const base = "http://127.0.0.1"; // Never contacted: each SDK is given `fetch`.
 const [model, system, prompt, said, result] = [
   "model-1.5",
   "Be brief.",
@@ -22,7 +13,12 @@ const [model, system, prompt, said, result] = [
   "18 °C",
 ];
 const [id, name, description, args] = ["call_1", "weather", "The weather now.", { city: "Zürich" }];
-const schema = { type: "object", properties: { city: { type: "string" } }, required: ["city"] };
+const schema = {
+  type: "object",
+  properties: { city: { type: "string" } },
+  required: ["city"],
+  additionalProperties: false,
+};
 const picture = Uint8Array.of(137, 80, 78, 71);
 const data = Buffer.from(picture).toString("base64");
 const dataUrl = `data:image/png;base64,${data}`;
@@ -50,7 +46,6 @@ const request = {
 
 const tools = [{ type: "function", function: { name, description, parameters: schema } }];
 const calls = [{ id, type: "function", function: { name, arguments: JSON.stringify(args) } }];
-const openai = (fetch) => new OpenAI({ apiKey: "unused", baseURL: base, fetch, maxRetries: 0 });
 
 /** `lacks` is what the dialect must warn of; `unset` is left out of our request. */
 const SDKS = {
@@ -97,7 +92,7 @@ const SDKS = {
               { type: "input_image", detail: "auto", image_url: dataUrl },
             ],
           },
-          { role: "assistant", content: said },
+          { type: "message", role: "assistant", content: said },
           { type: "function_call", call_id: id, name, arguments: JSON.stringify(args) },
           { type: "function_call_output", call_id: id, output: result },
         ],
@@ -114,7 +109,7 @@ const SDKS = {
     lacks: ["frequencyPenalty", "presencePenalty"],
     unset: { temperature: null, topP: null, topK: null }, // The SDK's version of the API has none.
     send: (fetch, stream) =>
-      new Anthropic({ apiKey: "unused", baseURL: base, fetch, maxRetries: 0 }).messages.create({
+      anthropic(fetch).messages.create({
         model,
         system: [{ type: "text", text: system }],
         messages: [
@@ -145,11 +140,7 @@ const SDKS = {
   gemini: {
     lacks: [],
     send(fetch, stream) {
-      const { models } = new GoogleGenAI({
-        apiKey: "unused",
-        vertexai: false,
-        httpOptions: { baseUrl: base, fetch },
-      });
+      const { models } = google(fetch);
       const thoughtSignature = "skip_thought_signature_validator";
       return models[stream ? "generateContentStream" : "generateContent"]({
         model,
@@ -175,18 +166,40 @@ const SDKS = {
       });
     },
   },
+  "gemini-interactions": {
+    lacks: ["topK", "frequencyPenalty", "presencePenalty"],
+    send: (fetch, stream) =>
+      google(fetch).interactions.create({
+        model,
+        system_instruction: system,
+        input: [
+          {
+            type: "user_input",
+            content: [
+              { type: "text", text: prompt },
+              { type: "image", mime_type: "image/png", data },
+            ],
+          },
+          { type: "model_output", content: [{ type: "text", text: said }] },
+          { type: "function_call", id, name, arguments: args },
+          { type: "function_result", call_id: id, name, result },
+        ],
+        tools: [{ type: "function", name, description, parameters: schema }],
+        generation_config: {
+          temperature: 0.5,
+          top_p: 0.9,
+          max_output_tokens: 100,
+          stop_sequences: stop,
+          tool_choice: "any",
+        },
+        response_format: { type: "text", mime_type: "application/json", schema },
+        ...(stream && { stream }),
+      }),
+  },
   bedrock: {
     lacks: ["topK", "frequencyPenalty", "presencePenalty"],
     send: (fetch, stream) =>
-      new BedrockRuntimeClient({
-        region: "us-east-1",
-        endpoint: base,
-        maxAttempts: 1,
-        credentials: { accessKeyId: "unused", secretAccessKey: "unused" },
-        requestHandler: {
-          handle: ({ path, method, headers, body }) => fetch(base + path, { method, headers, body }),
-        },
-      }).send(
+      bedrock(fetch).send(
         new (stream ? ConverseStreamCommand : ConverseCommand)({
           modelId: model,
           system: [{ text: system }],
@@ -218,7 +231,7 @@ const SDKS = {
   ollama: {
     lacks: ["REQUIRED"],
     send: (fetch, stream) =>
-      new Ollama({ host: base, fetch }).chat({
+      ollama(fetch).chat({
         model,
         messages: [
           { role: "system", content: system },
@@ -243,9 +256,7 @@ const SDKS = {
   cohere: {
     lacks: [],
     send: (fetch, stream) =>
-      new CohereClientV2({ token: "unused", baseUrl: base, fetch, maxRetries: 0 })[
-        stream ? "chatStream" : "chat"
-      ]({
+      cohere(fetch)[stream ? "chatStream" : "chat"]({
         model,
         messages: [
           { role: "system", content: system },
@@ -273,17 +284,6 @@ const SDKS = {
   },
 };
 
-async function sentBy(send, stream) {
-  let sent;
-  const fetch = async (url, init) => {
-    sent = new Request(url, init);
-    return Response.json({}, { status: 400 }); // After a throw, an SDK leaves its timer running.
-  };
-  const error = await send(fetch, stream).catch((thrown) => thrown);
-  if (!sent) throw error;
-  return sent;
-}
-
 for (const [dialect, { send, lacks, unset }] of Object.entries(SDKS)) {
   for (const stream of [false, true]) {
     test(`${dialect}, ${stream ? "streamed" : "whole"}`, async () => {
@@ -300,4 +300,247 @@ for (const [dialect, { send, lacks, unset }] of Object.entries(SDKS)) {
       );
     });
   }
+}
+
+const screenshot = { inlineData: { mimeType: "image/png", data } };
+const ephemeral = { cache_control: { type: "ephemeral" } };
+const cachePoint = { cachePoint: { type: "default" } };
+const strictTool = { name, description, parameters: schema, strict: true };
+
+/** The options that are set once for every dialect. */
+const withOptions = {
+  modelName: "m",
+  messages: [
+    { role: "system", text: system },
+    { role: "user", text: prompt },
+    { role: "assistant", toolCalls: [{ id, name, arguments: JSON.stringify(args) }] },
+    { role: "tool", id, text: result, parts: [screenshot] },
+  ],
+  toolSpecifications: [strictTool],
+  toolChoice: { name },
+  responseFormat: { type: "JSON", jsonSchema: { name: "place", schema }, strict: true },
+  reasoning: { effort: "low" },
+  cache: "auto",
+};
+
+const chatHistory = [
+  { role: "system", content: system },
+  { role: "user", content: prompt },
+];
+
+const geminiWithOptions = (client, ids) =>
+  client.models.generateContent({
+    model: "m",
+    contents: [
+      { role: "user", parts: [{ text: prompt }] },
+      {
+        role: "model",
+        parts: [
+          { functionCall: { ...ids, name, args }, thoughtSignature: "skip_thought_signature_validator" },
+        ],
+      },
+      {
+        role: "user",
+        parts: [{ functionResponse: { ...ids, name, response: { output: result }, parts: [screenshot] } }],
+      },
+    ],
+    config: {
+      systemInstruction: { parts: [{ text: system }] },
+      tools: [{ functionDeclarations: [{ name, description, parametersJsonSchema: schema }] }],
+      toolConfig: { functionCallingConfig: { mode: "ANY", allowedFunctionNames: [name] } },
+      responseMimeType: "application/json",
+      responseJsonSchema: schema,
+      thinkingConfig: { thinkingLevel: "LOW" },
+    },
+  });
+
+const interactionsWithOptions = (client) =>
+  client.interactions.create({
+    model: "m",
+    system_instruction: system,
+    input: [
+      { type: "user_input", content: [{ type: "text", text: prompt }] },
+      { type: "function_call", id, name, arguments: args },
+      {
+        type: "function_result",
+        call_id: id,
+        name,
+        result: [
+          { type: "text", text: result },
+          { type: "image", mime_type: "image/png", data },
+        ],
+      },
+    ],
+    tools: [{ type: "function", name, description, parameters: schema }],
+    generation_config: {
+      thinking_level: "low",
+      tool_choice: { allowed_tools: { mode: "any", tools: [name] } },
+    },
+    response_format: { type: "text", mime_type: "application/json", schema },
+  });
+
+/** By dialect, and then provider: how many warnings are due, and the SDK's call. */
+const WITH_OPTIONS = {
+  "openai-chat": [
+    1,
+    (fetch) =>
+      openai(fetch).chat.completions.create({
+        model: "m",
+        messages: [
+          ...chatHistory,
+          { role: "assistant", content: null, tool_calls: calls },
+          { role: "tool", tool_call_id: id, content: result },
+          { role: "user", content: [{ type: "image_url", image_url: { url: dataUrl } }] },
+        ],
+        tools: [{ type: "function", function: strictTool }],
+        tool_choice: { type: "function", function: { name } },
+        response_format: { type: "json_schema", json_schema: { name: "place", schema, strict: true } },
+        reasoning_effort: "low",
+      }),
+  ],
+  "openai-responses": [
+    0,
+    (fetch) =>
+      openai(fetch).responses.create({
+        model: "m",
+        input: [
+          ...chatHistory,
+          { type: "function_call", call_id: id, name, arguments: JSON.stringify(args) },
+          {
+            type: "function_call_output",
+            call_id: id,
+            output: [
+              { type: "input_text", text: result },
+              { type: "input_image", detail: "auto", image_url: dataUrl },
+            ],
+          },
+        ],
+        tools: [{ type: "function", ...strictTool }],
+        tool_choice: { type: "function", name },
+        text: { format: { type: "json_schema", name: "place", schema, strict: true } },
+        reasoning: { effort: "low" },
+      }),
+  ],
+  anthropic: [
+    0,
+    (fetch) =>
+      anthropic(fetch).messages.create({
+        model: "m",
+        max_tokens: 20480,
+        system: [{ type: "text", text: system, ...ephemeral }],
+        messages: [
+          { role: "user", content: [{ type: "text", text: prompt }] },
+          { role: "assistant", content: [{ type: "tool_use", id, name, input: args }] },
+          {
+            role: "user",
+            content: [
+              {
+                type: "tool_result",
+                tool_use_id: id,
+                content: [
+                  { type: "text", text: result },
+                  { type: "image", source: { type: "base64", media_type: "image/png", data } },
+                ],
+                ...ephemeral,
+              },
+            ],
+          },
+        ],
+        tools: [{ name, description, input_schema: schema, strict: true }],
+        tool_choice: { type: "tool", name },
+        thinking: { type: "adaptive" },
+        output_config: { format: { type: "json_schema", schema }, effort: "low" },
+      }),
+  ],
+  gemini: [0, (fetch) => geminiWithOptions(google(fetch), { id })],
+  "gemini vertex": [0, (fetch) => geminiWithOptions(vertex(fetch), {})],
+  "gemini-interactions": [0, (fetch) => interactionsWithOptions(google(fetch))],
+  "gemini-interactions vertex": [0, (fetch) => interactionsWithOptions(vertex(fetch))],
+  bedrock: [
+    0,
+    (fetch) =>
+      bedrock(fetch).send(
+        new ConverseCommand({
+          modelId: "m",
+          system: [{ text: system }, cachePoint],
+          messages: [
+            { role: "user", content: [{ text: prompt }] },
+            { role: "assistant", content: [{ toolUse: { toolUseId: id, name, input: args } }] },
+            {
+              role: "user",
+              content: [
+                {
+                  toolResult: {
+                    toolUseId: id,
+                    content: [{ text: result }, { image: { format: "png", source: { bytes: picture } } }],
+                  },
+                },
+                cachePoint,
+              ],
+            },
+          ],
+          toolConfig: {
+            tools: [{ toolSpec: { name, description, inputSchema: { json: schema }, strict: true } }],
+            toolChoice: { tool: { name } },
+          },
+          additionalModelRequestFields: { thinking: { type: "adaptive" } },
+          outputConfig: {
+            textFormat: {
+              type: "json_schema",
+              structure: { jsonSchema: { name: "place", schema: JSON.stringify(schema) } },
+            },
+            effort: "low",
+          },
+        }),
+      ),
+  ],
+  ollama: [
+    4,
+    (fetch) =>
+      ollama(fetch).chat({
+        model: "m",
+        messages: [
+          ...chatHistory,
+          { role: "assistant", content: "", tool_calls: [{ id, function: { name, arguments: args } }] },
+          { role: "tool", tool_name: name, tool_call_id: id, content: result },
+          { role: "user", content: "", images: [picture] },
+        ],
+        tools,
+        format: schema,
+        think: "low",
+        stream: false,
+      }),
+  ],
+  cohere: [
+    2,
+    (fetch) =>
+      cohere(fetch).chat({
+        model: "m",
+        messages: [
+          ...chatHistory,
+          { role: "assistant", toolCalls: calls },
+          { role: "tool", toolCallId: id, content: result },
+          { role: "user", content: [{ type: "image_url", imageUrl: { url: dataUrl } }] },
+        ],
+        tools,
+        strictTools: true,
+        toolChoice: "REQUIRED",
+        responseFormat: { type: "json_object", jsonSchema: schema },
+        thinking: { type: "enabled", tokenBudget: 2048 },
+      }),
+  ],
+};
+
+for (const [server, [warningCount, send]] of Object.entries(WITH_OPTIONS)) {
+  test(`${server}, with reasoning, caching, a strict named tool and a screenshot`, async () => {
+    const [dialect, provider] = server.split(" ");
+    const theirs = await sentBy(send);
+    const ours = encodeRequest(withOptions, { dialect, provider });
+    assert.equal(
+      (provider ? "/v1beta1/projects/p/locations/l" : "") + ours.path,
+      new URL(theirs.url).pathname,
+    );
+    assert.deepEqual(JSON.parse(ours.body), await theirs.json());
+    assert.equal(ours.warnings.length, warningCount, ours.warnings.join("\n"));
+  });
 }

@@ -8,7 +8,9 @@ enum {
 };
 
 static bool is_valid_id(const llmw_encoder *encoder, llmw_string id) {
-  bool must_be_plain = llmw_text_contains(encoder->model, "stral|xtral");
+  /* The tokeniser of Mistral's models checks ids, on whichever server it runs. */
+  bool must_be_plain = llmw_has_rule(encoder, LLMW_RULE_PLAIN_IDS) ||
+                       llmw_text_contains(encoder->model, "stral|xtral");
   for (size_t i = 0; i < id.len; i++) {
     char c = id.data[i];
     if (!llmw_is_alphanumeric(c) && (must_be_plain || (c != '_' && c != '-'))) return false;
@@ -35,8 +37,9 @@ static llmw_string generate_id(llmw_encoder *encoder, llmw_string id) {
 
 llmw_string llmw_valid_call_id(llmw_encoder *encoder, llmw_string id, bool is_native) {
   bool is_made_up = llmw_text_is(id, "|" LLMW_MADE_UP_ID "*");
-  if (!encoder->dialect->longest_id) return is_made_up ? LLMW_NO_TEXT : id;
-  bool is_own = is_native && !is_made_up;
+  if (!encoder->dialect->longest_id)
+    return is_made_up || llmw_has_rule(encoder, LLMW_RULE_NO_IDS) ? LLMW_NO_TEXT : id;
+  bool is_own = is_native && !is_made_up && !llmw_has_rule(encoder, LLMW_RULE_PLAIN_IDS);
   /* Some Chat servers number their calls afresh in every answer, and want those ids back. */
   bool may_recur = is_own && encoder->target == LLMW_DIALECT_OPENAI_CHAT;
   bool is_kept =

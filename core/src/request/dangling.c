@@ -52,12 +52,15 @@ void llmw_drop_dangling_pieces(llmw_encoder *encoder) {
   for (llmw_piece *piece = all.end; piece != all.first;) {
     encoder->message = (--piece)->message;
     if (is_unanswered_server_call(encoder, piece, kept)) {
-      llmw_warn(encoder, "A % block that never got its result was left out.", piece->values.name);
+      llmw_warn_about(encoder, "A % block that never got its result was left out.",
+                      piece->values.name);
     } else if (is_final_thinking(encoder, piece, kept)) {
-      llmw_warn(encoder, "Thinking without what it led to was left out.", LLMW_NO_TEXT);
+      llmw_warn(encoder, "Thinking without what it led to was left out.");
     } else {
       *--kept.first = *piece;
+      continue;
     }
+    if (piece != all.first) piece[-1].ends_cache |= piece->ends_cache;
   }
   if (kept.first != kept.end) trim_last_text(encoder, kept.end - 1);
   encoder->pieces.len = 0;

@@ -7,7 +7,7 @@ enum {
   LONGEST_LABEL = 100
 };
 
-/* The subtypes that are not their own extension. */
+/* The subtypes that are not their own extension, or Bedrock's name for it. */
 static const struct {
   const char *subtypes;
   const char *extension;
@@ -22,6 +22,11 @@ static const struct {
     {"x-wav|wave", "wav"},
     {"quicktime", "mov"},
     {"x-matroska", "mkv"},
+    {"3gpp", "three_gp"},
+    {"x-flv", "flv"},
+    {"x-ms-wmv", "wmv"},
+    {"x-m4a", "m4a"},
+    {"x-flac", "flac"},
 };
 
 static llmw_string extension_of(llmw_string mime) {
@@ -43,7 +48,8 @@ static llmw_string label_of(llmw_encoder *encoder, llmw_string name) {
     llmw_buffer_add_char(&label, (char)(llmw_is_alphanumeric(name.data[i]) ? name.data[i] : '-'));
   }
   llmw_buffer_add_char(&label, '-');
-  llmw_buffer_add_number(&label, LLMW_ITEM_COUNT(llmw_piece, encoder->pieces));
+  llmw_buffer_add_number(&label,
+                         LLMW_ITEM_COUNT(llmw_piece, encoder->pieces) + encoder->nested_pieces);
   return llmw_keep(encoder, &label);
 }
 
@@ -61,16 +67,13 @@ static void unpack_data_url(llmw_values *values) {
   values->uri = LLMW_NO_TEXT;
 }
 
-static void add_file(llmw_encoder *encoder, llmw_json *file) {
+static bool add_file(llmw_encoder *encoder, llmw_json *file) {
   llmw_values values = {.mime = llmw_json_text_at(file, "mimeType"),
                         .name = llmw_json_text_at(file, "displayName"),
                         .data = llmw_json_text_at(file, "data"),
                         .uri = llmw_json_text_at(file, "fileUri")};
-  if (!values.mime.len || (!values.data.len && !values.uri.len)) {
-    llmw_reject(encoder, "A user's part needs text, inlineData or fileData, with its mimeType.",
-                LLMW_NO_TEXT);
-    return;
-  }
+  if (!values.mime.len || (!values.data.len && !values.uri.len)) return false;
+  llmw_warn_unknown(encoder, file, "mimeType|displayName|data|fileUri");
   if (llmw_text_is(values.uri, "data:*")) unpack_data_url(&values);
   size_t parameters = llmw_text_find(values.mime, LLMW_LITERAL(";"));
   llmw_string type = {values.mime.data,
@@ -78,9 +81,10 @@ static void add_file(llmw_encoder *encoder, llmw_json *file) {
   values.format = extension_of(type);
   if (llmw_text_is(type, "image/jpg")) values.mime = LLMW_LITERAL("image/jpeg");
   if (kind_of(type) == LLMW_PIECE_IMAGE && values.data.len &&
-      encoder->target != LLMW_DIALECT_GEMINI && !llmw_text_is(values.format, "jpeg|png|gif|webp")) {
-    llmw_warn(encoder, "An image of type % was sent, but @ documents only JPEG, PNG, GIF and WebP.",
-              type);
+      !llmw_can(encoder, LLMW_CAN_ANY_IMAGE) && !llmw_text_is(values.format, "jpeg|png|gif|webp")) {
+    llmw_warn_about(encoder,
+                    "An image of type % was sent, but @ documents only JPEG, PNG, GIF and WebP.",
+                    type);
   }
   values.label = label_of(encoder, values.name);
   if (llmw_text_is_like(values.uri, "http:*|https:*")) values.url = values.uri;
@@ -93,13 +97,19 @@ static void add_file(llmw_encoder *encoder, llmw_json *file) {
     values.text = llmw_keep(encoder, &sanitized);
   }
   llmw_add_piece(encoder, kind_of(type), &values);
+  return true;
 }
 
-void llmw_add_user_part(llmw_encoder *encoder, llmw_json *part) {
+void llmw_add_prompt(llmw_encoder *encoder, llmw_string text) {
+  if (llmw_text_trim(text).len)
+    llmw_add_piece(encoder, LLMW_PIECE_PROMPT, &(llmw_values){.text = text});
+}
+
+bool llmw_add_user_part(llmw_encoder *encoder, llmw_json *part) {
   llmw_json *text = llmw_json_member(part, LLMW_LITERAL("text"));
-  if (!llmw_json_is(text, LLMW_JSON_STRING)) {
-    add_file(encoder, llmw_json_get(part, "inlineData|fileData"));
-  } else if (llmw_text_trim(llmw_json_text(text)).len) {
-    llmw_add_piece(encoder, LLMW_PIECE_PROMPT, &(llmw_values){.text = llmw_json_text(text)});
-  }
+  bool is_text = llmw_json_is(text, LLMW_JSON_STRING);
+  llmw_warn_unknown(encoder, part, is_text ? "text" : "inlineData|fileData");
+  if (!is_text) return add_file(encoder, llmw_json_get(part, "inlineData|fileData"));
+  llmw_add_prompt(encoder, llmw_json_text(text));
+  return true;
 }

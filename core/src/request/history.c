@@ -4,6 +4,16 @@
 #include "request/parts.h"
 #include "stored/keys.h"
 
+const char *const llmw_role_names[] = {"system", "user", "assistant", "tool"};
+
+llmw_role llmw_role_of(llmw_json *message) {
+  llmw_json *name = llmw_json_get(message, "role");
+  if (!name && llmw_json_has(message, "llmweave")) return LLMW_ROLE_ASSISTANT; /* A response. */
+  llmw_role role = LLMW_ROLE_SYSTEM;
+  while (role < LLMW_ROLES && !llmw_json_is_word(name, llmw_role_names[role])) role++;
+  return role;
+}
+
 static llmw_origin origin_of(const llmw_encoder *encoder, llmw_json *message) {
   llmw_dialect outer = llmw_dialect_named(llmw_json_text_at(message, "dialect"));
   llmw_dialect inner = llmw_dialect_named(
@@ -38,25 +48,44 @@ static llmw_tool_round tool_round_from(llmw_json *message, size_t index) {
 static void add_answer(llmw_encoder *encoder, llmw_json *message) {
   llmw_origin origin = origin_of(encoder, message);
   llmw_tool_round round = tool_round_from(llmw_json_next(message), encoder->message + 1);
+  LLMW_EACH_ITEM (part, llmw_json_get(message, "parts|content.parts")) {
+    llmw_warn_unknown(
+        encoder, part,
+        "text|thought*|refusal|transcript|functionCall|invalidFunctionCall|partialFunctionCall|"
+        "argsText|callKind|inlineData|fileData|executableCode|codeExecutionResult|provider*|"
+        "citations|redacted|discarded|phase");
+  }
   llmw_json *part = first_part(message);
   if (llmw_is_synthetic(message)) part = NULL;
   for (; part; part = llmw_json_next(part)) {
-    if (!llmw_add_call(encoder, &round, part, origin))
+    if (llmw_json_flag(part, "discarded")) {
+      llmw_warn(encoder, "A part that the provider discarded was left out.");
+    } else if (!llmw_add_call(encoder, &round, part, origin)) {
       part = llmw_add_answer_part(encoder, part, origin);
+    }
   }
+  llmw_end_message(encoder, message);
   llmw_add_results(encoder, &round);
 }
 
 static void add_message(llmw_encoder *encoder, llmw_json *message, llmw_role role) {
   if (role == LLMW_ROLE_ASSISTANT) {
     add_answer(encoder, message);
-  } else if (role == LLMW_ROLE_SYSTEM) {
+    return;
+  }
+  if (role == LLMW_ROLE_SYSTEM) {
     llmw_add_piece(encoder, LLMW_PIECE_SYSTEM,
                    &(llmw_values){.text = llmw_json_text_at(message, "text")});
+  } else if (!llmw_json_get(message, "parts|content.parts")) {
+    llmw_add_prompt(encoder, llmw_json_text_at(message, "text"));
   } else {
-    for (llmw_json *part = first_part(message); part; part = llmw_json_next(part))
-      llmw_add_user_part(encoder, part);
+    LLMW_EACH_ITEM (part, llmw_json_get(message, "parts|content.parts")) {
+      if (llmw_add_user_part(encoder, part)) continue;
+      llmw_reject(encoder, "A user's part needs text, inlineData or fileData, with its mimeType.",
+                  LLMW_NO_TEXT);
+    }
   }
+  llmw_end_message(encoder, message);
 }
 
 void llmw_read_history(llmw_encoder *encoder) {
@@ -72,7 +101,7 @@ void llmw_read_history(llmw_encoder *encoder) {
     size_t before = encoder->pieces.len;
     add_message(encoder, message, role);
     if (encoder->pieces.len == before)
-      llmw_warn(encoder, "The message was left out: it has nothing to send.", LLMW_NO_TEXT);
+      llmw_warn(encoder, "The message was left out: it has nothing to send.");
   }
   llmw_drop_dangling_pieces(encoder);
   encoder->message = LLMW_NOT_FOUND;

@@ -1,63 +1,41 @@
-/* The tools, and warnings for the parameters that a dialect lacks. */
-#include "request/template.h"
+/* The parameters that need little or no translation. */
+#include "request/schema.h"
 
-/* With the capability that each needs, if any. */
 static const struct {
-  const char *names;
+  const char *name;
   uint32_t capability;
-} parameters[] = {
-    {"llmweave|messages|modelName|toolSpecifications|toolChoice|responseFormat|extraBody|"
-     "temperature|topP|maxOutputTokens",
-     0},
+} optional[] = {
     {"topK", LLMW_CAN_TOP_K},
-    {"frequencyPenalty|presencePenalty", LLMW_CAN_PENALTIES},
+    {"frequencyPenalty", LLMW_CAN_PENALTIES},
+    {"presencePenalty", LLMW_CAN_PENALTIES},
     {"stopSequences", LLMW_CAN_STOP},
 };
 
-static bool is_supported(const llmw_encoder *encoder, llmw_string name) {
-  for (size_t i = 0; i < LLMW_COUNT(parameters); i++) {
-    if (llmw_text_is(name, parameters[i].names))
-      return !parameters[i].capability || llmw_can(encoder, parameters[i].capability);
-  }
-  return false;
-}
-
-llmw_string llmw_render_tools(llmw_encoder *encoder) {
-  llmw_json *tools = llmw_json_get(encoder->request, "toolSpecifications");
-  llmw_string choice = llmw_json_text_at(encoder->request, "toolChoice");
-  if (!llmw_json_first(tools, LLMW_JSON_ARRAY)) return LLMW_NO_TEXT;
-  if (llmw_text_is(choice, "NONE") && !llmw_can(encoder, LLMW_CAN_CHOOSE_NONE)) {
-    llmw_warn(encoder, "The tools were left out: @ has no toolChoice %.", choice);
-    return LLMW_NO_TEXT;
-  }
-  if (llmw_text_is(choice, "REQUIRED") && !llmw_can(encoder, LLMW_CAN_CHOOSE_REQUIRED)) {
-    llmw_warn(encoder, "The model may call no tool: @ has no toolChoice %.", choice);
-  }
-  llmw_buffer list = {0};
-  LLMW_EACH_ITEM (tool, tools) {
-    llmw_values values = {
-        .json = tool,
-        .name = llmw_json_text_at(tool, "name"),
-        .args = llmw_object_text(encoder, llmw_json_source(llmw_json_get(tool, "parameters")))};
-    if (values.args.len <= LLMW_LITERAL("{}").len)
-      values.args = LLMW_LITERAL("{\"type\":\"object\",\"properties\":{}}");
-    llmw_add_template(&list, encoder->dialect->tool, &values);
-  }
-  return llmw_keep(encoder, &list);
-}
-
-void llmw_warn_unsupported_parameters(llmw_encoder *encoder) {
-  LLMW_EACH_MEMBER (value, encoder->request) {
-    llmw_string name = llmw_json_text(llmw_json_key(value));
-    bool is_unset =
-        value->type == LLMW_JSON_NULL || (value->type == LLMW_JSON_ARRAY && value->size == 1);
-    if (is_unset || is_supported(encoder, name)) continue;
-    llmw_warn(encoder, "% was left out: @ has no such parameter.", name);
-  }
+static void set_format(llmw_encoder *encoder, llmw_values *body) {
   llmw_json *format = llmw_json_get(encoder->request, "responseFormat");
-  if (llmw_json_matches(format, "type", "JSON") && !llmw_json_get(format, "jsonSchema") &&
-      !llmw_can(encoder, LLMW_CAN_JSON_MODE)) {
-    llmw_warn(encoder, "responseFormat was left out: @ gives JSON only for a jsonSchema.",
-              LLMW_NO_TEXT);
+  llmw_json *schema = llmw_json_get(format, "jsonSchema.schema");
+  /* Where there is no such member, a schema is always enforced. */
+  llmw_json *strict = llmw_json_get(format, "strict|jsonSchema.strict");
+  bool is_strict = llmw_json_is(strict, LLMW_JSON_TRUE);
+  if (is_strict || llmw_json_is(strict, LLMW_JSON_FALSE)) body->strict = llmw_json_source(strict);
+  if (schema && llmw_can(encoder, LLMW_CAN_SCHEMA)) {
+    body->schema = llmw_rewrite_schema(encoder, schema,
+                                       is_strict ? LLMW_SCHEMA_STRICT_FORMAT : LLMW_SCHEMA_FORMAT);
+  } else if (schema) {
+    llmw_warn_unsupported(encoder, "jsonSchema");
+  } else if (llmw_json_matches(format, "type", "JSON") && !llmw_can(encoder, LLMW_CAN_JSON_MODE)) {
+    llmw_warn(encoder, "responseFormat was left out: @ gives JSON only for a jsonSchema.");
+  } else if (is_strict) {
+    llmw_warn(encoder, "\"strict\" was left out: it needs a jsonSchema.");
   }
+}
+
+void llmw_set_parameters(llmw_encoder *encoder, llmw_values *body) {
+  for (size_t i = 0; i < LLMW_COUNT(optional); i++) {
+    if (llmw_is_set(llmw_json_get(encoder->request, optional[i].name)) &&
+        !llmw_can(encoder, optional[i].capability))
+      llmw_warn_unsupported(encoder, optional[i].name);
+  }
+  body->limit = llmw_json_source(llmw_json_get(encoder->request, "maxOutputTokens"));
+  set_format(encoder, body);
 }

@@ -6,27 +6,30 @@ static const char foreign_thinking[] = "Another provider's thinking or signature
 
 static llmw_role role_of(llmw_piece_kind kind) {
   if (kind == LLMW_PIECE_SYSTEM) return LLMW_ROLE_SYSTEM;
-  if (kind == LLMW_PIECE_RESULT) return LLMW_ROLE_TOOL;
+  if (kind >= LLMW_PIECE_RESULT) return LLMW_ROLE_TOOL;
   return kind < LLMW_PIECE_TEXT ? LLMW_ROLE_USER : LLMW_ROLE_ASSISTANT;
 }
 
 static void warn_dropped_piece(llmw_encoder *encoder, const llmw_piece *piece) {
   const llmw_values *values = &piece->values;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    llmw_warn(encoder, "Thinking that @ cannot verify was left out.", LLMW_NO_TEXT);
+    llmw_warn(encoder, "Thinking that @ cannot verify was left out.");
   } else if (values->uri.len) {
-    llmw_warn(encoder, "A link to a % file was left out: @ cannot take it.", values->mime);
+    llmw_warn_about(encoder, "A link to a % file was left out: @ cannot take it.", values->mime);
   } else {
-    llmw_warn(encoder, "A % part was left out: @ cannot take it.",
-              values->mime.len ? values->mime : values->name);
+    llmw_warn_about(encoder, "A % part was left out: @ cannot take it.",
+                    values->mime.len ? values->mime : values->name);
   }
 }
 
 void llmw_add_piece(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_values *values) {
   const llmw_request_dialect *dialect = encoder->dialect;
   llmw_piece piece = {kind, role_of(kind), encoder->message, *values, LLMW_NO_TEXT};
-  if (dialect->adapt_piece && !dialect->adapt_piece(encoder, &piece)) return;
-  piece.rendered = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
+  llmw_piece_action action =
+      dialect->adapt_piece ? dialect->adapt_piece(encoder, &piece) : LLMW_PIECE_KEEP;
+  if (action == LLMW_PIECE_SKIP) return;
+  if (action == LLMW_PIECE_KEEP)
+    piece.rendered = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
   piece.values.json = NULL; /* It may have been scratch. */
   if (piece.rendered.len) {
     llmw_buffer_add_bytes(&encoder->pieces, &piece, sizeof piece);
@@ -40,6 +43,15 @@ llmw_piece *llmw_last_piece(const llmw_encoder *encoder) {
   return all.first != all.end && all.end[-1].message == encoder->message ? all.end - 1 : NULL;
 }
 
+void llmw_end_message(llmw_encoder *encoder, llmw_json *message) {
+  llmw_pieces all = llmw_all_pieces(encoder);
+  if (all.first != all.end) all.end[-1].ends_cache |= llmw_is_set(llmw_json_get(message, "cache"));
+}
+
+void llmw_warn_unknown_part(llmw_encoder *encoder) {
+  llmw_warn(encoder, "A part of an unknown kind was left out.");
+}
+
 llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_origin origin) {
   llmw_values values = {0};
   llmw_string signature = llmw_json_text_at(part, "thoughtSignature");
@@ -48,18 +60,15 @@ llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_orig
   if (origin.keeps_signatures) {
     *(llmw_json_flag(part, "redacted") ? &values.redacted : &values.signature) = signature;
   } else if (signature.len) {
-    llmw_warn(encoder, foreign_thinking, LLMW_NO_TEXT);
+    llmw_warn(encoder, foreign_thinking);
   }
   return values;
 }
 
-static bool is_thinking(llmw_json *part) {
-  return llmw_json_flag(part, "thought") && llmw_json_has(part, "text");
-}
-
 static bool is_plain_text(llmw_json *part) {
   return llmw_json_get(part, "text") &&
-         !llmw_json_get(part, "thought|thoughtSignature|providerFields");
+         !llmw_json_get(part, "thought|thoughtSignature|providerFields") &&
+         !llmw_json_flag(part, "discarded");
 }
 
 static bool is_blank(llmw_string text) { return !llmw_text_trim(text).len; }
@@ -116,9 +125,9 @@ static void add_block(llmw_encoder *encoder, llmw_json *block, llmw_values *valu
                       bool is_native) {
   values->name = llmw_json_text_at(block, "type");
   if (!is_native) {
-    llmw_warn(encoder, "Another provider's % block was left out.", values->name);
+    llmw_warn_about(encoder, "Another provider's % block was left out.", values->name);
   } else if (llmw_json_flag(block, "incomplete")) {
-    llmw_warn(encoder, "An unfinished % block was left out.", values->name);
+    llmw_warn_about(encoder, "An unfinished % block was left out.", values->name);
   } else {
     values->block = llmw_object_text(encoder, llmw_json_text_at(block, "json"));
     llmw_add_piece(encoder, LLMW_PIECE_BLOCK, values);
@@ -130,24 +139,25 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
   llmw_json *block = llmw_json_get(part, "providerBlock");
   llmw_json *media = llmw_json_get(part, "inlineData|fileData");
   values.text = llmw_json_text_at(part, "text|refusal|transcript");
+  values.mime = llmw_json_text_at(media, "mimeType");
+  values.data = llmw_json_text_at(media, "data");
+  values.uri = llmw_json_text_at(media, "fileUri");
+  bool is_thinking = llmw_json_flag(part, "thought") && (media || llmw_json_has(part, "text"));
   if (block) {
     add_block(encoder, block, &values, origin.is_native);
-  } else if (media) {
-    values.mime = llmw_json_text_at(media, "mimeType");
-    values.data = llmw_json_text_at(media, "data");
-    values.uri = llmw_json_text_at(media, "fileUri");
+  } else if (media && !is_thinking) {
     llmw_add_piece(encoder, LLMW_PIECE_MEDIA, &values);
-  } else if (!is_thinking(part)) {
+  } else if (!is_thinking) {
     if (!llmw_json_has(part, "text") && !llmw_json_has(part, "refusal") &&
-        !llmw_json_has(part, "transcript")) {
-      llmw_warn(encoder, "A part of an unknown kind was left out.", LLMW_NO_TEXT);
-    }
+        !llmw_json_has(part, "transcript"))
+      llmw_warn_unknown_part(encoder);
     return add_text(encoder, part, &values, origin.is_native);
   } else if (origin.keeps_signatures) {
     values.name = llmw_json_text_at(part, "providerKey");
-    llmw_add_piece(encoder, LLMW_PIECE_THINKING, &values);
-  } else {
-    llmw_warn(encoder, foreign_thinking, LLMW_NO_TEXT);
+    values.thinking = LLMW_SET;
+    llmw_add_piece(encoder, media ? LLMW_PIECE_MEDIA : LLMW_PIECE_THINKING, &values);
+  } else if (media || llmw_json_get(part, "text|providerFields")) {
+    llmw_warn(encoder, foreign_thinking);
   }
   return part;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "request/parts.h"
+#include "request/request.h"
 #include "request/template.h"
 
 static const llmw_request empty_request = {"", "", "", "", "", NULL};
@@ -45,15 +46,23 @@ static void add_body(llmw_encoder *encoder, llmw_buffer *out, const llmw_values 
 /* Writes the body, path, headers and warnings, each with a NUL after it. */
 static void encode(llmw_encoder *encoder, llmw_buffer *out, bool stream) {
   const llmw_request_dialect *dialect = encoder->dialect;
-  encoder->path = stream && dialect->stream_path ? dialect->stream_path : dialect->path;
-  llmw_warn_unsupported_parameters(encoder);
-  llmw_values body = {.json = encoder->request,
-                      .tools = llmw_render_tools(encoder),
-                      .stream = stream ? LLMW_SET : LLMW_NO_TEXT};
+  encoder->server = llmw_text_of(llmw_dialect_name(encoder->target));
+  llmw_select_provider(encoder);
+  const llmw_endpoint *endpoint = &encoder->endpoint;
+  const char *stream_path = endpoint->path ? endpoint->stream_path : dialect->stream_path;
+  encoder->path = endpoint->path ? endpoint->path : dialect->path;
+  if (stream && stream_path) encoder->path = stream_path;
+  llmw_values body = {.json = encoder->request, .stream = stream ? LLMW_SET : LLMW_NO_TEXT};
+  llmw_set_parameters(encoder, &body);
+  llmw_set_tools(encoder, &body);
+  llmw_set_reasoning(encoder, &body);
   llmw_read_history(encoder);
+  llmw_mark_cache(encoder);
   llmw_write_turns(encoder, &body);
   llmw_buffer_add_literal(&encoder->headers, "content-type: application/json\n");
   if (dialect->adapt_body) dialect->adapt_body(encoder, &body);
+  body.settings =
+      llmw_render(encoder, endpoint->settings ? endpoint->settings : dialect->settings, &body);
   add_body(encoder, out, &body);
   llmw_buffer_add_char(out, '\0');
   add_path(encoder, out);
@@ -65,7 +74,8 @@ static void encode(llmw_encoder *encoder, llmw_buffer *out, bool stream) {
   encoder->is_out_of_memory |= encoder->pieces.failed;
 }
 
-static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_string json) {
+static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_string json,
+                         void (*check)(llmw_encoder *encoder, llmw_string json)) {
   llmw_json_result result = llmw_document_parse(document, json, LLMW_JSON_DEEPEST);
   encoder->is_out_of_memory = result == LLMW_JSON_NO_MEMORY;
   encoder->request = llmw_document_root(document);
@@ -74,22 +84,23 @@ static void read_request(llmw_encoder *encoder, llmw_document *document, llmw_st
     llmw_reject(encoder, "The dialect must be ^.", llmw_request_dialect_names(encoder));
   } else if (result == LLMW_JSON_TOO_DEEP || result == LLMW_JSON_TOO_WIDE) {
     llmw_reject(encoder, "The request is too deep or too wide.", LLMW_NO_TEXT);
-  } else if (!llmw_json_is(encoder->request, LLMW_JSON_OBJECT)) {
-    llmw_reject(encoder, "The request is not a JSON object.", LLMW_NO_TEXT);
-  } else {
-    llmw_check_request(encoder);
+  } else if (check && !encoder->is_out_of_memory) {
+    check(encoder, json);
   }
+  /* As a segment of a path, these two would lead elsewhere however they were escaped. */
+  if (llmw_text_is(encoder->model, "|.|.."))
+    llmw_reject(encoder, "The request needs a modelName.", LLMW_NO_TEXT);
 }
 
 static const char *after(const char *text) { return text + strlen(text) + 1; }
 
-llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_dialect dialect,
-                                bool stream) {
+llmw_status llmw_encode(llmw_request *request, llmw_string json, llmw_dialect dialect, bool stream,
+                        void (*check)(llmw_encoder *encoder, llmw_string json)) {
   llmw_encoder encoder = {
       .target = dialect, .dialect = llmw_request_dialect_of(dialect), .message = LLMW_NOT_FOUND};
   llmw_document document = {0};
   llmw_buffer out = {0};
-  read_request(&encoder, &document, json);
+  read_request(&encoder, &document, json, check);
   if (encoder.dialect && !encoder.error.len && !encoder.is_out_of_memory)
     encode(&encoder, &out, stream);
   llmw_status status = encoder.error.len ? LLMW_ERR_INVALID : LLMW_OK;
@@ -113,6 +124,11 @@ llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_di
   request->headers = after(request->path);
   request->warnings = after(request->headers);
   return LLMW_OK;
+}
+
+llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_dialect dialect,
+                                bool stream) {
+  return llmw_encode(request, json, dialect, stream, llmw_check_request);
 }
 
 void llmw_request_free(llmw_request *request) {

@@ -4,16 +4,9 @@
 
 #include "json/write.h"
 
-#define VALUE(name) {#name, offsetof(llmw_values, name)},
+#define NAME(name) #name "\0"
 
-static const struct {
-  const char *name;
-  size_t offset;
-} members[] = {LLMW_TEMPLATE_VALUES(VALUE)};
-
-_Static_assert(sizeof(llmw_values) ==
-                   offsetof(llmw_values, text) + LLMW_COUNT(members) * sizeof(llmw_string),
-               "LLMW_TEMPLATE_VALUES must list every string of llmw_values");
+static const char value_names[] = LLMW_TEMPLATE_VALUES(NAME);
 
 typedef struct renderer {
   const char *at;
@@ -40,17 +33,17 @@ static llmw_string read_name(renderer *self) {
 /* Reads a name or a path. A value from JSON is also stored in `json`. */
 static llmw_string read_value(renderer *self, llmw_json **json) {
   llmw_string name = read_name(self);
-  for (size_t i = 0; i < LLMW_COUNT(members); i++) {
-    if (!llmw_text_is(name, members[i].name)) continue;
-    return *(const llmw_string *)(const void *)((const char *)self->values + members[i].offset);
+  const char *member = (const char *)self->values + offsetof(llmw_values, text);
+  for (const char *known = value_names; *known; known += strlen(known) + 1) {
+    if (llmw_text_is(name, known)) return *(const llmw_string *)(const void *)member;
+    member += sizeof(llmw_string);
   }
   llmw_json *value = llmw_json_member(self->values->json, name);
   while (self->at[0] == '.' && is_letter(self->at[1])) {
     self->at++;
     value = llmw_json_member(value, read_name(self));
   }
-  if (!value || value->type <= LLMW_JSON_FALSE) return LLMW_NO_TEXT;
-  if (value->type == LLMW_JSON_ARRAY && value->size == 1) return LLMW_NO_TEXT;
+  if (!llmw_is_set(value)) return LLMW_NO_TEXT;
   *json = value;
   return value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
 }

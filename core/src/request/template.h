@@ -19,12 +19,22 @@
 
 #include "request/encoder.h"
 
+/* The strings of llmw_values, in their order. */
 /* clang-format off */
 #define LLMW_TEMPLATE_VALUES(X) \
   X(text) X(thinking) X(id) X(name) X(arguments) X(args) X(custom) X(failed) X(signature) \
   X(redacted) X(fields) X(block) X(mime) X(format) X(data) X(uri) X(url) X(label) X(items) \
-  X(system) X(tools) X(limit) X(stream)
+  X(files) X(system) X(tools) X(schema) X(strict) X(strict_tools) X(choice) X(effort) X(budget) \
+  X(limit) X(settings) X(stream)
 /* clang-format on */
+
+/* Fragments that several dialects and providers share. */
+#define LLMW_EFFORT_OR_NONE "('$effort'|#thinking=disabled 'none')!"
+#define LLMW_THINKING_SWITCH "(#thinking=disabled 'disabled'|#thinking 'enabled')!"
+#define LLMW_CHAT_EFFORT "('reasoning_effort':" LLMW_EFFORT_OR_NONE ")"
+#define LLMW_CHAT_USAGE "(#stream 'stream_options':{'include_usage':true})"
+#define LLMW_CACHE_CONTROL "'cache_control':{'type':'ephemeral'}"
+#define LLMW_CLAUDE_THINKING "'thinking':{'type':'$thinking'('budget_tokens':$budget)}"
 
 /* Adds to `out`, after a comma if one is due. A template that fails adds nothing. */
 void llmw_add_template(llmw_buffer *out, const char *template, const llmw_values *values);

@@ -18,12 +18,14 @@ static const struct {
   const char *name;
   const char *words;
 } comparisons[] = {
-    {"toolChoice", "AUTO|REQUIRED|NONE"},
+    {"choice", "AUTO|REQUIRED|NONE"},
+    {"thinking", "disabled"},
+    {"effort", "minimal|low|medium"},
     {"responseFormat.type", "JSON"},
     {"format", "pdf"},
     {"mime", "image/|audio/|video/"},
     {"uri", "s3:"},
-    {"name", "reasoning_details"},
+    {"name", "reasoning_details|system|user|tool"},
     {"type", "reasoning|reasoning.summary|custom_tool_call|computer_call|local_shell_call|"
              "shell_call|apply_patch_call|tool_search_call"},
 };
@@ -73,6 +75,9 @@ static void parse_condition(parser *self) {
 
 static void parse_next(parser *self) {
   char c = *self->at++;
+  /* The settings are members, as a spread value is. */
+  if (c == '$' && llmw_text_is(llmw_text_of(self->at), "settings*"))
+    llmw_buffer_add_literal(&self->variant, "...");
   llmw_buffer_add_char(&self->variant, c);
   if (c == '$') {
     parse_reference(self);

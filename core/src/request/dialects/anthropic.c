@@ -1,9 +1,19 @@
 /* Anthropic Messages. https://platform.claude.com/docs/en/api/messages */
+#include "request/schema.h"
 #include "request/template.h"
 
 enum {
-  DEFAULT_ANSWER_TOKENS = 4096 /* Every model allows this many. */
+  ADAPTIVE_THINKING_TOKENS = 16384 /* Room in the default limit where no budget says how much. */
 };
+
+static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+  llmw_values *values = &piece->values;
+  if (piece->kind == LLMW_PIECE_RESULT) values->json = llmw_parse_scratch(encoder, values->fields);
+  bool is_unsigned =
+      piece->kind == LLMW_PIECE_THINKING && !values->signature.len && !values->redacted.len;
+  return is_unsigned && !llmw_can(encoder, LLMW_CAN_UNSIGNED_THINKING) ? LLMW_PIECE_DROP
+                                                                       : LLMW_PIECE_KEEP;
+}
 
 static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
   /* The current version of the API refuses the sampling parameters. */
@@ -16,18 +26,20 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
   int64_t budget = llmw_json_count(encoder->request, "extraBody.thinking.budget_tokens");
   int64_t given = llmw_json_count(encoder->request, "maxOutputTokens");
   if (given >= 0 && given <= budget) {
-    llmw_warn(encoder, "maxOutputTokens does not exceed the thinking budget, which @ refuses.",
-              LLMW_NO_TEXT);
+    llmw_warn(encoder, "maxOutputTokens does not exceed the thinking budget, which @ refuses.");
   }
-  llmw_buffer limit = {0};
-  llmw_buffer_add_number(&limit, DEFAULT_ANSWER_TOKENS + (budget < 0 ? 0 : (uint64_t)budget));
-  body->limit = llmw_keep(encoder, &limit);
+  if (budget < 0) budget = llmw_text_is(body->thinking, "adaptive") ? ADAPTIVE_THINKING_TOKENS : 0;
+  if (!body->limit.len)
+    body->limit = llmw_keep_number(encoder, LLMW_DEFAULT_ANSWER_TOKENS + budget);
 }
 
 const llmw_request_dialect llmw_anthropic_request = {
     .path = "/v1/messages",
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
-                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_CITATIONS,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
+                    LLMW_CAN_SCHEMA | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE |
+                    LLMW_CAN_EFFORT_XHIGH | LLMW_CAN_EFFORT_MAX | LLMW_CAN_BUDGET |
+                    LLMW_CAN_EFFORT_WITH_BUDGET | LLMW_CAN_MARK_CACHE | LLMW_CAN_FLAG_ERRORS |
+                    LLMW_CAN_CITATIONS,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'type':'text','text':'$text'}",
@@ -44,30 +56,39 @@ const llmw_request_dialect llmw_anthropic_request = {
             [LLMW_PIECE_TEXT] = "{'type':'text','text':'$text'('citations':[$items])}",
             [LLMW_PIECE_THINKING] =
                 "{'type':'redacted_thinking','data':'$redacted'}"
-                "|{'type':'thinking','thinking':'$text?','signature':'$signature'}",
+                "|{'type':'thinking','thinking':'$text?','signature':'$signature?'}",
             [LLMW_PIECE_BLOCK] = "$block",
             [LLMW_PIECE_CALL] =
                 "{'type':'tool_use','id':'$id','name':'$name','input':$args(...$fields)}",
             [LLMW_PIECE_RESULT] =
                 "{'type':'tool_result','tool_use_id':'$id'"
-                "('content':'$text'|#failed 'content':'Error')('is_error':$failed)}",
+                "(#files 'content':[$items]|'content':'$text'|#failed 'content':'Error')"
+                "('is_error':$failed)('toolset_name':$toolset_name)}",
         },
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':[$items]}",
               [LLMW_ROLE_ASSISTANT] = "{'role':'assistant','content':[$items]}"},
-    .tool = "{'name':'$name'('description':$description),'input_schema':$args}",
-    .body = "{'model':$modelName,'max_tokens':($maxOutputTokens|$limit)!"
-            "('system':[$system]),'messages':[$items?]"
-            "('temperature':$temperature)"
-            "('top_p':$topP)"
-            "('top_k':$topK)"
-            "('stop_sequences':$stopSequences)"
-            "('tools':[$tools]('tool_choice':{'type':"
-            "(#toolChoice=AUTO 'auto'|#toolChoice=REQUIRED 'any'|#toolChoice=NONE 'none')}))"
-            "('output_config':{'format':"
-            "{'type':'json_schema','schema':$responseFormat.jsonSchema.schema}})"
-            "('stream':$stream)}",
+    .tool = "{'name':'$name'('description':$description),'input_schema':$schema('strict':$strict)}",
+    .cache_mark = "{...$block," LLMW_CACHE_CONTROL "}",
+    .settings = "'model':$modelName",
+    .body =
+        "{$settings,'max_tokens':$limit"
+        "('system':[$system]),'messages':[$items?]"
+        "('temperature':$temperature)"
+        "('top_p':$topP)"
+        "('top_k':$topK)"
+        "('stop_sequences':$stopSequences)"
+        "('tools':[$tools]('tool_choice':{'type':('tool','name':'$name'"
+        "|#choice=AUTO 'auto'|#choice=REQUIRED 'any'|#choice=NONE 'none')}))"
+        "(" LLMW_CLAUDE_THINKING ")"
+        "('output_config':{('format':{'type':'json_schema','schema':$schema})('effort':'$effort')})"
+        "('stream':$stream)}",
+    .adapt_piece = adapt_piece,
     .adapt_body = adapt_body,
     .server_calls = "server_tool_use|mcp_tool_use",
+    .name_marks = "_-",
+    .schema_rules = LLMW_CLAUDE_SCHEMAS,
+    .result_files = LLMW_IMAGES_AND_DOCUMENTS,
+    .least_budget = 1024,
     .longest_id = 64,
     .alternates = true,
     .rejects_blank_text = true,

@@ -20,8 +20,10 @@ static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
 const llmw_request_dialect llmw_gemini_request = {
     .path = "/v1beta/models/*:generateContent",
     .stream_path = "/v1beta/models/*:streamGenerateContent?alt=sse",
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
-                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_JSON_MODE | LLMW_CAN_FLAG_ERRORS,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE |
+                    LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE |
+                    LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET | LLMW_CAN_CACHE_ITSELF |
+                    LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'text':'$text'}",
@@ -32,31 +34,41 @@ const llmw_request_dialect llmw_gemini_request = {
             [LLMW_PIECE_DOCUMENT] = "{" FILE_PART "}",
             [LLMW_PIECE_TEXT] = "{'text':'$text?'" DETAILS "}",
             [LLMW_PIECE_THINKING] = "{'text':'$text?','thought':true" DETAILS "}",
-            [LLMW_PIECE_MEDIA] = "{'inlineData':{'mimeType':'$mime','data':'$data'}" DETAILS "}",
+            [LLMW_PIECE_MEDIA] =
+                "{'inlineData':{'mimeType':'$mime','data':'$data'}('thought':$thinking)" DETAILS
+                "}",
             [LLMW_PIECE_BLOCK] = "{'$name':$block" DETAILS "}",
             [LLMW_PIECE_CALL] =
                 "{'functionCall':{('id':'$id'),'name':'$name','args':$args}" DETAILS "}",
-            [LLMW_PIECE_RESULT] = "{'functionResponse':{('id':'$id'),'name':'$name',"
-                                  "'response':{(#failed 'error'|'output'):'$text?'}}}",
+            [LLMW_PIECE_RESULT] =
+                "{'functionResponse':{('id':'$id'),'name':'$name',"
+                "'response':{(#failed 'error'|'output'):'$text?'}('parts':[$files])}}",
         },
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','parts':[$items]}",
               [LLMW_ROLE_ASSISTANT] = "{'role':'model','parts':[$items]}",
               [LLMW_ROLE_TOOL] = "{'role':'user','parts':[$items]}"},
-    .tool = "{'name':'$name'('description':$description),'parametersJsonSchema':$args}",
+    .tool = "{'name':'$name'('description':$description),'parametersJsonSchema':$schema}",
     .body = "{('systemInstruction':{'parts':[$system]}),'contents':[$items?]"
             "('tools':[{'functionDeclarations':[$tools]}]"
             "('toolConfig':{'functionCallingConfig':{'mode':"
-            "(#toolChoice=AUTO 'AUTO'|#toolChoice=REQUIRED 'ANY'|#toolChoice=NONE 'NONE')}}))"
+            "(#choice=REQUIRED 'ANY'|#choice=NONE 'NONE'|#strict_tools 'VALIDATED'|#choice=AUTO "
+            "'AUTO')!"
+            "('allowedFunctionNames':['$name'])}}))"
             "('generationConfig':{"
             "('temperature':$temperature)"
             "('topP':$topP)"
             "('topK':$topK)"
             "('frequencyPenalty':$frequencyPenalty)"
             "('presencePenalty':$presencePenalty)"
-            "('maxOutputTokens':$maxOutputTokens)"
+            "('maxOutputTokens':$limit)"
             "('stopSequences':$stopSequences)"
             "(#responseFormat.type=JSON 'responseMimeType':'application/json')"
-            "('responseJsonSchema':$responseFormat.jsonSchema.schema)})}",
+            "('responseJsonSchema':$schema)"
+            "('thinkingConfig':{('thinkingBudget':($budget|#thinking=disabled 0)|'thinkingLevel':"
+            "(#effort=minimal 'MINIMAL'|#effort=low 'LOW'|#effort=medium 'MEDIUM'|#effort "
+            "'HIGH'))})})}",
     .adapt_body = adapt_body,
+    .name_marks = "_-.:",
+    .result_files = LLMW_ALL_FILES,
     .alternates = true,
 };

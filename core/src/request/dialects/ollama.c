@@ -1,4 +1,5 @@
 /* Ollama's /api/chat. https://docs.ollama.com/api/chat */
+#include "request/schema.h"
 #include "request/template.h"
 
 #define TURN                                                                                       \
@@ -6,10 +7,10 @@
   "('images':[$items])('tool_calls':[$tools])}"
 
 /* A message has one text and a list of images. */
-static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   (void)encoder;
   if (piece->kind == LLMW_PIECE_DOCUMENT && piece->values.text.len) piece->kind = LLMW_PIECE_PROMPT;
-  return true;
+  return LLMW_PIECE_KEEP;
 }
 
 static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
@@ -25,7 +26,9 @@ static void write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn
 
 const llmw_request_dialect llmw_ollama_request = {
     .path = "/api/chat",
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_JSON_MODE,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_JSON |
+                    LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MAX |
+                    LLMW_CAN_CACHE_ITSELF,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
@@ -40,19 +43,21 @@ const llmw_request_dialect llmw_ollama_request = {
         },
     .turns = {[LLMW_ROLE_USER] = TURN, [LLMW_ROLE_ASSISTANT] = TURN},
     .tool = "{'type':'function','function':"
-            "{'name':'$name'('description':$description),'parameters':$args}}",
+            "{'name':'$name'('description':$description),'parameters':$schema}}",
     .body = "{'model':$modelName,'messages':[$items?]"
             "('tools':[$tools])"
-            "('format':$responseFormat.jsonSchema.schema|#responseFormat.type=JSON 'format':'json')"
+            "('format':$schema|#responseFormat.type=JSON 'format':'json')"
+            "('think':('$effort'|#thinking=disabled false|#thinking true))"
             "('options':{"
             "('temperature':$temperature)"
             "('top_p':$topP)"
             "('top_k':$topK)"
             "('frequency_penalty':$frequencyPenalty)"
             "('presence_penalty':$presencePenalty)"
-            "('num_predict':$maxOutputTokens)"
+            "('num_predict':$limit)"
             "('stop':$stopSequences)}),"
             "'stream':($stream|false)}",
     .adapt_piece = adapt_piece,
     .write_turn = {[LLMW_ROLE_USER] = write_turn, [LLMW_ROLE_ASSISTANT] = write_turn},
+    .schema_rules = {[LLMW_SCHEMA_TOOL] = LLMW_SCHEMA_OBJECT_ROOT},
 };

@@ -1,55 +1,85 @@
 /* OpenAI Chat Completions, and the servers that imitate it.
  * https://platform.openai.com/docs/api-reference/chat/create */
+#include "request/schema.h"
 #include "request/template.h"
 #include "json/write.h"
 
 #define SIGNATURE "('extra_content':{'google':{'thought_signature':'$signature'}})"
 
-static bool adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+/* A server that lists its keys for thinking takes no other server's extensions either. */
+static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   llmw_values *values = &piece->values;
+  const char *keys = encoder->endpoint.thinking_keys;
+  bool takes_signature = !keys;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    if (!values->name.len) values->name = LLMW_LITERAL("reasoning_content");
+    /* A channel's markup is for the model's template to write. */
+    if (!values->name.len || llmw_text_starts(values->name, LLMW_LITERAL("<|")))
+      values->name = LLMW_LITERAL("reasoning_content");
+    if (keys && !llmw_text_is(values->name, keys)) return LLMW_PIECE_DROP;
     values->json = llmw_parse_scratch(encoder, values->fields);
+    takes_signature = llmw_text_is(values->name, "content|reasoning_details");
   }
-  return true;
+  if (keys && piece->kind == LLMW_PIECE_REFUSAL) piece->kind = LLMW_PIECE_TEXT;
+  if (!takes_signature && values->signature.len && piece->role == LLMW_ROLE_ASSISTANT) {
+    values->signature = LLMW_NO_TEXT;
+    llmw_warn(encoder, "A \"signature\" part was left out: @ cannot take it.");
+  }
+  return LLMW_PIECE_KEEP;
 }
 
-static llmw_values answer_values(llmw_encoder *encoder, llmw_pieces turn) {
-  llmw_values values = {.text = llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*"),
-                        .items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "content"),
-                        .thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "<think>"),
-                        .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
-  LLMW_EACH_PIECE (piece, turn) {
-    if (piece->kind == LLMW_PIECE_TEXT && piece->values.signature.len)
-      values.signature = piece->values.signature;
+/* The text, after any thinking that came in tags. */
+static llmw_string content_of(llmw_encoder *encoder, llmw_pieces turn) {
+  static const char *const tags[] = {"<think>", "<thinking>", "<thought>"};
+  llmw_buffer content = {0};
+  for (size_t i = 0; i < LLMW_COUNT(tags); i++) {
+    llmw_string thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, tags[i]);
+    if (!thinking.len) continue;
+    llmw_buffer_add_literal(&content, tags[i]);
+    llmw_buffer_add(&content, thinking);
+    llmw_buffer_add_literal(&content, "</");
+    llmw_buffer_add_literal(&content, tags[i] + 1);
   }
-  return values;
+  llmw_buffer_add(&content, llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*"));
+  return llmw_keep(encoder, &content);
 }
 
-/* The members for a refusal and for thinking, which goes back under the key that it came with. */
+/* The members for a refusal and for thinking, which goes back under its key even if it is empty. */
 static llmw_string fields_of(llmw_encoder *encoder, llmw_pieces turn) {
   static const char *const keys[] = {"reasoning_content", "reasoning", "reasoning_text"};
   llmw_buffer fields = {0};
   llmw_write_open(&fields, NULL, '{');
   llmw_write_text(&fields, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
   for (size_t i = 0; i < LLMW_COUNT(keys); i++) {
-    llmw_write_text(&fields, keys[i], llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
+    if (llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, keys[i]).len ||
+        (i == 0 && llmw_has_rule(encoder, LLMW_RULE_ALWAYS_REASONING)))
+      llmw_write_string(&fields, keys[i],
+                        llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
   }
+  llmw_write_flag(&fields, "prefix",
+                  llmw_has_rule(encoder, LLMW_RULE_FLAG_PREFIX) &&
+                      turn.end == llmw_all_pieces(encoder).end);
   llmw_write_close(&fields, '}');
   return llmw_keep(encoder, &fields);
 }
 
 static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
-  llmw_values values = answer_values(encoder, turn);
-  values.fields = fields_of(encoder, turn);
-  values.block = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details");
+  llmw_values values = {.text = content_of(encoder, turn),
+                        .fields = fields_of(encoder, turn),
+                        .block =
+                            llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details"),
+                        .items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "content"),
+                        .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
+  LLMW_EACH_PIECE (piece, turn) {
+    if (piece->kind == LLMW_PIECE_TEXT && piece->values.signature.len)
+      values.signature = piece->values.signature;
+  }
   llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &values);
 }
 
 const llmw_request_dialect llmw_openai_chat_request = {
     .path = "/chat/completions",
-    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE_REQUIRED |
-                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_JSON_MODE,
+    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
+                    LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF,
     .pieces =
         {
             [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
@@ -68,7 +98,8 @@ const llmw_request_dialect llmw_openai_chat_request = {
                 "#name=reasoning_details {...$fields?"
                 "('data':'$redacted'|#type=reasoning.summary 'summary':'$text?'|'text':'$text?')"
                 "('signature':'$signature')}"
-                "|{'type':'thinking','thinking':[{'type':'text','text':'$text?'}]}",
+                "|{'type':'thinking','thinking':[{'type':'text','text':'$text?'}]"
+                "('signature':'$signature')}",
             [LLMW_PIECE_CALL] =
                 "{'id':'$id'"
                 "(#custom 'type':'custom','custom':{'name':'$name','input':'$text?'}"
@@ -79,25 +110,30 @@ const llmw_request_dialect llmw_openai_chat_request = {
     .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}",
               [LLMW_ROLE_ASSISTANT] = "{'role':'assistant',"
                                       "'content':([$items({'type':'text','text':'$text'})]"
-                                      "|'<think>$thinking</think>$text?'|'$text'|#tools null|'')"
+                                      "|'$text'|#tools null|'')"
                                       "('tool_calls':[$tools])" SIGNATURE
                                       "(...$fields)('reasoning_details':[$block])}"},
     .tool = "{'type':'function','function':"
-            "{'name':'$name'('description':$description),'parameters':$args}}",
-    .body = "{'model':$modelName,'messages':[$items?]"
+            "{'name':'$name'('description':$description),'parameters':$schema('strict':$strict)}}",
+    .cache_mark = "#name=user {...$block," LLMW_CACHE_CONTROL "}"
+                  "|{(#name=system 'role':'system'|#name=tool 'role':'tool','tool_call_id':'$id')!,"
+                  "'content':[{'type':'text','text':'$text'," LLMW_CACHE_CONTROL "}]}",
+    .settings = "('max_completion_tokens':$limit)" LLMW_CHAT_EFFORT LLMW_CHAT_USAGE,
+    .body = "{'model':$modelName,'messages':[$system?$items?]"
             "('temperature':$temperature)"
             "('top_p':$topP)"
             "('frequency_penalty':$frequencyPenalty)"
             "('presence_penalty':$presencePenalty)"
-            "('max_completion_tokens':$maxOutputTokens)"
             "('stop':$stopSequences)"
-            "('tools':[$tools]('tool_choice':"
-            "(#toolChoice=AUTO 'auto'|#toolChoice=REQUIRED 'required'|#toolChoice=NONE 'none')))"
+            "('tools':[$tools]('tool_choice':({'type':'function','function':{'name':'$name'}}"
+            "|#choice=AUTO 'auto'|#choice=REQUIRED 'required'|#choice=NONE 'none')))"
             "('response_format':{'type':'json_schema','json_schema':"
-            "{'name':$responseFormat.jsonSchema.name,'schema':$responseFormat.jsonSchema.schema}}"
+            "{'name':$responseFormat.jsonSchema.name,'schema':$schema('strict':$strict)}}"
             "|#responseFormat.type=JSON 'response_format':{'type':'json_object'})"
-            "('stream':$stream,'stream_options':{'include_usage':true})}",
+            "('stream':$stream)$settings?}",
     .adapt_piece = adapt_piece,
     .write_turn = {[LLMW_ROLE_ASSISTANT] = write_answer},
+    .name_marks = "_-",
+    .schema_rules = LLMW_OPENAI_SCHEMAS,
     .longest_id = 40,
 };

@@ -1,0 +1,143 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { answer, call, encode, png, result, thought, user } from "./support.mjs";
+
+const chat = (...parts) => answer("openai-chat", ...parts);
+const roles = ({ messages, input }) => (messages ?? input).map(({ role, type }) => role ?? type).join(" ");
+
+test("the output limit has the name that the server reads", () => {
+  const nameFor = (provider) =>
+    Object.keys(encode(`openai-chat ${provider}`, { maxOutputTokens: 5 }).body).filter((key) =>
+      key.startsWith("max_"),
+    );
+  for (const provider of ["azure", "groq"]) assert.deepEqual(nameFor(provider), ["max_completion_tokens"]);
+  for (const provider of ["mistral", "deepseek", "openrouter", "ollama", "llama.cpp", "vllm"])
+    assert.deepEqual(nameFor(provider), ["max_tokens"]);
+});
+
+test("no server is guessed from a model's name", () => {
+  const request = {
+    maxOutputTokens: 5,
+    messages: [user, chat(thought("Hm."), call("call_1")), result("call_1"), user],
+  };
+  for (const modelName of ["mistral-large", "deepseek-chat", "llama3:8b"])
+    assert.deepEqual(encode("openai-chat", { ...request, modelName }).body, {
+      ...encode("openai-chat", request).body,
+      model: modelName,
+    });
+});
+
+test("a provider that is unknown, or does not speak the dialect, changes nothing and has a warning", () => {
+  for (const server of ["openai-chat nobody", "gemini mistral"]) {
+    const { warnings, ...request } = encode(server);
+    assert.deepEqual({ ...request, warnings: [] }, encode(server.split(" ")[0]));
+    assert.match(warnings.join(), /provider "\w+" was left out/);
+  }
+});
+
+test("paths", () => {
+  const paths = (server) =>
+    [false, true].map((stream) => encode(server, { modelName: "m@1" }, { stream }).path);
+  assert.deepEqual(paths("openai-chat azure"), Array(2).fill("/openai/v1/chat/completions"));
+  assert.deepEqual(paths("openai-responses azure"), Array(2).fill("/openai/v1/responses"));
+  assert.deepEqual(paths("openai-chat ollama"), paths("openai-chat"));
+  assert.equal(paths("gemini vertex")[1], "/publishers/google/models/m%401:streamGenerateContent?alt=sse");
+  assert.deepEqual(
+    paths("anthropic vertex").map((path) => path.replace("/publishers/anthropic/models/", "")),
+    ["m%401:rawPredict", "m%401:streamRawPredict"],
+  );
+});
+
+test("Claude on Vertex has its version in the body, and no model", () => {
+  const { model: _, ...usual } = encode("anthropic").body;
+  assert.deepEqual(encode("anthropic vertex").body, { ...usual, anthropic_version: "vertex-2023-10-16" });
+});
+
+test("Mistral: its own ids, an answer between a result and the user, and no unknown member", () => {
+  const calls = chat(
+    { refusal: "No." },
+    call("call_0123456789", "f", { thoughtSignature: "S" }),
+    call("abcDEF123"),
+  );
+  const messages = [
+    user,
+    calls,
+    result("call_0123456789", { parts: [png] }),
+    result("abcDEF123"),
+    user,
+    { role: "assistant", text: "So" },
+  ];
+  const { body, json } = encode("openai-chat mistral", { messages }, { stream: true });
+  assert.equal(roles(body), "user assistant tool tool assistant user assistant");
+  assert.match(body.messages[1].tool_calls.map(({ id }) => id).join(" "), /^[a-z\d]{9} abcDEF123$/);
+  assert.equal(body.messages[2].tool_call_id, body.messages[1].tool_calls[0].id);
+  assert.deepEqual(
+    body.messages.map(({ prefix }) => prefix),
+    [...Array(6), true],
+  );
+  assert.doesNotMatch(json, /stream_options|extra_content|refusal/);
+});
+
+test("for a chat template, system messages are one and come first, and roles alternate", () => {
+  const said = (role, text) => ({ role, text });
+  const messages = [
+    said("system", "A"),
+    said("user", "B"),
+    said("system", "C"),
+    said("user", "D"),
+    said("assistant", "E"),
+    said("assistant", "F"),
+    user,
+  ];
+  for (const provider of ["mistral", "llama.cpp", "vllm"]) {
+    const { body, warnings } = encode(`openai-chat ${provider}`, { messages });
+    assert.deepEqual(
+      body.messages.map(({ content }) => (content.map ? content.map(({ text }) => text) : content)),
+      ["A\n\nC", ["B", "D"], "E\n\nF", "Hi"],
+    );
+    assert.match(warnings.join(), /^messages\[2\]: The system message was moved/);
+  }
+});
+
+test("thinking goes back only under a key that the server takes", () => {
+  const KEYS = ["reasoning_content", "reasoning", "reasoning_details", "content", "<think>"];
+  for (const [provider, taken] of Object.entries({
+    mistral: ["content"],
+    deepseek: ["reasoning_content", "<think>"],
+    groq: ["reasoning", "<think>"],
+    ollama: ["reasoning", "<think>"],
+    "llama.cpp": ["reasoning_content", "<think>"],
+    vllm: ["reasoning_content", "reasoning", "<think>"],
+    openrouter: KEYS,
+  })) {
+    for (const providerKey of KEYS) {
+      const { json, warnings } = encode(`openai-chat ${provider}`, {
+        messages: [user, chat(thought("Hm.", { providerKey }), { text: "A" }), user],
+      });
+      assert.deepEqual(
+        [json.includes("Hm."), warnings.length],
+        taken.includes(providerKey) ? [true, 0] : [false, 1],
+        `${provider} ${providerKey}`,
+      );
+    }
+  }
+});
+
+test("DeepSeek: another's answer gets an empty reasoning_content, and a schema becomes JSON mode", () => {
+  const { body, warnings } = encode("openai-chat deepseek", {
+    messages: [user, answer("anthropic", call("a")), result("a")],
+    responseFormat: { type: "JSON", jsonSchema: { name: "s", schema: { type: "object" } } },
+  });
+  assert.deepEqual([body.messages[1].reasoning_content, body.response_format], ["", { type: "json_object" }]);
+  assert.deepEqual(warnings, ['"jsonSchema" was left out: deepseek has no such parameter.']);
+});
+
+test("local servers take their unsigned thinking back through Anthropic's API", () => {
+  const messages = [user, answer("anthropic", thought("Hm."), { text: "A" }), user];
+  assert.deepEqual(
+    ["", " ollama", " llama.cpp", " vllm"].map((provider) =>
+      encode(`anthropic${provider}`, { messages }).json.includes("Hm."),
+    ),
+    [false, true, true, true],
+  );
+});

@@ -1,0 +1,210 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { toStrictJsonSchema } from "openai/lib/transform";
+import { z } from "zod";
+import { encode } from "./support.mjs";
+
+const string = { type: "string" };
+const object = (properties, required = Object.keys(properties)) => ({ type: "object", properties, required });
+const closed = (...args) => ({ ...object(...args), additionalProperties: false });
+
+function asTool(dialect, parameters, strict) {
+  const { body, warnings } = encode(dialect, { toolSpecifications: [{ name: "f", parameters, strict }] });
+  const [tool] = body.tools ?? body.toolConfig.tools;
+  const schema =
+    tool.input_schema ??
+    tool.toolSpec?.inputSchema.json ??
+    tool.functionDeclarations?.[0].parametersJsonSchema ??
+    (tool.function ?? tool).parameters;
+  return { schema, warnings };
+}
+
+function asFormat(dialect, given, strict) {
+  const { body, warnings } = encode(dialect, {
+    responseFormat: { type: "JSON", jsonSchema: { name: "s", schema: given, strict } },
+  });
+  const holder = body.output_config?.format ?? body.response_format?.json_schema ?? body.text?.format;
+  return {
+    schema: holder?.schema ?? JSON.parse(body.outputConfig.textFormat.structure.jsonSchema.schema),
+    warnings,
+  };
+}
+
+test("a schema that an API takes is sent as it is", () => {
+  const schema = {
+    $schema: "s",
+    ...object({ n: { type: "integer", minimum: 1 }, u: { oneOf: [string, true] } }, []),
+    "x-a": 1,
+  };
+  for (const dialect of [
+    "openai-chat",
+    "openai-responses",
+    "anthropic",
+    "gemini",
+    "bedrock",
+    "ollama",
+    "cohere",
+  ])
+    assert.equal(JSON.stringify(asTool(dialect, schema)), JSON.stringify({ schema, warnings: [] }));
+});
+
+test("OpenAI gets properties and items at any depth, and open objects stay open", () => {
+  const given = object({
+    a: { type: "array", items: { anyOf: [{ type: ["object", "null"] }, { type: "array" }] } },
+  });
+  const variants = [
+    { type: ["object", "null"], properties: {}, additionalProperties: true },
+    { type: "array", items: {} },
+  ];
+  const schema = object({ a: { type: "array", items: { anyOf: variants } } });
+  assert.deepEqual(asTool("openai-responses", given), { schema, warnings: [] });
+  assert.deepEqual(asTool("openai-chat", { description: "d" }).schema, {
+    description: "d",
+    type: "object",
+    properties: {},
+  });
+});
+
+test("a union at a tool's root becomes one object", () => {
+  const $defs = { Cat: object({ kind: { const: "cat" }, name: string, lives: { type: "integer" } }) };
+  const dog = object({ kind: { const: "dog" }, name: string, bark: string }, ["kind", "bark"]);
+  const properties = {
+    kind: { anyOf: [{ const: "cat" }, { const: "dog" }] },
+    name: string,
+    lives: { type: "integer" },
+    bark: string,
+  };
+  for (const dialect of ["openai-chat", "openai-responses", "anthropic", "bedrock", "ollama", "cohere"]) {
+    for (const keyword of ["anyOf", "oneOf"]) {
+      const { schema, warnings } = asTool(dialect, { $defs, [keyword]: [{ $ref: "#/$defs/Cat" }, dog] });
+      assert.deepEqual([schema, warnings.length], [{ $defs, ...object(properties, ["kind"]) }, 1]);
+    }
+  }
+  const either = {
+    ...object({ a: string, b: string, c: string }, ["c"]),
+    anyOf: [{ required: ["a"] }, { required: ["b"] }],
+  };
+  assert.deepEqual(asTool("anthropic", either).schema, object(either.properties, ["c"]));
+  assert.deepEqual(
+    asTool("anthropic", { allOf: [object({ a: string }), object({ b: string })] }).schema,
+    object({ a: string, b: string }),
+  );
+  assert.deepEqual(asTool("anthropic", { $defs, $ref: "#/$defs/Cat" }).schema, { $defs, ...$defs.Cat });
+});
+
+test("Claude's output schemas are closed, and their bounds are described", () => {
+  const given = {
+    $schema: "s",
+    $defs: { Age: { type: "integer", description: "Years.", minimum: 0, maximum: 200 } },
+    ...object({
+      ages: { type: "array", items: object({ age: { $ref: "#/$defs/Age" } }), minItems: 1, maxItems: 3 },
+      pet: {
+        type: "object",
+        oneOf: [
+          object({ home: { ...string, format: "uri" } }),
+          object({ code: { ...string, format: "cuid" } }),
+        ],
+      },
+    }),
+  };
+  const expected = {
+    $defs: { Age: { type: "integer", description: 'Years.\n\n{"minimum":0,"maximum":200}' } },
+    ...closed({
+      ages: {
+        type: "array",
+        items: closed({ age: { $ref: "#/$defs/Age" } }),
+        minItems: 1,
+        description: '{"maxItems":3}',
+      },
+      pet: {
+        anyOf: [
+          closed({ home: { ...string, format: "uri" } }),
+          closed({ code: { ...string, description: '{"format":"cuid"}' } }),
+        ],
+      },
+    }),
+  };
+  for (const { schema, warnings } of [
+    asFormat("anthropic", given),
+    asFormat("bedrock", given),
+    asTool("anthropic", given, true),
+  ]) {
+    assert.deepEqual(schema, expected);
+    assert.deepEqual(
+      warnings.map((warning) => warning.split('"')[1]),
+      ["minimum", "maximum", "maxItems", "oneOf", "format"],
+    );
+  }
+});
+
+test("a word is a keyword only where a schema has keywords", () => {
+  const data = { type: "object", minimum: 1, oneOf: [] };
+  const properties = {
+    minimum: string,
+    properties: string,
+    anyOf: string,
+    description: string,
+    type: { ...string, default: data },
+    $ref: { enum: ["minimum"] },
+  };
+  const $defs = { maximum: string, items: string };
+  assert.deepEqual(asFormat("anthropic", { $defs, ...object(properties) }), {
+    schema: { $defs, ...closed(properties) },
+    warnings: [],
+  });
+  assert.deepEqual(asTool("openai-chat", object(properties)).schema, object(properties));
+});
+
+test("closing an object warns if it was meant to be open", () => {
+  for (const open of [{ type: "object" }, { ...object({ a: string }), additionalProperties: string }]) {
+    const { schema, warnings } = asFormat("anthropic", object({ map: open }));
+    assert.deepEqual([schema.properties.map.additionalProperties, warnings.length], [false, 1]);
+  }
+});
+
+test("an intersection is merged before it is closed", () => {
+  const given = object({ both: { allOf: [object({ a: string }), object({ b: string })] } });
+  assert.deepEqual(asFormat("anthropic", given).schema, closed({ both: closed({ a: string, b: string }) }));
+});
+
+test("OpenAI's SDK finds nothing to change in a strict schema", () => {
+  const Tree = z.object({
+    name: z.string(),
+    get children() {
+      return z.array(Tree);
+    },
+  });
+  const cat = z.object({ kind: z.literal("cat"), lives: z.int().optional() });
+  const dog = z.object({ kind: z.literal("dog"), home: z.url() });
+  const pets = z.discriminatedUnion("kind", [cat, dog]);
+  for (const given of [
+    Tree,
+    cat,
+    pets,
+    z.object({
+      pets: z.array(pets).max(3),
+      tags: z.record(z.string(), z.number()),
+      mail: z.email().nullable(),
+    }),
+  ]) {
+    for (const { schema } of [asTool("openai-chat", given, true), asFormat("openai-responses", given, true)])
+      assert.deepEqual(toStrictJsonSchema(schema), schema);
+  }
+  assert.deepEqual(asTool("openai-chat", cat, true).warnings, [
+    'The optional property "lives" was made required, which openai-chat needs.',
+  ]);
+  assert.deepEqual(asTool("openai-chat", undefined, true), { schema: closed({}), warnings: [] });
+});
+
+test("depth, cycles and references that multiply do no harm", () => {
+  let deep = { type: "integer", minimum: 1 };
+  for (let level = 0; level < 980; level++) deep = { type: "array", items: deep };
+  assert.match(JSON.stringify(asFormat("anthropic", deep).schema), /"integer","description"/);
+  const extended = (name) => ({ allOf: [{ $ref: `#/$defs/${name}` }, object({ extra: string })] });
+  const $defs = { self: object({ next: extended("self") }), loop: { $ref: "#/$defs/loop" }, d40: object({}) };
+  for (let level = 0; level < 40; level++)
+    $defs[`d${level}`] = object({ a: extended(`d${level + 1}`), b: extended(`d${level + 1}`) });
+  const { schema } = asFormat("anthropic", { $defs, ...object({ loop: extended("loop") }) });
+  assert.deepEqual(schema.$defs.self.properties.next.required, ["next", "extra"]);
+  assert.ok(JSON.stringify(schema).length < 1e6);
+});
