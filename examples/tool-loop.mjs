@@ -10,7 +10,11 @@ if (!modelName) {
 const dialect = /** @type {import("llmweave").RequestDialect} */ (name);
 const key = process.env.API_KEY ?? "";
 /** @type {Record<string, Record<string, string>>} */
-const keyHeaders = { anthropic: { "x-api-key": key }, gemini: { "x-goog-api-key": key } };
+const keyHeaders = {
+  anthropic: { "x-api-key": key },
+  gemini: { "x-goog-api-key": key },
+  "gemini-interactions": { "x-goog-api-key": key },
+};
 const credentials = keyHeaders[dialect] ?? { authorization: `Bearer ${key}` };
 
 const MAX_TURNS = 10;
