@@ -46,7 +46,8 @@ typedef enum llmw_dialect {
   LLMW_DIALECT_BEDROCK = 7,
   LLMW_DIALECT_OLLAMA = 8,
   LLMW_DIALECT_COHERE = 9,
-  LLMW_DIALECT_LLMWEAVE = 10 /* The JSON of chunks, as a relay sends it. */
+  LLMW_DIALECT_LLMWEAVE = 10, /* The JSON of chunks, as a relay sends it. */
+  LLMW_DIALECT_GEMINI_INTERACTIONS = 11
 } llmw_dialect;
 
 typedef enum llmw_error_kind {
@@ -211,7 +212,7 @@ typedef struct llmw_request {
   void *memory;         /* Private. */
 } llmw_request;
 
-/* Writes a chat request, given as JSON (docs/requests.md), in one of the seven HTTP dialects:
+/* Writes a chat request, given as JSON (docs/requests.md), in one of the HTTP dialects:
  *
  *   {"modelName": "m", "messages": [{"role": "user", "text": "Hi"}]}
  *

@@ -10,6 +10,7 @@ export const DIALECTS = [
   "ollama",
   "cohere",
   "llmweave",
+  "gemini-interactions",
 ] as const;
 
 export type Dialect = (typeof DIALECTS)[number];

@@ -19,7 +19,9 @@
   X(GEMINI_LIVE, "gemini-live", llmw_gemini_live, llmw_no_request)                                 \
   X(BEDROCK, "bedrock", llmw_bedrock, llmw_bedrock_request)                                        \
   X(OLLAMA, "ollama", llmw_ollama, llmw_ollama_request)                                            \
-  X(COHERE, "cohere", llmw_cohere, llmw_cohere_request)
+  X(COHERE, "cohere", llmw_cohere, llmw_cohere_request)                                            \
+  X(GEMINI_INTERACTIONS, "gemini-interactions", llmw_gemini_interactions,                          \
+    llmw_gemini_interactions_request)
 
 /* Dialects are numbered from 1 up to, but without, LLMW_DIALECT_END. */
 #define LLMW_DIALECT_ROW(id, ...) LLMW_DIALECT_ROW_##id,
