@@ -1,4 +1,5 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import {
   assignAndFreeze,
   check,
@@ -101,8 +102,8 @@ function partsOf(options: AiMessageOptions): readonly Part[] {
 const joined = (parts: Part[]) => (parts.length ? parts.map((part) => part.text).join("") : undefined);
 
 function storedMembers(message: AiMessage): StoredChat {
-  const { role, parts, dialect, wrappedDialect, model, id, metadata } = message;
-  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model, id, metadata }));
+  const { role, parts, dialect, wrappedDialect, model, id, metadata, cache } = message;
+  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model, id, metadata, cache }));
 }
 
 /** What the model said: a view over the ordered parts, which hold all that the next turn needs. */
@@ -121,6 +122,7 @@ export class AiMessage {
   declare readonly model?: string;
   declare readonly id?: string;
   declare readonly metadata?: MessageMetadata;
+  declare readonly cache?: boolean;
 
   constructor(content: string | AiMessageOptions) {
     const options = typeof content === "string" ? { text: content } : content;
@@ -141,6 +143,7 @@ export class AiMessage {
       model,
       ...labelsOf(options),
     });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<AiMessageOptions, AiMessage> {

@@ -2,14 +2,19 @@ import { check, checkStrings, frozenCopy, isObject, type Optional } from "../bas
 
 export type MessageMetadata = Readonly<Record<string, unknown>>;
 
-/** An application's own. They are stored with a message, and never sent to a provider. */
-export type MessageLabels = Optional<{ id: string; metadata: MessageMetadata }>;
+/** What any message may have beside its content. */
+export type MessageLabels = Optional<{
+  /** This and `metadata` are the application's own: stored, and never sent to a provider. */
+  id: string;
+  metadata: MessageMetadata;
+  /** Has the provider cache the prompt up to and including this message. */
+  cache: boolean;
+}>;
 
-export const LABELS = ["id", "metadata"] as const;
+export const LABELS = ["id", "metadata", "cache"] as const;
 
-export function labelsOf(content: unknown): MessageLabels {
-  const { id, metadata } = (isObject(content) ? content : {}) as MessageLabels;
+export function labelsOf({ id, metadata, cache }: MessageLabels): MessageLabels {
   checkStrings({ id });
   check(metadata == null || isObject(metadata), "metadata must be an object of JSON values.");
-  return { id, metadata: metadata && frozenCopy(metadata) };
+  return { id, metadata: metadata && frozenCopy(metadata), cache: cache ? true : null };
 }

@@ -1,4 +1,5 @@
 import { type Builder, builderOf } from "../base/builder.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, checkStrings, isName, isObject, type Optional } from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
 import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
@@ -16,11 +17,14 @@ export class SystemMessage {
   declare readonly text: string;
   declare readonly id?: string;
   declare readonly metadata?: MessageMetadata;
+  declare readonly cache?: boolean;
 
   constructor(content: string | SystemMessageOptions) {
-    const text = typeof content === "string" ? content : content?.text;
+    const options = typeof content === "string" ? { text: content } : content;
+    const text = options?.text;
     check(isName(text), "A SystemMessage needs text that is not blank.");
-    assignAndFreeze(this, { role: "system", text, ...labelsOf(content) });
+    assignAndFreeze(this, { role: "system", text, ...labelsOf(options) });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<SystemMessageOptions, SystemMessage> {
@@ -57,6 +61,7 @@ export class UserMessage {
   declare readonly parts: readonly UserPart[];
   declare readonly id?: string;
   declare readonly metadata?: MessageMetadata;
+  declare readonly cache?: boolean;
 
   constructor(content: string | readonly UserPartInput[] | UserMessageOptions) {
     const parts = Object.freeze(userParts(content));
@@ -64,7 +69,9 @@ export class UserMessage {
       parts.some((part) => !("text" in part) || isName(part.text)),
       "A UserMessage needs text that is not blank, or a file.",
     );
-    assignAndFreeze(this, { role: "user", parts, ...labelsOf(content) });
+    const options = isObject(content) ? content : {};
+    assignAndFreeze(this, { role: "user", parts, ...labelsOf(options) });
+    recordUnusedOptions(this, options);
   }
 
   /** The text parts, a line each. */
@@ -90,38 +97,60 @@ export class UserMessage {
 }
 
 /** It answers the call with this `id`; without one, the first unanswered call of `toolName`. */
-export type ToolExecutionResultOptions = { text: string } & Optional<{
-  id: string;
-  toolName: string;
-  isError: boolean;
-  metadata: MessageMetadata;
-}>;
+export type ToolExecutionResultOptions = (
+  | { text: string }
+  | { parts: readonly UserPartInput[] }
+  | { approved: boolean }
+) &
+  MessageLabels &
+  Optional<{
+    toolName: string;
+    text: string;
+    /** They follow the text: a screenshot, say. */
+    parts: readonly UserPartInput[];
+    isError: boolean;
+    /** Answers the request for approval that has this `id`. The text of a refusal is its reason. */
+    approved: boolean;
+  }>;
 
-const RESULT_FIELDS = ["id", "toolName", "text", "isError", "metadata"] as const;
+const RESULT_FIELDS = ["id", "metadata", "cache", "toolName", "text", "isError", "approved"] as const;
+
+/** A tool's output is not the program's to fix, so a part of an unknown kind only gets a warning. */
+function resultPart(input: unknown): UserPart | object {
+  try {
+    return userPart(input);
+  } catch {
+    return Object.freeze({});
+  }
+}
 
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
   declare readonly id?: string;
   declare readonly toolName?: string;
   declare readonly text: string;
+  declare readonly parts?: readonly UserPart[];
   declare readonly isError: boolean;
   declare readonly metadata?: MessageMetadata;
+  declare readonly approved?: boolean;
+  declare readonly cache?: boolean;
 
   constructor(options: ToolExecutionResultOptions) {
-    check(
-      typeof options?.text === "string",
-      "A tool's result needs text; give a value as JSON.stringify(value).",
-    );
-    const { id, toolName, text } = options;
+    const approved = typeof options?.approved === "boolean" ? options.approved : null;
+    const parts = options?.parts ? Object.freeze([options.parts].flat().map(resultPart)) : null;
+    const text = options?.text ?? (parts || approved !== null ? "" : null);
+    check(typeof text === "string", "A tool's result needs text; give a value as JSON.stringify(value).");
+    const { id, toolName } = options;
     const isError = options.isError ?? false;
     checkStrings({ toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
-    assignAndFreeze(this, { role: "tool", ...labelsOf(options), toolName, text, isError });
+    assignAndFreeze(this, { role: "tool", ...labelsOf(options), toolName, text, parts, isError, approved });
+    recordUnusedOptions(this, options);
   }
 
   static builder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
-    return builderOf(ToolExecutionResultMessage, {}, RESULT_FIELDS);
+    return builderOf(ToolExecutionResultMessage, {}, RESULT_FIELDS, ["parts"]);
   }
 
   static fromJSON(json: unknown): ToolExecutionResultMessage {
@@ -129,7 +158,7 @@ export class ToolExecutionResultMessage {
   }
 
   toBuilder(): Builder<ToolExecutionResultOptions, ToolExecutionResultMessage> {
-    return builderOf(ToolExecutionResultMessage, this, RESULT_FIELDS);
+    return builderOf(ToolExecutionResultMessage, this, RESULT_FIELDS, ["parts"]);
   }
 
   toJSON(): StoredChat {

@@ -7,38 +7,50 @@ static const char foreign_thinking[] = "Another provider's thinking or signature
 
 static llmw_role role_of(llmw_piece_kind kind) {
   if (kind == LLMW_PIECE_SYSTEM) return LLMW_ROLE_SYSTEM;
-  if (kind == LLMW_PIECE_RESULT) return LLMW_ROLE_TOOL;
+  if (kind >= LLMW_PIECE_RESULT) return LLMW_ROLE_TOOL;
   return kind < LLMW_PIECE_TEXT ? LLMW_ROLE_USER : LLMW_ROLE_ASSISTANT;
 }
 
-static void warn_of_loss(llmw_encoder *encoder, const llmw_piece *piece) {
+static void warn_dropped_piece(llmw_encoder *encoder, const llmw_piece *piece) {
   const llmw_values *values = &piece->values;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    llmw_warn(encoder, "Thinking that @ cannot verify was left out.", LLMW_NO_TEXT);
+    llmw_warn(encoder, "Thinking that @ cannot verify was left out.");
   } else if (values->uri.len) {
-    llmw_warn(encoder, "A link to a % file was left out: @ cannot take it.", values->mime);
+    llmw_warn_about(encoder, "A link to a % file was left out: @ cannot take it.", values->mime);
   } else {
-    llmw_warn(encoder, "A % part was left out: @ cannot take it.",
-              values->mime.len ? values->mime : values->name);
+    llmw_warn_about(encoder, "A % part was left out: @ cannot take it.",
+                    values->mime.len ? values->mime : values->name);
   }
 }
 
 void llmw_add_piece(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_values *values) {
   const llmw_request_dialect *dialect = encoder->dialect;
   llmw_piece piece = {kind, role_of(kind), encoder->message, *values, LLMW_NO_TEXT};
-  if (dialect->adapt_piece && !dialect->adapt_piece(encoder, &piece)) return;
-  piece.wire = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
+  llmw_piece_action action =
+      dialect->adapt_piece ? dialect->adapt_piece(encoder, &piece) : LLMW_PIECE_KEEP;
+  if (action == LLMW_PIECE_SKIP) return;
+  if (action == LLMW_PIECE_KEEP)
+    piece.rendered = llmw_render(encoder, dialect->pieces[piece.kind], &piece.values);
   piece.values.json = NULL; /* It may have been scratch. */
-  if (piece.wire.len) {
+  if (piece.rendered.len) {
     llmw_buffer_add_bytes(&encoder->pieces, &piece, sizeof piece);
   } else {
-    warn_of_loss(encoder, &piece);
+    warn_dropped_piece(encoder, &piece);
   }
 }
 
-llmw_piece *llmw_latest_piece(const llmw_encoder *encoder) {
+llmw_piece *llmw_last_piece(const llmw_encoder *encoder) {
   llmw_pieces all = llmw_all_pieces(encoder);
   return all.first != all.end && all.end[-1].message == encoder->message ? all.end - 1 : NULL;
+}
+
+void llmw_end_message(llmw_encoder *encoder, llmw_json *message) {
+  llmw_pieces all = llmw_all_pieces(encoder);
+  if (all.first != all.end) all.end[-1].ends_cache |= llmw_is_set(llmw_json_get(message, "cache"));
+}
+
+void llmw_warn_unknown_part(llmw_encoder *encoder) {
+  llmw_warn(encoder, "A part of an unknown kind was left out.");
 }
 
 llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_origin origin) {
@@ -49,18 +61,15 @@ llmw_values llmw_answer_values(llmw_encoder *encoder, llmw_json *part, llmw_orig
   if (origin.keeps_signatures) {
     *(llmw_json_flag(part, "redacted") ? &values.redacted : &values.signature) = signature;
   } else if (signature.len) {
-    llmw_warn(encoder, foreign_thinking, LLMW_NO_TEXT);
+    llmw_warn(encoder, foreign_thinking);
   }
   return values;
 }
 
-static bool is_thinking(llmw_json *part) {
-  return llmw_json_flag(part, "thought") && llmw_json_has(part, "text");
-}
-
 static bool is_plain_text(llmw_json *part) {
   return llmw_json_get(part, "text") &&
-         !llmw_json_get(part, "thought|thoughtSignature|providerFields");
+         !llmw_json_get(part, "thought|thoughtSignature|providerFields") &&
+         !llmw_json_flag(part, "discarded");
 }
 
 static bool is_blank(llmw_string text) { return !llmw_text_trim(text).len; }
@@ -92,8 +101,8 @@ static llmw_string citations_of(llmw_encoder *encoder, llmw_json *part) {
 }
 
 /* Between two cited passages an API sends, and takes back, a block of mere white space. */
-static bool says_something(llmw_encoder *encoder, const llmw_values *values) {
-  const llmw_piece *before = llmw_latest_piece(encoder);
+static bool has_text_to_send(llmw_encoder *encoder, const llmw_values *values) {
+  const llmw_piece *before = llmw_last_piece(encoder);
   if (!encoder->dialect->rejects_blank_text) return values->text.len || values->signature.len;
   return before && before->kind == LLMW_PIECE_TEXT && before->values.items.len
              ? values->text.len
@@ -104,11 +113,11 @@ static llmw_json *add_text(llmw_encoder *encoder, llmw_json *part, llmw_values *
                            bool is_native) {
   bool is_refusal =
       is_native && llmw_json_get(part, "refusal") && encoder->dialect->pieces[LLMW_PIECE_REFUSAL];
-  bool keeps_blocks = is_native && encoder->dialect->takes_citations;
+  bool keeps_blocks = is_native && llmw_can(encoder, LLMW_CAN_CITATIONS);
   if (keeps_blocks) values->items = citations_of(encoder, part);
   if (is_plain_text(part) && !values->items.len)
     part = join_text(encoder, part, values, keeps_blocks);
-  if (says_something(encoder, values)) {
+  if (has_text_to_send(encoder, values)) {
     llmw_add_piece(encoder, is_refusal ? LLMW_PIECE_REFUSAL : LLMW_PIECE_TEXT, values);
   }
   return part;
@@ -118,9 +127,9 @@ static void add_block(llmw_encoder *encoder, llmw_json *block, llmw_values *valu
                       bool is_native) {
   values->name = llmw_json_text_at(block, "type");
   if (!is_native) {
-    llmw_warn(encoder, "Another provider's % block was left out.", values->name);
+    llmw_warn_about(encoder, "Another provider's % block was left out.", values->name);
   } else if (llmw_json_flag(block, "incomplete")) {
-    llmw_warn(encoder, "An unfinished % block was left out.", values->name);
+    llmw_warn_about(encoder, "An unfinished % block was left out.", values->name);
   } else {
     values->block = llmw_object_text(encoder, llmw_json_text_at(block, "json"));
     llmw_add_piece(encoder, LLMW_PIECE_BLOCK, values);
@@ -132,24 +141,25 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
   llmw_json *block = llmw_json_get(part, "providerBlock");
   llmw_json *media = llmw_json_get(part, "inlineData|fileData");
   values.text = llmw_json_text_at(part, "text|refusal|transcript");
+  values.mime = llmw_json_text_at(media, "mimeType");
+  values.data = llmw_json_text_at(media, "data");
+  values.uri = llmw_json_text_at(media, "fileUri");
+  bool is_thinking = llmw_json_flag(part, "thought") && (media || llmw_json_has(part, "text"));
   if (block) {
     add_block(encoder, block, &values, origin.is_native);
-  } else if (media) {
-    values.mime = llmw_json_text_at(media, "mimeType");
-    values.data = llmw_json_text_at(media, "data");
-    values.uri = llmw_json_text_at(media, "fileUri");
+  } else if (media && !is_thinking) {
     llmw_add_piece(encoder, LLMW_PIECE_MEDIA, &values);
-  } else if (!is_thinking(part)) {
+  } else if (!is_thinking) {
     if (!llmw_json_has(part, "text") && !llmw_json_has(part, "refusal") &&
-        !llmw_json_has(part, "transcript")) {
-      llmw_warn(encoder, "A part of an unknown kind was left out.", LLMW_NO_TEXT);
-    }
+        !llmw_json_has(part, "transcript"))
+      llmw_warn_unknown_part(encoder);
     return add_text(encoder, part, &values, origin.is_native);
   } else if (origin.keeps_signatures) {
     values.name = llmw_json_text_at(part, "providerKey");
-    llmw_add_piece(encoder, LLMW_PIECE_THINKING, &values);
-  } else {
-    llmw_warn(encoder, foreign_thinking, LLMW_NO_TEXT);
+    values.thinking = LLMW_SET;
+    llmw_add_piece(encoder, media ? LLMW_PIECE_MEDIA : LLMW_PIECE_THINKING, &values);
+  } else if (media || llmw_json_get(part, "text|providerFields")) {
+    llmw_warn(encoder, foreign_thinking);
   }
   return part;
 }
