@@ -13,15 +13,20 @@ if(LLMW_WASM_DEBUG)
   list(APPEND wasm_options -gsource-map)
 endif()
 
+# The client is the reader with the relay's dialect alone.
+set(dialect_table "${PROJECT_SOURCE_DIR}/core/src/dialects/table.c")
+set_source_files_properties(${dialect_table} PROPERTIES
+  COMPILE_DEFINITIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,client>:LLMW_RELAY_ONLY>")
+
 get_target_property(cold_sources llmweave_objects SOURCES)
-list(REMOVE_ITEM cold_sources ${hot_sources})
+list(REMOVE_ITEM cold_sources ${hot_sources} ${dialect_table})
 set_target_properties(llmweave_objects PROPERTIES SOURCES "${cold_sources}")
 target_compile_options(llmweave_objects PUBLIC ${wasm_options})
 # An instance has one thread, and wasm-ld refuses thread-local storage without atomics.
 target_compile_definitions(llmweave_objects PRIVATE _Thread_local=)
 
 function(add_wasm_module name)
-  add_executable(${name} exchange.c ${ARGN} ${hot_sources})
+  add_executable(${name} exchange.c ${ARGN} ${hot_sources} ${dialect_table})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE llmweave_objects)
   target_include_directories(${name} PRIVATE .)
@@ -31,6 +36,7 @@ function(add_wasm_module name)
 endfunction()
 
 add_wasm_module(reader reader.c records.c live_values.c)
+add_wasm_module(client reader.c records.c live_values.c)
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
 add_wasm_module(writer ${writer_sources})
 # Binaryen rebuilds the control flow and optimises again. It saves 300 gzipped bytes.

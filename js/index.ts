@@ -1,4 +1,5 @@
 export type { Builder } from "./base/builder.js";
+export * from "./chat/index.js";
 export type { HeadersLike, Limits } from "./decode/options.js";
 export * from "./model/index.js";
 export { ModelResponse, type ModelResponseOptions } from "./model/model-response.js";

@@ -100,14 +100,15 @@ async function bundle() {
     logLevel: "warning",
     sourcemap: IS_DEBUG,
   };
+  /** @type {(entry: string, name: string, sourceOf: (wasm: string) => string) => Promise<void>} */
+  const bundleEntry = async (entry, name, sourceOf) => {
+    const outfile = `dist/${name}.js`;
+    await build({ ...common, entryPoints: [`js/${entry}.ts`], outfile, plugins: [wasmPlugin(sourceOf)] });
+    restoreClassNames(outfile);
+  };
   for (const [name, sourceOf] of Object.entries(ENTRIES)) {
-    await build({
-      ...common,
-      entryPoints: ["js/index.ts"],
-      outfile: `dist/${name}.js`,
-      plugins: [wasmPlugin(sourceOf)],
-    });
-    restoreClassNames(`dist/${name}.js`);
+    await bundleEntry("index", name, sourceOf);
+    await bundleEntry("client", name === "index" ? "client" : `client-${name}`, () => sourceOf("client"));
   }
   await build({
     ...common,

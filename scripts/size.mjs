@@ -5,6 +5,7 @@ import { build } from "esbuild";
 const BUDGETS = [
   { name: "readStream", contents: 'export { readStream } from "llmweave";', bytes: 70_000 },
   { name: "everything", contents: 'export * from "llmweave";', bytes: 110_000 },
+  { name: "llmweave/client", contents: 'export * from "llmweave/client";', bytes: 48_000 },
 ];
 
 for (const { name, contents, bytes } of BUDGETS) {

@@ -15,6 +15,10 @@ export function isName(value: unknown): value is string {
   return typeof value === "string" && value.trim() !== "";
 }
 
+export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
 export function checkStrings(members: object): void {
   for (const [name, value] of Object.entries(members)) {
     check(value == null || typeof value === "string", `${name} must be a string.`);

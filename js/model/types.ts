@@ -47,6 +47,8 @@ export interface Part {
   codeExecutionResult?: { output?: string };
   /** A server tool's block, or any other that only its provider understands. */
   providerBlock?: ProviderBlock;
+  /** Beside `providerBlock`: a server's tool that runs only if a message approves it. */
+  approvalRequest?: ApprovalRequest;
   citations?: Citation[];
   /** A signature or encrypted reasoning, which goes back on this part. */
   thoughtSignature?: string;
@@ -56,6 +58,15 @@ export interface Part {
   providerKey?: string;
   /** JSON text: the provider's other members, which go back with this part. */
   providerFields?: string;
+}
+
+export interface ApprovalRequest {
+  id: string;
+  name: string;
+  /** JSON text. */
+  arguments: string;
+  /** The MCP server's. */
+  serverLabel?: string;
 }
 
 export interface UnparsedCall {

@@ -1,3 +1,4 @@
+import { isSameList } from "../base/values.js";
 import type { AiMessage } from "../model/ai-message.js";
 import { frozenParts } from "../model/ai-message.js";
 import type { ToolExecutionResultMessage } from "../model/messages.js";
@@ -28,6 +29,7 @@ export class History {
   usage: TokenUsage | undefined;
   readonly #messages: RunMessage[] = [];
   #latestTurn: LlmResponse | undefined;
+  #arriving: AiMessage | undefined;
   #audioLength = 0;
 
   addTurn(response: LlmResponse): void {
@@ -43,7 +45,9 @@ export class History {
 
   messages(arriving: LlmResponse | undefined): RunMessage[] {
     this.#convertTurn(false);
-    return this.#messages.concat(arriving ? messagesOf(arriving) : []);
+    const [message] = arriving ? messagesOf(arriving) : [];
+    if (!message || !isSameList(message.parts, this.#arriving?.parts ?? [])) this.#arriving = message;
+    return this.#messages.concat(this.#arriving ?? []);
   }
 
   #convertTurn(limitsAudio: boolean): void {

@@ -23,6 +23,9 @@
   X(GEMINI_INTERACTIONS, "gemini-interactions", llmw_gemini_interactions,                          \
     llmw_gemini_interactions_request)
 
+/* Those of them in which a body is a socket's messages, with many turns. */
+#define LLMW_SOCKET_DIALECTS "openai-realtime|gemini-live"
+
 /* Dialects are numbered from 1 up to, but without, LLMW_DIALECT_END. */
 #define LLMW_DIALECT_ROW(id, ...) LLMW_DIALECT_ROW_##id,
 enum {

@@ -38,11 +38,13 @@ typedef struct llmw_dialect_module {
   void (*conclude)(llmw_response *response); /* Before a turn ends, in any way. May be NULL. */
   void (*free_state)(void *candidate_state); /* May be NULL. */
   bool is_verbatim;    /* Its events are an aggregator's chunks, which need no second guessing. */
-  bool is_socket;      /* One body holds many turns. */
   bool ends_with_done; /* [DONE] is its terminal event. */
   bool owns_errors;    /* Not every `error` in its events ends the turn. */
   bool has_unmarked_bodies; /* A whole body looks like one event of a stream. */
 } llmw_dialect_module;
+
+/* False in the build behind llmweave/client. Link-time optimisation drops what it guards. */
+extern const bool llmw_reads_providers;
 
 /* `dialect` is not LLMW_DIALECT_UNKNOWN. */
 const llmw_dialect_module *llmw_module_of(llmw_dialect dialect);

@@ -3,12 +3,10 @@
 #include "reader/reader.h"
 
 bool llmw_has_many_turns(const llmw_reader *reader) {
-  if (reader->module != &llmw_relay) return reader->module && reader->module->is_socket;
   llmw_response *response = reader->response;
-  if (response->metadata.is_run) return true;
-  llmw_dialect origin =
-      llmw_dialect_named(llmw_stored_string(response, response->metadata.dialect));
-  return origin && llmw_module_of(origin)->is_socket;
+  llmw_string dialect = llmw_stored_string(response, response->metadata.dialect);
+  return reader->module &&
+         (response->metadata.is_run || llmw_text_is(dialect, LLMW_SOCKET_DIALECTS));
 }
 
 static void conclude(llmw_reader *reader) {
@@ -69,8 +67,13 @@ static void fail_by_thrown_body(llmw_reader *reader) {
   llmw_document_free(&document);
 }
 
-static void fail_as_foreign(llmw_reader *reader) {
+void llmw_fail_as_foreign(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
+  if (!llmw_reads_providers && reader->framer.framing != LLMW_FRAMING_FOREIGN) {
+    llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
+                     "llmweave/client reads only what toResponse writes. For a provider's own "
+                     "response, import from \"llmweave\".");
+  }
   if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
                         "The body is no LLM response; it looks like "))
     return;
@@ -92,7 +95,8 @@ static bool ends_inside_an_event(const llmw_reader *reader) {
 static bool is_complete(const llmw_reader *reader) {
   if (!reader->module) return false;
   bool has_rest = ends_inside_an_event(reader);
-  if (reader->module->is_socket) return !reader->response->has_started && !has_rest;
+  if (reader->module != &llmw_relay && llmw_has_many_turns(reader))
+    return !reader->response->has_started && !has_rest;
   return llmw_has_finished(reader->response) ||
          (reader->module->has_unmarked_bodies && reader->is_lone_value && !has_rest);
 }
@@ -100,7 +104,7 @@ static bool is_complete(const llmw_reader *reader) {
 static void check_completeness(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
   if (is_foreign(reader)) {
-    fail_as_foreign(reader);
+    llmw_fail_as_foreign(reader);
   } else if (!is_complete(reader)) {
     conclude(reader); /* A dialect may know of a better reason. */
     llmw_failure_set(failure, LLMW_ERROR_TRUNCATED,
@@ -145,7 +149,7 @@ void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result) {
   if (reader->is_error_body) {
     fail_by_status(reader);
   } else if (reader->framer.framing == LLMW_FRAMING_FOREIGN) {
-    fail_as_foreign(reader);
+    llmw_fail_as_foreign(reader);
   } else if (result == LLMW_FRAME_TOO_LARGE) {
     llmw_failure_exceed(failure, "An event", reader->settings.max_event_bytes, "bytes");
   } else {

@@ -48,6 +48,14 @@ static void adopt(llmw_reader *reader, llmw_dialect dialect) {
 
 static void recognise(llmw_reader *reader, const llmw_event *event) {
   llmw_dialect named = reader->named_dialect;
+  if (!llmw_reads_providers) {
+    if (llmw_relay.recognise(event)) {
+      adopt(reader, LLMW_DIALECT_LLMWEAVE);
+    } else if (!is_error_event(event->json) && !is_foreign_error(event->json)) {
+      llmw_fail_as_foreign(reader);
+    }
+    return;
+  }
   if (named && !reader->is_wrapped && llmw_module_of(named)->recognise(event)) {
     adopt(reader, named);
     return;
@@ -181,7 +189,8 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   if (reader->module == &llmw_relay &&
       !llmw_sequence_accepts(&reader->sequence, frame, &reader->response->failure))
     return;
-  if (reader->framer.framing == LLMW_FRAMING_AWS && llmw_text_is(frame->name, "chunk"))
+  if (llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS &&
+      llmw_text_is(frame->name, "chunk"))
     unwrap(reader, frame);
   if (!frame->data.len || frame->data.data[0] != '{') {
     frame->data = llmw_text_trim(frame->data);

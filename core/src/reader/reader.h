@@ -59,6 +59,7 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame);
 /* endings.c */
 bool llmw_has_many_turns(const llmw_reader *reader);
 void llmw_end_reader_turn(llmw_reader *reader);
+void llmw_fail_as_foreign(llmw_reader *reader);
 void llmw_read_end_of_input(llmw_reader *reader);
 void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result);
 

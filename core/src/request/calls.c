@@ -9,6 +9,11 @@ static bool is_result_of(llmw_json *result, llmw_json *call) {
          llmw_text_equal(llmw_json_text_at(result, "toolName"), llmw_json_text_at(call, "name"));
 }
 
+/* A user's yes to a call that the application runs, whose result follows. */
+static bool is_bare_approval(llmw_json *message) {
+  return llmw_json_flag(message, "approved") && !llmw_json_get(message, "text|parts");
+}
+
 static llmw_tool_message claim_result(llmw_tool_round *round, llmw_json *call) {
   llmw_tool_message *messages = LLMW_ITEMS(llmw_tool_message, round->tool_messages);
   for (size_t i = round->first_unclaimed;
@@ -17,6 +22,7 @@ static llmw_tool_message claim_result(llmw_tool_round *round, llmw_json *call) {
     if (!message && i == round->first_unclaimed) round->first_unclaimed++;
     if (!is_result_of(message, call)) continue;
     messages[i].message = NULL;
+    if (is_bare_approval(message)) continue;
     return (llmw_tool_message){message, messages[i].index};
   }
   return (llmw_tool_message){0};

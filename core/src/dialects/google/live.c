@@ -42,4 +42,4 @@ static void read(llmw_response *response, const llmw_event *wire) {
 }
 
 const llmw_dialect_module llmw_gemini_live = {
-    .recognise = recognise, .read = read, .free_state = llmw_free_gemini_state, .is_socket = true};
+    .recognise = recognise, .read = read, .free_state = llmw_free_gemini_state};

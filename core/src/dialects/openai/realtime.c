@@ -116,5 +116,4 @@ const llmw_dialect_module llmw_openai_realtime = {.recognise = recognise,
                                                   .read = read,
                                                   .conclude = conclude,
                                                   .free_state = llmw_free_item_counts,
-                                                  .is_socket = true,
                                                   .owns_errors = true};

@@ -1,0 +1,183 @@
+import { check, frozenTree, isSameList } from "../base/values.js";
+import type { ToolExecutionRequest } from "../model/ai-message.js";
+import { LlmError } from "../model/error.js";
+import {
+  type ChatMessage,
+  ToolExecutionResultMessage,
+  type ToolExecutionResultOptions,
+  UserMessage,
+} from "../model/messages.js";
+import type { TokenUsage } from "../model/token-usage.js";
+import { messageOf as reasonOf } from "../read/failures.js";
+import { checkOptions, type StreamOptions } from "../read/options.js";
+import type { RunEvent } from "../read/run.js";
+import type { Body, SourceContext } from "../read/source.js";
+import { type LlmStream, readStream } from "../read/stream.js";
+import { type ChatMessageInput, messageOf } from "../response/message-of.js";
+import { FrameStore, type Store } from "./frame-store.js";
+import { waitingCallsOf } from "./waiting-calls.js";
+
+export interface ChatContext extends SourceContext {
+  /** The whole chat before the run. */
+  messages: readonly ChatMessage[];
+}
+
+type Connect = (context: ChatContext) => Body | PromiseLike<Body>;
+
+export interface ChatOptions extends Omit<StreamOptions, "signal" | "throwOnError"> {
+  /** Starts a run that answers `messages`. */
+  request: Connect;
+  /** Reads the latest run again, from after `lastEventId` if that is set. Status 204 says there is none. */
+  rejoin?: Connect | undefined;
+  /** Stored messages to start from. */
+  messages?: readonly ChatMessageInput[] | undefined;
+}
+
+/** `sending`: nothing has arrived yet. `waiting`: for answers to `waitingCalls`. */
+export type ChatStatus = "ready" | "sending" | "streaming" | "waiting" | "stopped" | "error";
+
+export interface ChatSnapshot {
+  /** With the one that is arriving. */
+  readonly messages: readonly ChatMessage[];
+  readonly status: ChatStatus;
+  readonly error: LlmError | undefined;
+  /** Of the latest run, as is `usage`. */
+  readonly events: readonly RunEvent[];
+  readonly usage: TokenUsage | undefined;
+  readonly waitingCalls: readonly ToolExecutionRequest[];
+}
+
+/** Resolves when the run has ended, however it has. Undefined if none began, as when one is under way. */
+type Started = Promise<ChatSnapshot> | undefined;
+
+/** No function of a chat uses `this`. */
+export interface Chat extends Store<ChatSnapshot> {
+  send(message: ConstructorParameters<typeof UserMessage>[0]): Started;
+  /** Answers a waiting call. The run goes on when all have their answers. */
+  answer(result: ToolExecutionResultOptions): Started;
+  /** Asks again, without the last answer. Earlier turns and tool results stay. */
+  retry(): Started;
+  /** Reads the latest run from its start, in place of what this chat has of it. */
+  rejoin(): Started;
+  stop(): void;
+}
+
+interface Run {
+  readonly stream: LlmStream;
+  readonly events: RunEvent[];
+}
+
+const NO_RUN = 204;
+
+/** A list keeps its identity while its items do. */
+function listOf<Item>(items: readonly Item[], before: readonly Item[] | undefined): readonly Item[] {
+  return before && isSameList(items, before) ? before : Object.freeze([...items]);
+}
+
+/** A chat's state for a page, as a store with no framework in it. */
+export function createChat(options: ChatOptions): Chat {
+  check(
+    typeof options?.request === "function",
+    "createChat needs request: ({ messages, signal }) => fetch(url, { method: 'POST', body, signal }).",
+  );
+  checkOptions(options);
+  const { request, rejoin } = options;
+  /** The messages before the latest run. */
+  let history: readonly ChatMessage[] = (options.messages ?? []).map(messageOf);
+  let shown: Run | undefined;
+  let reading: LlmStream | undefined;
+  let outcome: { error?: LlmError | undefined; interrupted?: boolean | undefined } = {};
+  let latest: ChatSnapshot | undefined;
+
+  const allMessages = () => history.concat(shown?.stream.messages() ?? []);
+
+  function statusOf(messages: readonly ChatMessage[]): ChatStatus {
+    if (reading) return shown?.stream === reading ? "streaming" : "sending";
+    if (outcome.error) return "error";
+    if (outcome.interrupted) return "stopped";
+    return waitingCallsOf(messages).length ? "waiting" : "ready";
+  }
+
+  const store = new FrameStore(() => {
+    const messages = listOf(allMessages(), latest?.messages);
+    const status = statusOf(messages);
+    const next: ChatSnapshot = {
+      messages,
+      status,
+      error: outcome.error,
+      events: listOf(shown?.events ?? [], latest?.events),
+      usage: shown?.stream.totalUsage,
+      waitingCalls: listOf(status === "waiting" ? waitingCallsOf(messages) : [], latest?.waitingCalls),
+    };
+    if (!latest || !isSameList(Object.values(next), Object.values(latest))) latest = Object.freeze(next);
+    return latest;
+  });
+
+  function continueWith(messages: readonly ChatMessage[]): void {
+    history = Object.freeze(messages);
+    shown = undefined;
+  }
+
+  async function read(connect: Connect): Promise<ChatSnapshot> {
+    let hasNoRun = false;
+    async function source(context: SourceContext): Promise<Body> {
+      // Asking again would start a second run.
+      const body = await (context.lastEventId ? rejoin : connect)?.({ ...context, messages: history });
+      hasNoRun = connect === rejoin && !context.lastEventId && (body as Response)?.status === NO_RUN;
+      return body ?? "";
+    }
+    const retries = options.retries ?? (rejoin ? undefined : 0);
+    const run: Run = { stream: readStream(source, { ...options, retries, throwOnError: false }), events: [] };
+    const before = outcome;
+    reading = run.stream;
+    outcome = {};
+    store.update();
+    try {
+      for await (const { partial, event, data } of run.stream) {
+        // What the screen shows of a run stays until its replacement has something.
+        if (partial) shown = run;
+        if (event) run.events.push(frozenTree({ event, data }));
+        store.update();
+      }
+      const { error, interrupted } = await run.stream.final();
+      outcome = hasNoRun ? before : { error: error as LlmError | undefined, interrupted };
+    } catch (cause) {
+      outcome = { error: new LlmError(reasonOf(cause), { kind: "unknown", cause }) };
+    }
+    reading = undefined;
+    return store.update();
+  }
+
+  return {
+    subscribe: store.subscribe,
+    getSnapshot: store.getSnapshot,
+    send(message) {
+      if (reading) return;
+      continueWith([...allMessages(), message instanceof UserMessage ? message : new UserMessage(message)]);
+      return read(request);
+    },
+    answer(result) {
+      const messages = allMessages();
+      const waiting = statusOf(messages) === "waiting" ? waitingCallsOf(messages) : [];
+      const call = waiting.find(({ id }) => id === result?.id);
+      check(result?.id, "answer() needs the id of a waiting call.");
+      if (!call) return;
+      continueWith([...messages, new ToolExecutionResultMessage({ toolName: call.name, ...result })]);
+      if (waiting.length === 1) return read(request);
+      store.update();
+      return;
+    },
+    retry() {
+      const messages = allMessages();
+      if (messages.at(-1)?.role === "assistant") messages.pop();
+      if (reading || !messages.length) return;
+      continueWith(messages);
+      return read(request);
+    },
+    rejoin() {
+      check(rejoin, "To rejoin a run, give createChat the option rejoin.");
+      return reading ? undefined : read(rejoin);
+    },
+    stop: () => reading?.cancel(),
+  };
+}
