@@ -74,9 +74,16 @@ void LLMW_EXPORT(stream_fail_with_body)(stream *self, int status, size_t len, si
                              llmw_text_from(input, name_len));
 }
 
+static bool is_commentary(llmw_part *part) {
+  return part && llmw_text_is(llmw_part_detail(part, part->shown, LLMW_DETAIL_MEMBERS),
+                              "{\"phase\":\"commentary\"}");
+}
+
 static bool add_chunk(stream *self, const llmw_chunk *chunk) {
   llmw_response *response = self->reader->response;
-  if (self->live.max_depth && !llmw_live_values_read(&self->live, chunk, &batch)) return false;
+  if (self->live.max_depth && !is_commentary(llmw_pulled_entry(response)->part) &&
+      !llmw_live_values_read(&self->live, chunk, &batch))
+    return false;
   llmw_batch_add_chunk(&batch, response, chunk, &self->sent_strings);
   if (chunk->type == LLMW_CHUNK_LAST) llmw_map_free(&self->sent_strings);
   return true;

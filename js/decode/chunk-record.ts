@@ -76,6 +76,7 @@ export interface PartInfo {
   readonly signature: string;
   readonly fields: string;
   readonly json: string;
+  readonly members: string;
 }
 
 export interface Ending {

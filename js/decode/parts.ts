@@ -79,7 +79,7 @@ export function withDetails(part: Part, info: PartInfo): Part {
   if (info.isRedacted) part.redacted = true;
   if (info.kind === PartKind.thinking && info.name) part.providerKey = info.name;
   if (info.fields) part.providerFields = info.fields;
-  return part;
+  return info.members ? Object.assign(part, JSON.parse(info.members)) : part;
 }
 
 export function partOf(info: PartInfo, text: string): Part {

@@ -118,6 +118,7 @@ export class TurnRecords implements RecordReader {
       signature: this.#string(known?.signature),
       fields: this.#string(known?.fields),
       json: this.#string(known?.json),
+      members: this.#string(known?.members),
     };
     this.#infos[record.candidate] ??= [];
     (this.#infos[record.candidate] as PartInfo[])[record.part] = record.info;

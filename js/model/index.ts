@@ -20,6 +20,7 @@ export {
 export type { StoredChat } from "./stored.js";
 export { type TokenPrices, TokenUsage, type TokenUsageOptions } from "./token-usage.js";
 export {
+  type ApprovalRequest,
   type Citation,
   type Content,
   type Dialect,
@@ -29,6 +30,7 @@ export {
   type PartialToolCall,
   type PartUpdate,
   type ProviderBlock,
+  type RateLimit,
   type ToolCall,
   type UsageMetadata,
 } from "./types.js";

@@ -50,6 +50,10 @@ export interface Part {
   /** Beside `providerBlock`: a server's tool that runs only if a message approves it. */
   approvalRequest?: ApprovalRequest;
   citations?: Citation[];
+  /** Of a Responses message. `commentary` is no part of `object`. */
+  phase?: string;
+  /** The provider has taken the part back, so it is not sent again. */
+  discarded?: boolean;
   /** A signature or encrypted reasoning, which goes back on this part. */
   thoughtSignature?: string;
   /** The thinking is hidden in `thoughtSignature`. */
@@ -91,7 +95,15 @@ export interface Content {
 export interface PartUpdate
   extends Pick<
     Part,
-    "thoughtSignature" | "redacted" | "providerKey" | "providerFields" | "providerBlock" | "citations"
+    | "thoughtSignature"
+    | "redacted"
+    | "providerKey"
+    | "providerFields"
+    | "providerBlock"
+    | "citations"
+    | "phase"
+    | "discarded"
+    | "approvalRequest"
   > {
   /** The provider has withdrawn a call that it had completed. */
   invalid?: boolean;
@@ -148,6 +160,13 @@ export interface GroundingMetadata {
   }[];
   searchEntryPoint?: { renderedContent?: string };
   webSearchQueries?: string[];
+}
+
+export interface RateLimit {
+  limit?: number;
+  remaining?: number;
+  /** How long after the response the bucket is full again. */
+  resetMs?: number;
 }
 
 /** Token counts with Gemini's meanings: thoughts and tool-use prompts are counted apart. */

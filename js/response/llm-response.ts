@@ -14,6 +14,7 @@ import type {
   GroundingMetadata,
   PartialToolCall,
   PartUpdate,
+  RateLimit,
   ToolCall,
   UsageMetadata,
 } from "../model/types.js";
@@ -89,6 +90,12 @@ export class LlmResponse<T = unknown> {
 
   declare tokenUsage?: TokenUsage;
   declare usageMetadata?: UsageMetadata;
+  /** In US dollars, where the provider reports it. */
+  declare cost?: number;
+  /** This and `rateLimits` are from the response's headers. */
+  declare requestId?: string;
+  /** By the name of the bucket, such as `requests`, `tokens` or `inputTokens`. */
+  declare rateLimits?: Record<string, RateLimit>;
   /** The provider's extras, such as logprobs and safety ratings. */
   declare customMetadata?: Record<string, unknown>;
   declare cacheMetadata?: CacheMetadata;

@@ -75,13 +75,27 @@ static bool write_grown_member(llmw_buffer *out, llmw_part *part) {
   return is_json || part->growth == LLMW_GROWS_STRING;
 }
 
-static bool merge_grown_member(llmw_part *part) {
+/* The block's JSON without the member `except`, left open. */
+static llmw_buffer *reopen_block(llmw_part *part, const char *except) {
   llmw_document document = {0};
   llmw_string known = llmw_detail_of(part, LLMW_DETAIL_JSON);
   llmw_buffer *json = llmw_scratch(part->response);
   llmw_write_open(json, NULL, '{');
-  llmw_write_members(json, llmw_parse_content(part->response, &document, known), part->growing_key);
+  llmw_write_members(json, llmw_parse_content(part->response, &document, known), except);
   llmw_document_free(&document);
+  return json;
+}
+
+void llmw_set_block_member(llmw_part *part, const char *key, llmw_json *value) {
+  if (!value || llmw_kind_of(part) != LLMW_PART_BLOCK || part->is_closed) return;
+  llmw_buffer *json = reopen_block(part, key);
+  llmw_write_value(json, key, value);
+  llmw_write_close(json, '}');
+  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(json));
+}
+
+static bool merge_grown_member(llmw_part *part) {
+  llmw_buffer *json = reopen_block(part, part->growing_key);
   bool is_valid = write_grown_member(json, part);
   llmw_write_close(json, '}');
   llmw_edit(part->response)->content_bytes -= part->own.len; /* It moves, and is counted again. */

@@ -1,6 +1,7 @@
 /* A tool call from its name until it is valid or invalid. Arguments are kept as they came and never
  * repaired. */
 #include "aggregate/internal.h"
+#include "json/write.h"
 
 #define NO_ARGUMENTS LLMW_LITERAL("{}")
 
@@ -22,18 +23,26 @@ static void set_distinct_id(llmw_part *part, llmw_string id) {
   llmw_set_detail(part, LLMW_DETAIL_ID, llmw_buffer_text(distinct));
 }
 
-static void make_up_id(llmw_part *part, const llmw_call_fragment *call) {
+/* Approvals are keyed by id, so calls with other arguments must get another. */
+static void make_up_id(llmw_part *part, llmw_string arguments) {
+  llmw_buffer *text = llmw_scratch(part->response);
+  llmw_write_source(text, NULL, arguments);
+  uint64_t hash = llmw_label_number(llmw_text_hash(part->id_seed, llmw_buffer_text(text)), 0);
+  llmw_buffer_set(text, LLMW_LITERAL(LLMW_MADE_UP_ID));
+  for (int i = 0; i < MADE_UP_DIGITS; i++, hash <<= 4) {
+    llmw_buffer_add_char(text, "0123456789abcdef"[hash >> 60]);
+  }
+  llmw_set_detail(part, LLMW_DETAIL_ID, llmw_buffer_text(text));
+  llmw_edit(part)->has_made_up_id = true;
+}
+
+static void make_up_first_id(llmw_part *part, const llmw_call_fragment *call) {
   uint64_t hash = llmw_label_number(part->candidate->index, part->serial);
   hash = llmw_text_hash(hash, llmw_stored_string(part->response, part->response->metadata.id));
   hash = llmw_text_hash(hash, llmw_json_text(call->name));
-  hash = llmw_label_number(llmw_text_hash(hash, llmw_json_text(call->salt)), 0);
-  llmw_buffer *id = llmw_scratch(part->response);
-  llmw_buffer_add_literal(id, LLMW_MADE_UP_ID);
-  for (int i = 0; i < MADE_UP_DIGITS; i++, hash <<= 4) {
-    llmw_buffer_add_char(id, "0123456789abcdef"[hash >> 60]);
-  }
-  llmw_set_detail(part, LLMW_DETAIL_ID, llmw_buffer_text(id));
-  llmw_edit(part)->has_made_up_id = true;
+  llmw_edit(part)->id_seed = llmw_text_hash(hash, llmw_json_text(call->salt));
+  bool is_text = llmw_json_is(call->arguments, LLMW_JSON_STRING);
+  make_up_id(part, is_text ? llmw_json_text(call->arguments) : llmw_json_source(call->arguments));
 }
 
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
@@ -45,7 +54,7 @@ void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
     set_distinct_id(part, id);
     llmw_edit(part)->has_made_up_id = false;
   } else if (!has_id) {
-    make_up_id(part, call);
+    make_up_first_id(part, call);
   }
   if (!llmw_detail_of(part, LLMW_DETAIL_NAME).len) {
     llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_json_text(call->name));
@@ -126,6 +135,7 @@ static void close_call(llmw_part *part) {
   llmw_edit(part)->is_closed = true;
   if (part->candidate->deferred_call == part) llmw_edit(part->candidate)->deferred_call = NULL;
   if (part->has_placeholder) llmw_add_text(part, llmw_buffer_text(&part->whole_arguments));
+  llmw_edit(part)->has_placeholder = false;
   llmw_flush_text(part);
 }
 
@@ -145,12 +155,24 @@ static bool close_and_parse(llmw_part *part) {
     llmw_utf8_add(sanitized, whole_arguments);
     llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(sanitized));
   }
+  /* An id stays as it was first given, unless only the arguments can tell this call from another.
+   */
+  if (part->has_made_up_id && args && !part->response->metadata.id.len)
+    make_up_id(part, llmw_json_source(args));
   llmw_edit(part)->has_json_args = args && args->type != LLMW_JSON_NULL;
   bool is_valid = args || !text.len;
   llmw_document_free(&document);
   llmw_buffer_free(&llmw_edit(part)->whole_arguments);
   return is_valid;
 }
+
+bool llmw_has_no_arguments(llmw_part *part) {
+  llmw_string arguments = llmw_text_trim(llmw_call_arguments(part, part->now));
+  if (part->has_placeholder) arguments = latest_arguments(part);
+  return !arguments.len || llmw_text_equal_but_for_space(arguments, NO_ARGUMENTS);
+}
+
+void llmw_doubt_call(llmw_part *part) { llmw_edit(part)->is_doubtful = true; }
 
 void llmw_end_call(llmw_part *part, bool is_cut) {
   if (part->is_closed) return;

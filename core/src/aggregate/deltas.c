@@ -14,6 +14,7 @@ static llmw_part *piece_to_extend(llmw_part *part) {
     piece = llmw_begin_part(candidate, part->kind, 0);
     if (!piece) return NULL;
     llmw_edit(part)->continuation = piece;
+    llmw_inherit_members(piece, part);
   }
   llmw_edit(piece)->store = &candidate->prose[part->kind];
   llmw_edit(piece)->start = piece->store->len;
@@ -133,6 +134,8 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   } else if (part->kind == LLMW_PART_CALL &&
              (whole.len > known.len || part->response->is_verbatim)) {
     llmw_keep_whole_arguments(part, whole); /* A fragment may have been lost. */
+  } else if (part->response->may_lack_start && whole.len > known.len) {
+    llmw_report_missing_start(part->response);
   }
 }
 

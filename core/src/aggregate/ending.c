@@ -5,8 +5,7 @@
 
 enum {
   NEEDS_CONTINUATION = 1,
-  VOIDS_CALLS = 2,
-  IS_FAILURE = 4
+  VOIDS_CALLS = 2
 };
 
 typedef struct finish_rule {
@@ -21,20 +20,21 @@ static const finish_rule finish_rules[] = {
     {"|stop|end_turn|stop_sequence|complete|completed|eos|eos_token|end|tool_call|tool_calls|"
      "tool_use|function_call",
      "STOP", LLMW_FINISH_STOP, 0},
-    {"length|max_tokens|max_output_tokens|model_length|model_context_window_exceeded", "MAX_TOKENS",
-     LLMW_FINISH_LENGTH, 0},
-    {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, 0},
+    {"length|max_tokens|max_output_tokens|model_length|error_limit|model_context_window_exceeded",
+     "MAX_TOKENS", LLMW_FINISH_LENGTH, 0},
+    {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
      "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|"
-     "generated_*",
-     "SAFETY", LLMW_FINISH_CONTENT_FILTER, 0},
-    {"pause_turn|continuation|compaction|server_timeout|queued|in_progress", "OTHER",
-     LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
+     "generated_*|output_image_*",
+     "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
+    {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
+     "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
     {"schema_enforcement_failed", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
-    {"error|failed|timeout|network_error|insufficient_system_resource", "OTHER", LLMW_FINISH_OTHER,
-     IS_FAILURE},
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
+
+/* A reason that no other rule names, and that holds one of these, says that the server gave up. */
+static const char failure_words[] = "error|fail|abort|timeout|timed_out|overload|insufficient";
 
 static const finish_rule *rule_for(llmw_candidate *candidate) {
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);
@@ -45,8 +45,9 @@ static const finish_rule *rule_for(llmw_candidate *candidate) {
 }
 
 void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
-  /* DashScope quotes its null. */
-  if (!candidate || llmw_text_is(llmw_json_text(reason), "|null")) return;
+  /* DashScope quotes its null, and Google's enums have a word for it. */
+  const char *none = "|null|FINISH_REASON_UNSPECIFIED|TURN_COMPLETE_REASON_UNSPECIFIED";
+  if (!candidate || !reason || llmw_json_is_word(reason, none)) return;
   struct llmw_candidate *edited = llmw_edit(candidate);
   llmw_start_answer(candidate->response);
   if (candidate->response->queue.has_new_usage)
@@ -100,8 +101,8 @@ void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const cha
   }
 }
 
-void llmw_restore_error(llmw_response *response, llmw_json *error) {
-  if (error) llmw_failure_restore(&llmw_edit(response)->failure, error);
+void llmw_restore_error(llmw_response *response, llmw_json *stored) {
+  llmw_failure_restore(&llmw_edit(response)->failure, stored);
 }
 
 bool llmw_has_finished(llmw_response *response) {
@@ -116,14 +117,26 @@ bool llmw_has_finished(llmw_response *response) {
 static void fail_by_finish_reason(llmw_candidate *candidate) {
   llmw_failure *failure = &llmw_edit(candidate->response)->failure;
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);
-  llmw_error_kind kind =
-      llmw_text_is_like(word, "timeout") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
-  if (llmw_text_is_like(word, "insufficient*")) kind = LLMW_ERROR_OVERLOADED;
+  if (*rule_for(candidate)->words != '*' || !llmw_text_contains(word, failure_words)) return;
+  llmw_error_kind kind = llmw_text_contains(word, "time") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
+  if (llmw_text_contains(word, "insufficient|overload")) kind = LLMW_ERROR_OVERLOADED;
   if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason "))
     return;
   llmw_write_string(&failure->message, NULL, word);
   llmw_buffer_add_char(&failure->message, '.');
   llmw_buffer_set(&failure->provider_code, word);
+}
+
+/* Whether the model did not finish a call or stand by it, however whole its arguments look. */
+static bool is_void(llmw_part *part, const finish_rule *rule) {
+  llmw_candidate *candidate = part->candidate;
+  if (part->kind != LLMW_PART_CALL || part->response->is_verbatim) return false;
+  if ((rule->flags & VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
+  /* Gateways turn arguments that the limit has cut into {}. */
+  if (rule->kind == LLMW_FINISH_LENGTH && !part->next_begun && llmw_has_no_arguments(part))
+    return true;
+  bool has_stopped_normally = rule->kind == LLMW_FINISH_STOP && candidate->finish_reason.len;
+  return part->is_doubtful && !(has_stopped_normally && part->has_input);
 }
 
 static void close_parts(llmw_candidate *candidate) {
@@ -135,7 +148,7 @@ static void close_parts(llmw_candidate *candidate) {
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   llmw_flush_think_tag(candidate);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
-    if (rule->flags & VOIDS_CALLS) llmw_finalize_call(part, false);
+    if (llmw_reads_providers && is_void(part, rule)) llmw_finalize_call(part, false);
     llmw_end_part(part, is_cut);
   }
   llmw_resolve_citations(candidate, &llmw_edit(candidate)->waiting_citations);
@@ -181,6 +194,11 @@ static void write_ending(llmw_candidate *candidate) {
   } else if (candidate->finish_reason.len || !response->is_interrupted) {
     write_finish(out, candidate);
   }
+  if (!candidate->index && llmw_reads_providers) {
+    llmw_write_buffer(out, "requestId", &response->failure.request_id);
+    llmw_write_rate_limits(out, &response->failure);
+    llmw_write_source(out, "cost", llmw_buffer_text(&response->cost));
+  }
   llmw_write_grounding(out, candidate);
   if (!llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM))
     llmw_write_source(out, "customMetadata", llmw_buffer_text(&candidate->custom_metadata));
@@ -190,8 +208,11 @@ static void write_ending(llmw_candidate *candidate) {
 void llmw_end_turn(llmw_response *response) {
   llmw_candidate *first = &response->first;
   struct llmw_response *edited = llmw_edit(response);
-  if (rule_for(first)->flags & IS_FAILURE) fail_by_finish_reason(first);
+  if (llmw_reads_providers) fail_by_finish_reason(first);
   for (llmw_candidate *each = first; each; each = each->next) close_parts(each);
+  if (response->needs_answer && !response->has_started)
+    llmw_failure_set(&edited->failure, LLMW_ERROR_TRUNCATED,
+                     "The body ended with nothing answered.");
   edited->queue.has_new_usage = false; /* The last chunk has it. */
   llmw_end_event(response);
   for (llmw_candidate *each = first; each; each = each->next) write_ending(each);

@@ -30,8 +30,9 @@ typedef enum llmw_part_kind {
 
 /* ---- The response (response.c) --------------------------------------------------------------- */
 
-/* The first id and the first model stand. */
+/* The first id and the first model stand, unless another model takes over. */
 void llmw_set_identity(llmw_response *response, llmw_json *id, llmw_json *model);
+void llmw_change_model(llmw_response *response, llmw_json *model);
 void llmw_set_dialect(llmw_response *response, llmw_string name);
 
 /* An absent index, -1, is 0. */
@@ -69,6 +70,32 @@ void *llmw_session_state_mut(llmw_response *response);
 void *llmw_candidate_state_mut(llmw_candidate *candidate);
 void *llmw_part_state_mut(llmw_part *part);
 
+/* ---- Keeping answers apart (answers.c) ------------------------------------------------------- */
+
+/* How much an event looks like the first of an answer, its id aside. */
+typedef enum llmw_start {
+  LLMW_NO_START,
+  LLMW_POSSIBLE_START, /* It is one if the id had been steady until it. */
+  LLMW_LIKELY_START    /* It is one unless the id has varied before. */
+} llmw_start;
+
+/* An event has started an answer. That is an error if one has content already. */
+void llmw_report_second_answer(llmw_response *response);
+
+/* For wires on which every event has the id, and some servers change it. Call it first:
+ * it returns false for an event that starts a second answer. */
+bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start);
+bool llmw_is_other_id(llmw_response *response, llmw_json *id);
+
+/* On a socket, keeps the event of a parallel response for a later turn. Returns whether it has. */
+bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json *id,
+                            bool is_start);
+
+/* The body begins in mid-answer: surely, or perhaps, so that a text which its pieces do not begin
+ * is an error. */
+void llmw_report_missing_start(llmw_response *response);
+void llmw_mark_start_missing(llmw_response *response);
+
 /* ---- Runs (run.c) ---------------------------------------------------------------------------- */
 
 /* The body has many turns, and is whole only at its [DONE]. */
@@ -100,6 +127,7 @@ typedef enum llmw_detail {
   LLMW_DETAIL_SIGNATURE, /* Or the data of redacted thinking. */
   LLMW_DETAIL_FIELDS,    /* A JSON object of the provider's members that have no place here. */
   LLMW_DETAIL_JSON,      /* A block's, or the arguments that replaced a call's fragments. */
+  LLMW_DETAIL_MEMBERS,   /* A JSON object of rare members of the stored part, such as `phase`. */
   LLMW_DETAIL_COUNT
 } llmw_detail;
 
@@ -122,6 +150,12 @@ void llmw_copy_details(llmw_part *part, llmw_part *from);
 /* Keeps the members of `object`, to be sent back with the part: all but the keys in `except`, and
  * `content`, which is one of them or NULL. */
 void llmw_keep_fields(llmw_part *part, llmw_json *object, const char *except, llmw_json *content);
+
+/* Sets the part's one rare member. */
+void llmw_set_member(llmw_part *part, const char *key, llmw_json *value);
+
+/* The provider has taken the part back: a call must not run, and none of it is sent again. */
+void llmw_discard(llmw_part *part);
 
 void llmw_set_signature(llmw_part *part, llmw_json *signature);
 void llmw_extend_signature(llmw_part *part, llmw_json *fragment);
@@ -199,6 +233,9 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
 /* The call with that id on the wire. */
 llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id);
 
+/* The provider has not called it finished, so it is valid only if the turn stops normally. */
+void llmw_doubt_call(llmw_part *part);
+
 /* Closes a call that is known to be valid or not, or withdraws one that is closed. */
 void llmw_finalize_call(llmw_part *part, bool is_valid);
 
@@ -214,6 +251,7 @@ typedef enum llmw_growth {
 llmw_part *llmw_begin_media(llmw_candidate *candidate, llmw_string mime_type, llmw_json *base64);
 llmw_part *llmw_begin_block(llmw_candidate *candidate, llmw_string type, llmw_json *block);
 void llmw_replace_block(llmw_part *part, llmw_json *block);
+void llmw_set_block_member(llmw_part *part, const char *key, llmw_json *value);
 
 /* The next piece of the block's member `key`, a static string. */
 void llmw_grow_block(llmw_part *part, const char *key, llmw_growth growth, llmw_json *piece);
@@ -257,6 +295,7 @@ typedef enum llmw_count {
 
 typedef struct llmw_usage_layout {
   const char *paths[LLMW_COUNT_KINDS];
+  const char *cost;        /* The path of the price in US dollars. May be NULL. */
   bool cache_is_extra;     /* The input count leaves the cache out. */
   bool reasoning_is_extra; /* The output count leaves reasoning out, unless the total disagrees. */
   bool is_normalized;      /* The counts are already this library's. */
@@ -265,6 +304,10 @@ typedef struct llmw_usage_layout {
 
 /* Usage objects are also kept, merged, as the extra `providerUsage`. */
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout);
+
+/* Counts on top of the next report: those of the items of `reports` that are of this `type`. */
+void llmw_count_extra_usage(llmw_response *response, llmw_json *reports, const char *type,
+                            const llmw_usage_layout *layout);
 void llmw_mark_usage_incomplete(llmw_response *response);
 
 /* ---- Extras (extras.c), which the last chunk delivers. Each `key` is a static string. -------- */
@@ -310,6 +353,6 @@ void llmw_report_malformed(llmw_response *response, const char *message);
 
 /* For the stored form, whose ending and error are taken as they are. */
 void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const char *except);
-void llmw_restore_error(llmw_response *response, llmw_json *error);
+void llmw_restore_error(llmw_response *response, llmw_json *stored);
 
 #endif

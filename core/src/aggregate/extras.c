@@ -30,11 +30,12 @@ static llmw_buffer *extra_at(llmw_candidate *candidate, llmw_extra_group group, 
   return extra ? &extra->json : NULL;
 }
 
-void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
-                    llmw_json *value) {
-  llmw_string source = llmw_json_source(value);
-  if (!candidate || !value || llmw_text_equal(source, json_of(find(candidate, group, key)))) return;
-  llmw_buffer *json = extra_at(candidate, group, key);
+/* With no `key`, it is `customMetadata` itself. */
+static void set_json(llmw_candidate *candidate, llmw_extra_group group, const char *key,
+                     llmw_string source) {
+  if (key && llmw_text_equal(source, json_of(find(candidate, group, key)))) return;
+  llmw_buffer *json =
+      key ? extra_at(candidate, group, key) : &llmw_edit(candidate)->custom_metadata;
   if (!json) return;
   if (source.len > json->len && !llmw_count_content(candidate->response, source.len - json->len))
     return;
@@ -42,47 +43,96 @@ void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const cha
   llmw_check_buffer(candidate->response, json);
 }
 
+void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
+                    llmw_json *value) {
+  if (candidate && value) set_json(candidate, group, key, llmw_json_source(value));
+}
+
 static bool has_value(llmw_json *value) {
   return value->type != LLMW_JSON_NULL && !llmw_text_is(llmw_json_source(value), "0");
 }
 
-static llmw_label label_of_key(llmw_json *member) {
-  return llmw_text_hash(1, llmw_json_text(llmw_json_key(member))) | 1;
+static llmw_label label_of_key(llmw_json *member, llmw_label scope) {
+  return llmw_text_hash(scope, llmw_json_text(llmw_json_key(member))) | 1;
 }
 
-static void write_merged(llmw_response *response, llmw_buffer *out, llmw_json *known,
+/* Returns whether `known` has added anything to `added`. */
+static bool write_merged(llmw_response *response, llmw_buffer *out, llmw_json *known,
                          llmw_json *added) {
+  enum {
+    IS_KNOWN = 1,
+    IS_WRITTEN = 2,
+    MOST_VALUES_TO_SEARCH = 256
+  };
   llmw_map keys = {0};
+  bool has_added = false;
   llmw_write_open(out, NULL, '{');
+  LLMW_EACH_MEMBER (value, known) llmw_count_key(response, &keys, label_of_key(value, IS_KNOWN));
   LLMW_EACH_MEMBER (value, added) {
-    if (has_value(value) && !llmw_count_key(response, &keys, label_of_key(value)))
-      llmw_write_member(out, value);
-  }
-  llmw_json *const rest[] = {known, added};
-  for (size_t i = 0; i < LLMW_COUNT(rest); i++) {
-    LLMW_EACH_MEMBER (value, rest[i]) {
-      if (!llmw_count_key(response, &keys, label_of_key(value))) llmw_write_member(out, value);
+    if (!has_value(value) && llmw_count_key(response, &keys, label_of_key(value, IS_KNOWN)))
+      continue;
+    llmw_count_key(response, &keys, label_of_key(value, IS_WRITTEN));
+    llmw_json *before =
+        known && known->size < MOST_VALUES_TO_SEARCH && value->type == LLMW_JSON_OBJECT
+            ? llmw_json_member(known, llmw_json_text(llmw_json_key(value)))
+            : NULL;
+    llmw_write_value(out, NULL, llmw_json_key(value));
+    llmw_buffer_add_char(out, ':');
+    if (llmw_json_is(before, LLMW_JSON_OBJECT)) {
+      has_added |= write_merged(response, out, before, value);
+    } else {
+      llmw_write_value(out, NULL, value);
     }
+  }
+  LLMW_EACH_MEMBER (value, known) {
+    if (llmw_count_key(response, &keys, label_of_key(value, IS_WRITTEN))) continue;
+    llmw_write_member(out, value);
+    has_added = true;
   }
   llmw_write_close(out, '}');
   llmw_map_free(&keys);
+  return has_added;
+}
+
+static llmw_string after_digits(llmw_string text) {
+  while (text.len && llmw_is_digit(text.data[0])) text = llmw_text_from(text, 1);
+  return text;
+}
+
+/* Whether `added` is `known` with other numbers, none of them newly 0, as most usage reports are.
+ */
+static bool replaces_all(llmw_string known, llmw_string added) {
+  for (;;) {
+    size_t same =
+        llmw_scan_same(known.data, added.data, known.len < added.len ? known.len : added.len);
+    if (same == added.len || same == known.len) return known.len == added.len;
+    while (same && llmw_is_digit(added.data[same - 1])) same--;
+    bool is_value = same && (added.data[same - 1] == ':' || added.data[same - 1] == ' ');
+    if (!is_value || added.data[same] == '0' || !llmw_is_digit(added.data[same])) return false;
+    known = after_digits(llmw_text_from(known, same));
+    added = after_digits(llmw_text_from(added, same));
+  }
 }
 
 void llmw_merge_extra(llmw_candidate *candidate, const char *key, llmw_json *object) {
   if (!candidate || !llmw_json_is(object, LLMW_JSON_OBJECT)) return;
   llmw_response *response = candidate->response;
-  llmw_buffer *json =
-      key ? extra_at(candidate, LLMW_EXTRA_CUSTOM, key) : &llmw_edit(candidate)->custom_metadata;
-  /* What is known counts again, which bounds the work of many merges. */
-  if (!json || !llmw_count_content(response, json->len + llmw_json_source(object).len)) return;
-  llmw_document known = {0};
+  llmw_string before =
+      key ? llmw_extra_json(candidate, key) : llmw_buffer_text(&candidate->custom_metadata);
   llmw_buffer merged = {0};
-  write_merged(response, &merged, llmw_parse_content(response, &known, llmw_buffer_text(json)),
-               object);
-  llmw_document_free(&known);
-  llmw_buffer_free(json);
-  *json = merged;
-  llmw_check_buffer(response, json);
+  bool is_merged = false;
+  /* What is known counts again, which bounds the work of many merges. */
+  if (before.len && !replaces_all(before, llmw_json_source(object)) &&
+      llmw_count_content(response, before.len)) {
+    llmw_document known = {0};
+    is_merged =
+        write_merged(response, &merged, llmw_parse_content(response, &known, before), object);
+    llmw_document_free(&known);
+    llmw_check_buffer(response, &merged);
+  }
+  set_json(candidate, LLMW_EXTRA_CUSTOM, key,
+           is_merged ? llmw_buffer_text(&merged) : llmw_json_source(object));
+  llmw_buffer_free(&merged);
 }
 
 void llmw_set_extra_text(llmw_candidate *candidate, const char *key, llmw_string text) {

@@ -22,6 +22,7 @@ enum {
   LLMW_SCOPE_CALL_ID,
   LLMW_SCOPE_CALL_INDEX_AND_ID,
   LLMW_SCOPE_GIVEN_ID,
+  LLMW_SCOPE_ANSWER,
   LLMW_SCOPE_SOURCE,
   LLMW_SCOPE_CITATION
 };
@@ -35,6 +36,7 @@ void llmw_emit_part(llmw_part *part, llmw_chunk_type type);
 void llmw_emit_delta(llmw_part *part);
 
 /* parts.c */
+void llmw_inherit_members(llmw_part *part, llmw_part *from);
 void llmw_assign_index(llmw_part *part);
 void llmw_end_part(llmw_part *part, bool is_cut);
 void llmw_free_part(llmw_part *part);
@@ -56,6 +58,7 @@ void llmw_keep_whole_arguments(llmw_part *part, llmw_string arguments);
 void llmw_add_arguments(llmw_part *part, llmw_string fragment);
 bool llmw_repeats_arguments(llmw_part *part, llmw_string fragment);
 void llmw_end_call(llmw_part *part, bool is_cut);
+bool llmw_has_no_arguments(llmw_part *part);
 void llmw_finalize_whole_calls(llmw_candidate *candidate);
 void llmw_finalize_deferred_call(llmw_candidate *candidate);
 

@@ -83,6 +83,8 @@ struct llmw_part {
   bool is_custom;
   bool has_json_args;
   bool has_made_up_id;
+  bool is_doubtful;
+  uint64_t id_seed;            /* What a made-up id comes from, beside the arguments. */
   llmw_buffer whole_arguments; /* Whole arguments that its fragments do not add up to. */
   bool has_placeholder; /* `whole_arguments` came first, and stands only if no fragment follows. */
 
@@ -199,6 +201,13 @@ typedef struct llmw_settings {
   bool think_tags;
 } llmw_settings;
 
+/* Whether the events have kept one id. */
+typedef enum llmw_ids {
+  LLMW_IDS_UNKNOWN,
+  LLMW_IDS_STEADY,
+  LLMW_IDS_VARY
+} llmw_ids;
+
 /* What one wire event did. */
 typedef struct llmw_effects {
   size_t changes;
@@ -214,7 +223,8 @@ struct llmw_response {
   llmw_effects effects;
   llmw_metadata metadata;
   llmw_usage reported_usage; /* With the provider's meanings. */
-  uint64_t usage_keys; /* A hash of the last report's keys, if `providerUsage` has no others. */
+  int64_t extra_counts[LLMW_COUNT_KINDS];
+  llmw_buffer cost; /* A JSON number. */
   llmw_failure failure;
 
   llmw_buffer strings;
@@ -233,12 +243,18 @@ struct llmw_response {
   llmw_view end_shown;
   llmw_view usage_shown;
 
+  llmw_ids ids;
+  llmw_buffer deferred_events; /* Of parallel responses: JSON objects, one after another. */
+  size_t deferred_answers;
+
   llmw_session_state_room session_state;
   void (*free_dialect_state)(void *state); /* A candidate's. May be NULL. */
 
   bool is_verbatim;     /* As its dialect is. */
   bool has_final_usage; /* A report came with or after a finish reason. */
   bool has_incomplete_usage;
+  bool may_lack_start;
+  bool needs_answer; /* A terminal event alone does not make it whole. */
   bool has_started;
   bool saw_terminal;
   bool is_interrupted;

@@ -102,6 +102,14 @@ void llmw_copy_details(llmw_part *part, llmw_part *from) {
   if (part && from) llmw_edit(part)->now.details = from->now.details;
 }
 
+void llmw_inherit_members(llmw_part *part, llmw_part *from) {
+  llmw_buffer members = {0}; /* Storing a string can move those that are stored. */
+  llmw_buffer_add(&members, llmw_detail_of(from, LLMW_DETAIL_MEMBERS));
+  llmw_check_buffer(part->response, &members);
+  llmw_set_detail(part, LLMW_DETAIL_MEMBERS, llmw_buffer_text(&members));
+  llmw_buffer_free(&members);
+}
+
 void llmw_keep_fields(llmw_part *part, llmw_json *object, const char *except, llmw_json *content) {
   if (!part) return;
   llmw_buffer *fields = llmw_scratch(part->response);
@@ -112,6 +120,20 @@ void llmw_keep_fields(llmw_part *part, llmw_json *object, const char *except, ll
   }
   if (fields->len) llmw_write_close(fields, '}');
   if (!fields->failed) llmw_set_detail(part, LLMW_DETAIL_FIELDS, llmw_buffer_text(fields));
+}
+
+void llmw_set_member(llmw_part *part, const char *key, llmw_json *value) {
+  if (!part || !value) return;
+  llmw_buffer *members = llmw_scratch(part->response);
+  llmw_write_open(members, NULL, '{');
+  llmw_write_value(members, key, value);
+  llmw_write_close(members, '}');
+  if (!members->failed) llmw_set_detail(part, LLMW_DETAIL_MEMBERS, llmw_buffer_text(members));
+}
+
+void llmw_discard(llmw_part *part) {
+  llmw_set_detail(part, LLMW_DETAIL_MEMBERS, LLMW_LITERAL("{\"discarded\":true}"));
+  llmw_finalize_call(part, false);
 }
 
 void llmw_set_signature(llmw_part *part, llmw_json *signature) {

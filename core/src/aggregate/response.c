@@ -48,10 +48,17 @@ void llmw_response_free(struct llmw_response *response) {
     empty_candidate(llmw_uncounted(candidate));
     free(llmw_uncounted(candidate));
   }
-  llmw_buffer *const buffers[] = {
-      &response->queue.entries,    &response->queue.metadata,  &response->queue.updated_parts,
-      &response->strings,          &response->details,         &response->scratch,
-      &response->input_transcript, &response->cancelled_calls, &response->passed_members};
+  llmw_buffer *const buffers[] = {&response->queue.entries,
+                                  &response->queue.metadata,
+                                  &response->queue.updated_parts,
+                                  &response->strings,
+                                  &response->details,
+                                  &response->scratch,
+                                  &response->input_transcript,
+                                  &response->cancelled_calls,
+                                  &response->passed_members,
+                                  &response->cost,
+                                  &response->deferred_events};
   free_buffers(buffers, LLMW_COUNT(buffers));
   llmw_map_free(&response->labels);
   llmw_failure_free(&response->failure);
@@ -121,8 +128,13 @@ void llmw_set_identity(llmw_response *response, llmw_json *id, llmw_json *model)
   const llmw_metadata *known = &response->metadata;
   if (id && !known->id.len)
     llmw_edit(response)->metadata.id = store_metadata(response, llmw_json_text(id));
-  if (model && !known->model.len)
-    llmw_edit(response)->metadata.model = store_metadata(response, llmw_json_text(model));
+  if (!known->model.len) llmw_change_model(response, model);
+}
+
+void llmw_change_model(llmw_response *response, llmw_json *model) {
+  llmw_string name = llmw_json_text(model);
+  if (name.len && !llmw_text_equal(name, llmw_stored_string(response, response->metadata.model)))
+    llmw_edit(response)->metadata.model = store_metadata(response, name);
 }
 
 void llmw_set_dialect(llmw_response *response, llmw_string name) {

@@ -1,4 +1,6 @@
 /* Token counts, brought to one meaning: input includes the cache, and output includes reasoning. */
+#include <string.h>
+
 #include "aggregate/internal.h"
 
 /* Absent and absent is absent. */
@@ -31,7 +33,7 @@ static void normalize(int64_t *counts, const llmw_usage_layout *layout) {
 }
 
 /* A count that a report leaves out keeps its value, unless a higher total shows that it is gone. */
-static void merge(int64_t *known, const int64_t *counts) {
+static void merge(int64_t *known, const int64_t *counts, bool is_normalized) {
   static const llmw_count terms[] = {LLMW_COUNT_INPUT, LLMW_COUNT_OUTPUT, LLMW_COUNT_REASONING,
                                      LLMW_COUNT_TOOL_PROMPT};
   int64_t total = -1;
@@ -41,30 +43,67 @@ static void merge(int64_t *known, const int64_t *counts) {
     known[LLMW_COUNT_OUTPUT] = -1;
   }
   for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
-    if (counts[i] >= 0) known[i] = counts[i];
+    /* Servers write 0 for "not given". */
+    if (counts[i] > 0 || (!counts[i] && (is_normalized || known[i] < 0))) known[i] = counts[i];
   }
+}
+
+/* The cap keeps sums exact in JavaScript. */
+static int64_t capped(int64_t count, const llmw_usage_layout *layout) {
+  return count < INT64_C(1) << (layout->is_normalized ? 53 : 49) ? count : -1;
+}
+
+static void read_counts(int64_t *counts, llmw_json *usage, const llmw_usage_layout *layout) {
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++)
+    counts[i] = layout->paths[i] ? capped(llmw_json_count(usage, layout->paths[i]), layout) : -1;
+}
+
+void llmw_count_extra_usage(llmw_response *response, llmw_json *reports, const char *type,
+                            const llmw_usage_layout *layout) {
+  if (!reports) return;
+  int64_t *extra = llmw_edit(response)->extra_counts;
+  memset(extra, 0, sizeof response->extra_counts);
+  LLMW_EACH_ITEM (report, reports) {
+    int64_t counts[LLMW_COUNT_KINDS];
+    read_counts(counts, llmw_json_matches(report, "type", type) ? report : NULL, layout);
+    for (int i = 0; i < LLMW_COUNT_KINDS; i++) extra[i] = capped(sum(extra[i], counts[i]), layout);
+  }
+}
+
+static void read_cost(llmw_response *response, llmw_json *usage, const char *path) {
+  llmw_json *ticks = llmw_json_get(usage, "cost_in_usd_ticks"); /* xAI's, of 1e-10 dollars. */
+  llmw_json *dollars = llmw_json_get(usage, path);
+  bool is_dollars = llmw_json_is(dollars, LLMW_JSON_NUMBER);
+  if (!is_dollars && llmw_json_number(ticks) < 0) return;
+  llmw_buffer *cost = &llmw_edit(response)->cost;
+  llmw_buffer_set(cost, llmw_json_source(is_dollars ? dollars : NULL));
+  if (!is_dollars) {
+    llmw_buffer_add_number(cost, (uint64_t)llmw_json_number(ticks));
+    llmw_buffer_add_literal(cost, "e-10");
+  }
+  llmw_check_buffer(response, cost);
 }
 
 void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usage_layout *layout) {
   if (!usage) return;
   int64_t counts[LLMW_COUNT_KINDS];
-  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
-    counts[i] = layout->paths[i] ? llmw_json_count(usage, layout->paths[i]) : -1;
-    /* The cap keeps sums exact in JavaScript. */
-    if (counts[i] >= INT64_C(1) << (layout->is_normalized ? 53 : 50)) counts[i] = -1;
-  }
+  read_counts(counts, usage, layout);
   if (response->first.finish_reason.len && !response->has_final_usage)
     llmw_edit(response)->has_final_usage = true;
   llmw_usage normal = response->reported_usage;
-  merge(normal.counts, counts);
+  merge(normal.counts, counts, layout->is_normalized);
   if (!llmw_is_same_usage(&normal, &response->reported_usage))
     llmw_edit(response)->reported_usage = normal;
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+    if (response->extra_counts[i] > 0)
+      normal.counts[i] = sum(normal.counts[i], response->extra_counts[i]);
+  }
   if (!layout->is_normalized) normalize(normal.counts, layout);
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
   int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
   if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
-  if (!layout->is_event)
-    llmw_set_extra(&response->first, LLMW_EXTRA_CUSTOM, "providerUsage", usage);
+  if (!layout->is_event) llmw_merge_extra(&response->first, "providerUsage", usage);
+  if (llmw_reads_providers && layout->cost) read_cost(response, usage, layout->cost);
   if (llmw_is_same_usage(&normal, &response->metadata.usage)) return;
   struct llmw_response *edited = llmw_edit(response);
   edited->metadata.usage = normal;

@@ -45,7 +45,7 @@ const char *llmw_finish_kind_name(llmw_finish_kind kind) { return finish_kind_na
 
 static size_t index_of(llmw_string name, const char *const *names, size_t count, size_t otherwise) {
   for (size_t i = 1; i < count; i++) {
-    if (llmw_text_is(name, names[i])) return i;
+    if (llmw_text_is(name, names[i]) || llmw_text_is_like(name, names[i])) return i;
   }
   return otherwise;
 }

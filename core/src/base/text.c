@@ -55,11 +55,15 @@ bool llmw_text_is_like(llmw_string text, const char *words) {
   return matches(text, words, ANY_CASE);
 }
 
-bool llmw_text_contains(llmw_string text, const char *words) {
+size_t llmw_text_find_like(llmw_string text, const char *words) {
   for (size_t at = 0; at < text.len; at++) {
-    if (matches(llmw_text_from(text, at), words, ANY_CASE | ANY_ENDING)) return true;
+    if (matches(llmw_text_from(text, at), words, ANY_CASE | ANY_ENDING)) return at;
   }
-  return false;
+  return LLMW_NOT_FOUND;
+}
+
+bool llmw_text_contains(llmw_string text, const char *words) {
+  return llmw_text_find_like(text, words) != LLMW_NOT_FOUND;
 }
 
 size_t llmw_text_find(llmw_string text, llmw_string needle) {
@@ -70,13 +74,12 @@ size_t llmw_text_find(llmw_string text, llmw_string needle) {
 }
 
 int64_t llmw_text_number(llmw_string text, int64_t scale) {
-  const int64_t largest = (INT64_C(1) << 53) - 1; /* JavaScript holds it exactly. */
   if (!text.len || !llmw_is_digit(text.data[0])) return -1;
   int64_t value = 0;
   size_t at = 0;
   for (; at < text.len && llmw_is_digit(text.data[at]); at++) {
     value = value * 10 + (text.data[at] - '0') * scale;
-    if (value >= largest) return largest;
+    if (value >= LLMW_LARGEST_NUMBER) return LLMW_LARGEST_NUMBER;
   }
   if (at == text.len || text.data[at] != '.') return value;
   for (at++; at < text.len && llmw_is_digit(text.data[at]); at++) {

@@ -10,6 +10,7 @@
 #define LLMW_LITERAL(literal) ((llmw_string){(literal), sizeof(literal) - 1})
 #define LLMW_NO_TEXT ((llmw_string){"", 0})
 #define LLMW_NOT_FOUND SIZE_MAX
+#define LLMW_LARGEST_NUMBER ((INT64_C(1) << 53) - 1) /* JavaScript holds it exactly. */
 
 LLMW_TINY llmw_string llmw_text_between(const char *start, const char *end) {
   return (llmw_string){start, (size_t)(end - start)};
@@ -38,11 +39,14 @@ bool llmw_text_equal_but_for_space(llmw_string a, llmw_string b);
 bool llmw_text_is_like(llmw_string text, const char *words);
 bool llmw_text_contains(llmw_string text, const char *words);
 
+/* The offset at which llmw_text_contains finds a word, else LLMW_NOT_FOUND. */
+size_t llmw_text_find_like(llmw_string text, const char *words);
+
 /* The offset of `needle`, else LLMW_NOT_FOUND. */
 size_t llmw_text_find(llmw_string text, llmw_string needle);
 
-/* The decimal number that `text` starts with, times `scale`, rounded down and capped at 2^53 - 1;
- * -1 if it does not start with a digit. */
+/* The decimal number that `text` starts with, times `scale`, rounded down and capped at
+ * LLMW_LARGEST_NUMBER; -1 if it does not start with a digit. */
 int64_t llmw_text_number(llmw_string text, int64_t scale);
 
 /* Mixes `text` into a hash; start from any constant. */

@@ -8,7 +8,15 @@ enum {
 static const llmw_usage_layout usage_layout = {
     .paths = {"input_tokens", "output_tokens", NULL, "cache_read_input_tokens",
               "cache_creation_input_tokens", "output_tokens_details.thinking_tokens"},
+    .cost = "cost",
     .cache_is_extra = true};
+
+typedef struct message_state {
+  int64_t parts_before_fallback;
+  bool has_restarted; /* A `message_start` came again, with no new id. */
+} message_state;
+
+LLMW_DEFINE_STATE(message_state, candidate)
 
 static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
@@ -46,6 +54,16 @@ static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool i
   return part;
 }
 
+/* Another model takes over. Thinking and calls until here were the stopped model's. */
+static void fall_back(llmw_candidate *candidate, llmw_json *block) {
+  int64_t *index = &message_state_mut(candidate)->parts_before_fallback;
+  for (llmw_part *part; (part = llmw_part_at(candidate, *index)); ++*index) {
+    if (llmw_kind_of(part) == LLMW_PART_THINKING || llmw_kind_of(part) == LLMW_PART_CALL)
+      llmw_discard(part);
+  }
+  llmw_change_model(llmw_response_of(candidate), llmw_json_get(block, "to.model"));
+}
+
 static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block, bool is_whole) {
   llmw_json *type = llmw_json_get(block, "type");
   llmw_part *part = NULL;
@@ -61,12 +79,17 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block, bool 
   } else if (llmw_json_is_word(type, "tool_use")) {
     part = begin_call(candidate, block, is_whole);
   } else if (type) {
+    if (llmw_json_is_word(type, "fallback")) fall_back(candidate, block);
     part = llmw_begin_block(candidate, llmw_json_text(type), block);
   }
   return part;
 }
 
 static void read_start(llmw_candidate *candidate, llmw_label label, llmw_json *block) {
+  if (message_state_of(candidate)->has_restarted && llmw_find_part(candidate, label)) {
+    llmw_report_second_answer(llmw_response_of(candidate));
+    return;
+  }
   llmw_part *call = llmw_find_call(candidate, llmw_json_get(block, "id"));
   bool is_repeat = llmw_is_open(call) && call == llmw_find_part(candidate, label);
   if (!is_repeat) llmw_label_part(begin_block(candidate, block, false), label);
@@ -93,6 +116,7 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
                   llmw_json_get(delta, "citation"));
   } else if (llmw_json_is_word(type, "compaction_delta")) {
     llmw_grow_block(part, "content", LLMW_GROWS_STRING, llmw_json_get(delta, "content"));
+    llmw_set_block_member(part, "encrypted_content", llmw_json_get(delta, "encrypted_content"));
   }
 }
 
@@ -104,17 +128,30 @@ static void read_stop(llmw_response *response, llmw_json *holder) {
                          llmw_json_get(holder, "stop_details.explanation"));
 }
 
+static void read_usage(llmw_response *response, llmw_json *holder) {
+  /* A compaction is billed, and only listed here. */
+  llmw_count_extra_usage(response, llmw_json_get(holder, "usage.iterations"), "compaction",
+                         &usage_layout);
+  llmw_count_usage(response, llmw_json_get(holder, "usage"), &usage_layout);
+}
+
 static void read_message(llmw_response *response, llmw_json *message) {
+  if (llmw_has_started(response)) {
+    message_state_mut(llmw_first_candidate(response))->has_restarted = true;
+    if (llmw_is_other_id(response, llmw_json_get(message, "id"))) {
+      llmw_report_second_answer(response);
+      return;
+    }
+  }
   llmw_set_identity(response, llmw_json_get(message, "id"), llmw_json_get(message, "model"));
-  bool is_cut =
-      llmw_json_matches(message, "stop_reason", "max_tokens|model_context_window_exceeded");
+  bool is_cut = llmw_json_matches(message, "stop_reason", LLMW_LIMIT_STOPS);
   LLMW_EACH_ITEM (block, llmw_json_get(message, "content")) {
     llmw_part *part = begin_block(llmw_first_candidate(response), block, true);
     /* A call that the limit cuts short still comes as a well-formed object. */
     if (is_cut && block->is_last) llmw_finalize_call(part, false);
     llmw_close_part(part);
   }
-  llmw_count_usage(response, llmw_json_get(message, "usage"), &usage_layout);
+  read_usage(response, message);
   read_stop(response, message);
 }
 
@@ -129,11 +166,13 @@ static void read(llmw_response *response, const llmw_event *wire) {
   } else if (llmw_text_is(name, "content_block_start")) {
     read_start(candidate, label, llmw_json_get(event, "content_block"));
   } else if (llmw_text_is(name, "content_block_stop")) {
-    llmw_close_part(llmw_find_part(candidate, label));
+    llmw_part *part = llmw_find_part(candidate, label);
+    if (llmw_json_flag(event, "incomplete")) llmw_discard(part);
+    llmw_close_part(part);
   } else if (llmw_text_is(name, "message_start")) {
     read_message(response, llmw_json_get(event, "message"));
   } else if (llmw_text_is(name, "message_delta")) {
-    llmw_count_usage(response, llmw_json_get(event, "usage"), &usage_layout);
+    read_usage(response, event);
     read_stop(response, event);
     read_stop(response, llmw_json_get(event, "delta"));
   } else if (llmw_text_is(name, "message_stop")) {

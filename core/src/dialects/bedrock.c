@@ -127,12 +127,18 @@ static void read(llmw_response *response, const llmw_event *wire) {
     llmw_label_part(begin_block(candidate, variant_of(llmw_json_get(event, "start"))), label);
   } else if (llmw_text_is(name, "contentBlockStop")) {
     llmw_close_part(llmw_find_part(candidate, label));
+  } else if (llmw_text_is(name, "messageStart")) {
+    llmw_report_second_answer(response);
   } else if (is_exception(name)) {
     llmw_report_exception(response, name, event);
   } else {
     llmw_json *output = llmw_json_get(event, "output");
     LLMW_EACH_ITEM (block, llmw_json_get(output, "message.content")) {
-      llmw_close_part(begin_block(candidate, variant_of(block)));
+      llmw_part *part = begin_block(candidate, variant_of(block));
+      /* A call that the limit cuts short still comes as a well-formed object. */
+      if (block->is_last && llmw_json_matches(event, "stopReason", LLMW_LIMIT_STOPS))
+        llmw_finalize_call(part, false);
+      llmw_close_part(part);
     }
     read_ending(response, event);
     bool is_last = llmw_text_is(name, "metadata") && llmw_json_get(event, "usage");

@@ -109,6 +109,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
     llmw_close_part(llmw_find_part(candidate, call));
   } else if (llmw_json_is_word(type, "citation-start")) {
     read_citation(candidate, llmw_json_get(message, "citations"));
+  } else if (llmw_json_is_word(type, "message-start")) {
+    llmw_report_second_answer(response);
   } else if (llmw_json_is_word(type, "message-end")) {
     read_ending(response, llmw_json_get(event, "delta"));
   } else if (is_whole_body(event)) {

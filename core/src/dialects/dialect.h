@@ -21,6 +21,9 @@ typedef llmw_response llmw_session_owner;
 typedef llmw_candidate llmw_candidate_owner;
 typedef llmw_part llmw_part_owner;
 
+/* The stop reasons of Anthropic and Bedrock for a token limit. */
+#define LLMW_LIMIT_STOPS "max_tokens|model_context_window_exceeded"
+
 typedef struct llmw_event {
   llmw_json *json;  /* An object. */
   llmw_string name; /* From the framing; often empty. */
@@ -42,9 +45,6 @@ typedef struct llmw_dialect_module {
   bool owns_errors;    /* Not every `error` in its events ends the turn. */
   bool has_unmarked_bodies; /* A whole body looks like one event of a stream. */
 } llmw_dialect_module;
-
-/* False in the build behind llmweave/client. Link-time optimisation drops what it guards. */
-extern const bool llmw_reads_providers;
 
 /* `dialect` is not LLMW_DIALECT_UNKNOWN. */
 const llmw_dialect_module *llmw_module_of(llmw_dialect dialect);

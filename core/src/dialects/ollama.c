@@ -14,10 +14,11 @@ static llmw_match recognise(const llmw_event *event) {
 }
 
 static void read_call(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
-  llmw_part *part =
-      llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
-                                                       .name = llmw_json_get(call, "function.name"),
-                                                       .salt = llmw_json_get(event, "created_at")});
+  llmw_part *part = llmw_begin_call(
+      candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
+                                       .name = llmw_json_get(call, "function.name"),
+                                       .arguments = llmw_json_get(call, "function.arguments"),
+                                       .salt = llmw_json_get(event, "created_at")});
   llmw_append(part, llmw_json_get(call, "function.arguments"));
   llmw_close_part(part);
 }

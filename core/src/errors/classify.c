@@ -1,12 +1,17 @@
 /* The one classifier, for HTTP errors and errors inside a stream: a specific code decides first,
  * then the status. Prose only refines a 400, a 500 or an error with no status, because messages
- * mislead: a rate limit may speak of "too many tokens" or of a "quota". */
+ * mislead: a rate limit may speak of "too many tokens" or of a "quota". A few narrow phrases also
+ * tell an allowance that is used up from a 403 or a 429 that passes. */
 #include "base/utf8.h"
 #include "errors/failure.h"
+#include "errors/times.h"
 
 enum {
   LONGEST_PROSE = 2048,
-  LAST_STATUS = 599
+  LAST_STATUS = 599,
+  HOUR_MS = 60 * 60 * 1000,
+  DEEPEST_WRAPPING = 3,
+  DEEPEST_JSON = 32
 };
 
 typedef struct rule {
@@ -20,26 +25,29 @@ static const rule specific_codes[] = {
      "unauthenticated|unrecognizedclient*|expiredtoken*|invalidsignature*|incompletesignature*"},
     {LLMW_ERROR_PERMISSION, "permission*|accessdenied*"},
     {LLMW_ERROR_NOT_FOUND, "not_found*|model_not_found|invalid_model|model_not_available|"
-                           "deploymentnotfound|resourcenotfound*"},
+                           "deploymentnotfound|resourcenotfound*|previous_response_not_found"},
     {LLMW_ERROR_CONTEXT_LENGTH, "context_length*|context_window*|model_context_window*|"
-                                "too_many_prompt_tokens|too_many_tokens|exceed_context_size*"},
-    {LLMW_ERROR_CONTENT_FILTER, "content_filter*|content_policy*|responsibleaipolicy*|"
-                                "moderation_blocked|data_inspection_failed|image_content_policy*"},
+                                "too_many_prompt_tokens|too_many_tokens|exceed_context_size*|1261"},
+    {LLMW_ERROR_CONTENT_FILTER,
+     "content_filter*|responsibleaipolicy*|moderation_blocked|data_inspection_failed|1301"},
     {LLMW_ERROR_QUOTA, "insufficient_quota|insufficient_balance|insufficient_credit*|billing_*|"
-                       "credit_balance*|exceeded_current_quota*|usage_limit_reached|arrearage|"
+                       "credit_balance*|exceeded_current_quota*|usage_limit*|arrearage|"
                        "servicequotaexceeded*|payment_required|insufficient_user_quota|1113|"
-                       "not_enough_balance"},
+                       "not_enough_balance|quota_exhausted|enforced_spend*|spend_limit*|budget_"
+                       "exceeded|usage_not_included|1304|1308|1309|1310"},
     {LLMW_ERROR_RATE_LIMIT,
      "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
-    {LLMW_ERROR_OVERLOADED, "overloaded*|engine_overloaded*|server_is_overloaded|unavailable|"
-                            "service_unavailable*|serviceunavailable*|modelnotready*"},
+    {LLMW_ERROR_OVERLOADED,
+     "overloaded*|engine_overloaded*|server_is_overloaded|unavailable|"
+     "service_unavailable*|serviceunavailable*|modelnotready*|capacity_exceeded"},
     {LLMW_ERROR_TIMEOUT, "timeout*|request_timeout|deadline_exceeded|modeltimeout*"},
     {LLMW_ERROR_SERVER, "modelerror*|modelstreamerror*"},
 };
 
 /* Inside a stream these stand in for a status of 400. */
 static const char bad_request_codes[] =
-    "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large";
+    "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large|image_*|"
+    "empty_image*|failed_to_download*|unsupported*|data_residency*";
 
 /* The first that is mentioned counts. */
 static const rule phrases[] = {
@@ -51,15 +59,27 @@ static const rule phrases[] = {
      "messages|range of input "
      "length|maximum allowed input length|maximum model length|exceeded model token limit|prompt "
      "token count|`inputs` tokens + `max_new_tokens`|exceeds max length|too large for model|"
-     "must have less than|contextwindowexceeded|exceed max message tokens|maximum allowed length"},
+     "must have less than|contextwindowexceeded|exceed max message tokens|maximum allowed "
+     "length|more than max tokens|token limit exceeded|maximum sequence length|prompt "
+     "exceeds|max_model_len|conversation is too long"},
     {LLMW_ERROR_AUTHENTICATION,
      "incorrect api key|invalid api key|api key not valid|api key expired"},
     {LLMW_ERROR_QUOTA, "credit balance|insufficient balance|insufficient credits|usage limits|"
                        "exceeded your current quota"},
     {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy|"
                                 "violating our usage policy|content exists risk"},
+    {LLMW_ERROR_INVALID_REQUEST, "jinja|chat template|roles must alternate|templateerror"},
     {LLMW_ERROR_OVERLOADED, "overloaded"},
 };
+
+static const char allowance_phrases[] =
+    "per day|per-day|per week|per month|daily limit|daily quota|daily usage|daily token|daily "
+    "request|"
+    "daily free|weekly limit|weekly usage|weekly quota|monthly limit|monthly usage|monthly quota|"
+    "usage limit|spending limit|spend limit|spending cap|credit limit|key limit exceeded|"
+    "available credits|any credits|enough credits|out of credits|credits are depleted|credits "
+    "exhausted|"
+    "insufficient credit|credit balance|insufficient balance|budget has been exceeded";
 
 static llmw_error_kind kind_of_status(int64_t status) {
   switch (status) {
@@ -86,7 +106,6 @@ static llmw_error_kind kind_of_status(int64_t status) {
 }
 
 static llmw_error_kind kind_of_prose(llmw_string prose) {
-  if (prose.len > LONGEST_PROSE) prose.len = LONGEST_PROSE;
   for (size_t i = 0; i < LLMW_COUNT(phrases); i++) {
     if (llmw_text_contains(prose, phrases[i].words)) return phrases[i].kind;
   }
@@ -99,6 +118,8 @@ typedef struct error_codes {
   llmw_string code; /* The one that gave `kind`, else the first. */
   int64_t status;
   bool is_bad_request;
+  bool is_daily;    /* A quota that lasts all day is used up. */
+  int64_t delay_ms; /* From a member of the error. */
 } error_codes;
 
 static void add_code(error_codes *found, llmw_string code) {
@@ -115,6 +136,9 @@ static void add_code(error_codes *found, llmw_string code) {
     found->kind = specific_codes[i].kind;
     found->code = code;
   }
+  if (found->kind || !llmw_text_contains(code, "_policy")) return;
+  found->kind = LLMW_ERROR_CONTENT_FILTER;
+  found->code = code;
 }
 
 static void add_code_at(error_codes *found, llmw_json *object, const char *path) {
@@ -123,68 +147,133 @@ static void add_code_at(error_codes *found, llmw_json *object, const char *path)
            llmw_json_is(code, LLMW_JSON_NUMBER) ? llmw_json_source(code) : llmw_json_text(code));
 }
 
-/* Reads google.rpc details. Returns whether a quota that lasts all day is used up. */
-static bool read_details(llmw_failure *failure, error_codes *found, llmw_json *details) {
-  bool is_daily = false;
-  LLMW_EACH_ITEM (detail, details) {
+static void add_codes(error_codes *found, llmw_json *error) {
+  LLMW_EACH_ITEM (detail, llmw_json_get(error, "details")) { /* Those of google.rpc. */
     add_code_at(found, detail, "reason");
-    int64_t delay_ms = llmw_text_number(llmw_json_text_at(detail, "retryDelay"), 1000);
-    if (llmw_failure_retry_after_ms(failure) < 0) failure->delay_ms = delay_ms;
-    LLMW_EACH_ITEM (violation, llmw_json_get(detail, "violations")) {
-      is_daily |= llmw_text_contains(llmw_json_text_at(violation, "quotaId"), "perday");
-    }
+    if (found->delay_ms < 0)
+      found->delay_ms = llmw_read_duration(llmw_json_text_at(detail, "retryDelay"), 1000);
+    LLMW_EACH_ITEM (violation, llmw_json_get(detail, "violations"))
+      found->is_daily |= llmw_text_contains(llmw_json_text_at(violation, "quotaId"), "perday");
   }
-  return is_daily;
+  static const char *const paths[] = {
+      "details.error_code",    "code",   "error_type|metadata.error_type",
+      "type|__type",           "status", "status_code|statusCode",
+      "innererror.code|reason"};
+  for (size_t i = 0; i < LLMW_COUNT(paths); i++) add_code_at(found, error, paths[i]);
+  if (found->delay_ms < 0) {
+    found->delay_ms =
+        llmw_text_number(llmw_json_source(llmw_json_get(error, "resets_in_seconds")), 1000);
+  }
 }
 
-static void write_message(llmw_failure *failure, llmw_json *body, llmw_json *error) {
+static llmw_json *message_of(llmw_json *body, llmw_json *error) {
   llmw_json *message = llmw_json_get(
-      error, "message|Message|detail|msg|status_msg|error_description|originalMessage");
+      error,
+      "metadata.raw|message|Message|detail|msg|status_msg|error_description|originalMessage");
   if (!message) message = llmw_json_get(body, "message|detail");
-  if (!message) message = error;
-  failure->is_raw = message && (message == body || message->type != LLMW_JSON_STRING);
-  bool is_text = llmw_json_is(message, LLMW_JSON_STRING);
-  llmw_utf8_add(&failure->message, is_text ? llmw_json_text(message) : llmw_json_source(message));
-  if (!failure->message.len) {
-    llmw_buffer_add_literal(&failure->message, "The provider reported an error without a message.");
-  }
+  return message ? message : error;
 }
 
-static llmw_error_kind decide(const error_codes *found, llmw_string message, llmw_json *error) {
+/* As in "Please try again in 11.054s." */
+static int64_t delay_in_prose(llmw_string prose) {
+  size_t at = llmw_text_find_like(
+      prose, "again in|again after|retry in|retry after|resets in|reset in|reset after|wait ");
+  if (at == LLMW_NOT_FOUND) return -1;
+  const size_t longest_lead = sizeof "again after about";
+  for (size_t last = at + longest_lead;
+       at < last && at < prose.len && !llmw_is_digit(prose.data[at]);)
+    at++;
+  return llmw_read_duration(llmw_text_from(prose, at), 0);
+}
+
+static llmw_error_kind decide(const error_codes *found, llmw_string prose) {
   if (found->kind) return found->kind;
   int64_t status = found->status < 0 && found->is_bad_request ? 400 : found->status;
-  llmw_error_kind by_prose = kind_of_prose(message);
-  /* OpenRouter quotes the upstream provider here. */
-  if (!by_prose) by_prose = kind_of_prose(llmw_json_text_at(error, "metadata.raw"));
+  llmw_error_kind by_prose = kind_of_prose(prose);
   /* Some servers use 413 and 422 where others use 400. */
   bool is_overflow = by_prose == LLMW_ERROR_CONTEXT_LENGTH && (status == 413 || status == 422);
   bool is_vague = status < 0 || status == 400 || status == 500;
   return by_prose && (is_vague || is_overflow) ? by_prose : kind_of_status(status);
 }
 
-void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name) {
-  if (failure->kind) return;
+/* Tells a limit that passes soon from one that does not, and finds how long it lasts. */
+static void refine_limit(llmw_failure *failure, const error_codes *found, llmw_string prose) {
+  int64_t own_delay_ms = found->delay_ms < 0 ? delay_in_prose(prose) : found->delay_ms;
+  bool is_rate_limit = failure->kind == LLMW_ERROR_RATE_LIMIT;
+  bool is_allowance = llmw_text_contains(prose, allowance_phrases) &&
+                      !llmw_text_contains(prose, "per min|per-min|per sec");
+  if (is_rate_limit ? is_allowance || found->is_daily || own_delay_ms >= HOUR_MS
+                    : is_allowance && failure->kind == LLMW_ERROR_PERMISSION) {
+    failure->kind = LLMW_ERROR_QUOTA;
+  }
+  /* The request alone is larger than the limit. */
+  if (is_rate_limit && llmw_text_is_like(prose, "request too large*"))
+    failure->advice = LLMW_RETRY_NO;
+  if (llmw_failure_retry_after_ms(failure) >= 0) return;
+  if (is_rate_limit && found->delay_ms < 0) failure->delay_ms = llmw_empty_bucket_delay_ms(failure);
+  if (failure->delay_ms < 0) failure->delay_ms = own_delay_ms;
+}
+
+static void conclude(llmw_failure *failure, const error_codes *found) {
+  if (!failure->message.len)
+    llmw_buffer_add_literal(&failure->message, "The provider reported an error without a message.");
+  llmw_string prose = llmw_buffer_text(&failure->message);
+  if (prose.len > LONGEST_PROSE) prose.len = LONGEST_PROSE;
+  failure->kind = decide(found, llmw_reads_providers ? prose : LLMW_NO_TEXT);
+  if (llmw_reads_providers) refine_limit(failure, found, prose);
+  if (failure->status < 0) failure->status = found->status;
+  if (!failure->provider_code.len) llmw_utf8_add(&failure->provider_code, found->code);
+}
+
+/* The provider's own error, where a gateway has put that in place of a message. */
+static llmw_json *wrapped_error(llmw_failure *failure, llmw_document *document,
+                                llmw_json *message) {
+  llmw_string text =
+      llmw_json_is(message, LLMW_JSON_STRING) ? llmw_json_text(message) : llmw_json_source(message);
+  if (llmw_document_parse(document, text, DEEPEST_JSON) == LLMW_JSON_NO_MEMORY)
+    failure->message.failed = true;
+  llmw_json *body = llmw_document_root(document);
+  if (llmw_json_is(body, LLMW_JSON_ARRAY)) body = llmw_json_first(body, LLMW_JSON_ARRAY);
+  return llmw_json_get(body, "error|message|detail") ? body : NULL;
+}
+
+static void read_error(llmw_failure *failure, error_codes found, llmw_json *body, int depth) {
   llmw_json *error = llmw_json_get(body, "error.error|error");
   if (!error) error = llmw_json_first(llmw_json_get(body, "errors"), LLMW_JSON_ARRAY);
   if (!error) error = llmw_json_get(body, "detail.message") ? llmw_json_get(body, "detail") : body;
-  llmw_json *coded = llmw_json_is(error, LLMW_JSON_OBJECT) ? error : body;
+  /* An inner error's own codes outweigh its wrapper's. */
+  error_codes outer = found;
+  if (depth) found = (error_codes){.status = -1, .delay_ms = found.delay_ms};
+  add_codes(&found, llmw_json_is(error, LLMW_JSON_OBJECT) ? error : body);
+  if (found.status < 0) found.status = outer.status;
+  if (found.status < 0 && llmw_json_count(body, "status") > 0) add_code_at(&found, body, "status");
+  if (!found.kind && outer.kind) found = outer;
+  if (!failure->request_id.len) {
+    llmw_buffer_add(&failure->request_id,
+                    llmw_json_text_at(body, "request_id|requestId|error.request_id"));
+  }
 
-  error_codes found = {.status = failure->status};
+  llmw_json *message = message_of(body, error);
+  llmw_document document = {0};
+  llmw_json *inner = llmw_reads_providers && depth < DEEPEST_WRAPPING && message != body
+                         ? wrapped_error(failure, &document, message)
+                         : NULL;
+  if (inner) {
+    if (failure->status < 0) failure->status = found.status;
+    read_error(failure, found, inner, depth + 1);
+  } else {
+    bool is_text = llmw_json_is(message, LLMW_JSON_STRING);
+    failure->is_raw = message && (message == body || !is_text || llmw_json_is_word(message, "<*"));
+    llmw_utf8_add(&failure->message, is_text ? llmw_json_text(message) : llmw_json_source(message));
+    conclude(failure, &found);
+  }
+  llmw_document_free(&document);
+}
+
+void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name) {
+  if (failure->kind) return;
+  error_codes found = {.status = failure->status, .delay_ms = -1};
   add_code(&found, llmw_buffer_text(&failure->provider_code));
   add_code(&found, name);
-  bool is_daily = read_details(failure, &found, llmw_json_get(coded, "details"));
-  static const char *const paths[] = {
-      "code",   "error_type|metadata.error_type", "type|__type",
-      "status", "status_code|statusCode",         "innererror.code|reason"};
-  for (size_t i = 0; i < LLMW_COUNT(paths); i++) add_code_at(&found, coded, paths[i]);
-
-  write_message(failure, body, error);
-  failure->kind = decide(&found, llmw_buffer_text(&failure->message), error);
-  if (is_daily && failure->kind == LLMW_ERROR_RATE_LIMIT) failure->kind = LLMW_ERROR_QUOTA;
-  failure->status = found.status;
-  if (!failure->provider_code.len) llmw_utf8_add(&failure->provider_code, found.code);
-  if (!failure->request_id.len) {
-    llmw_json *id = llmw_json_get(body, "request_id|requestId|error.request_id");
-    llmw_buffer_add(&failure->request_id, llmw_json_text(id));
-  }
+  read_error(failure, found, body, 0);
 }

@@ -34,6 +34,18 @@ void llmw_quote_start(llmw_buffer *out, llmw_string text) {
   llmw_buffer_add_literal(out, is_long ? "...\"" : "\"");
 }
 
+void llmw_quote_bytes(llmw_buffer *out, llmw_string text) {
+  llmw_buffer_add_char(out, '"');
+  for (size_t i = 0; i < text.len && i < LONGEST_QUOTE; i++) {
+    unsigned char c = (unsigned char)text.data[i];
+    const char *digits = "0123456789abcdef";
+    char escape[] = {'\\', 'x', digits[c >> 4], digits[c & 15]};
+    bool is_visible = c >= ' ' && c <= '~';
+    llmw_buffer_add_bytes(out, is_visible ? text.data + i : escape, is_visible ? 1 : sizeof escape);
+  }
+  llmw_buffer_add_char(out, '"');
+}
+
 static void describe_markup(llmw_buffer *out, llmw_string head) {
   llmw_string tag = LLMW_LITERAL("<title>");
   size_t at = llmw_text_find(head, tag);

@@ -13,4 +13,7 @@ void llmw_describe_body(llmw_buffer *out, llmw_string head);
 /* Adds the start of `text`, in quotes. */
 void llmw_quote_start(llmw_buffer *out, llmw_string text);
 
+/* The same, with each byte that is not visible ASCII as an escape. */
+void llmw_quote_bytes(llmw_buffer *out, llmw_string text);
+
 #endif

@@ -31,18 +31,22 @@ static void copy_text(llmw_buffer *to, llmw_json *holder, const char *key) {
   llmw_buffer_set(to, llmw_json_text_at(holder, key));
 }
 
-void llmw_failure_restore(llmw_failure *failure, llmw_json *stored) {
-  if (failure->kind) return;
-  failure->kind = llmw_error_kind_named(llmw_json_text_at(stored, "kind"));
+void llmw_failure_restore(llmw_failure *failure, llmw_json *chunk) {
+  llmw_json *stored = llmw_json_get(chunk, "error");
+  if (failure->kind || !stored) return;
+  failure->kind = llmw_error_kind_named(llmw_json_text_at(chunk, "error.kind|errorCode"));
   copy_text(&failure->message, stored, "message");
   copy_text(&failure->provider_code, stored, "providerCode");
   copy_text(&failure->request_id, stored, "requestId");
   llmw_buffer_set(&failure->issues, llmw_json_source(llmw_json_get(stored, "issues")));
-  failure->is_raw = llmw_json_flag(stored, "raw");
   failure->status = llmw_json_count(stored, "status");
   failure->delay_ms = llmw_json_count(stored, "retryAfterMs");
   failure->retry_at_ms = -1;
+  /* A structured clone of an error has only its message, which may be one to withhold. */
+  bool is_clone = !llmw_json_has(stored, "kind");
+  failure->is_raw = is_clone || llmw_json_flag(stored, "raw");
   failure->advice = llmw_json_flag(stored, "retryable") ? LLMW_RETRY_YES : LLMW_RETRY_NO;
+  if (is_clone) failure->advice = LLMW_RETRY_BY_KIND;
 }
 
 bool llmw_failure_is_retryable(const llmw_failure *failure) {
@@ -59,21 +63,24 @@ bool llmw_failure_is_retryable(const llmw_failure *failure) {
   }
 }
 
+int64_t llmw_ms_until(const llmw_failure *failure, int64_t unix_ms) {
+  if (unix_ms < 0 || failure->now_ms < 0) return -1;
+  return unix_ms > failure->now_ms ? unix_ms - failure->now_ms : 0;
+}
+
 int64_t llmw_failure_retry_after_ms(const llmw_failure *failure) {
-  if (failure->delay_ms >= 0 || failure->retry_at_ms < 0 || failure->now_ms < 0) {
-    return failure->delay_ms;
-  }
-  return failure->retry_at_ms > failure->now_ms ? failure->retry_at_ms - failure->now_ms : 0;
+  return failure->delay_ms >= 0 ? failure->delay_ms : llmw_ms_until(failure, failure->retry_at_ms);
 }
 
 bool llmw_failure_lacked_memory(const llmw_failure *failure) {
   return failure->message.failed || failure->provider_code.failed || failure->request_id.failed ||
-         failure->issues.failed;
+         failure->rate_limits.failed || failure->issues.failed;
 }
 
 void llmw_failure_free(llmw_failure *failure) {
   llmw_buffer_free(&failure->message);
   llmw_buffer_free(&failure->provider_code);
   llmw_buffer_free(&failure->request_id);
+  llmw_buffer_free(&failure->rate_limits);
   llmw_buffer_free(&failure->issues);
 }

@@ -1,7 +1,8 @@
-/* Why a response failed, and what its headers say about trying again. */
+/* Why a response failed, and what its headers say. */
 #ifndef LLMW_ERRORS_FAILURE_H
 #define LLMW_ERRORS_FAILURE_H
 
+#include "base/dialect_list.h"
 #include "json/document.h"
 
 enum {
@@ -21,6 +22,7 @@ typedef struct llmw_failure {
   bool is_raw; /* The message quotes the body or the transport, so a relay withholds it. */
   llmw_buffer provider_code;
   llmw_buffer request_id;
+  llmw_buffer rate_limits;
   llmw_buffer issues; /* A JSON array from a schema's validation, which only a relay brings. */
   int64_t status;
   llmw_retry_advice advice;
@@ -47,11 +49,19 @@ void llmw_failure_exceed_json(llmw_failure *failure, llmw_json_result result, si
  * NULL for none) and the `name` that its framing gave it. In classify.c. */
 void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name);
 
-/* Takes an error in the stored form as it is. */
-void llmw_failure_restore(llmw_failure *failure, llmw_json *stored);
+/* Takes the `error` of a stored chunk as it is. */
+void llmw_failure_restore(llmw_failure *failure, llmw_json *chunk);
 
 /* In headers.c. */
 void llmw_failure_add_headers(llmw_failure *failure, llmw_string lines);
+
+/* In rate_limits.c. */
+void llmw_add_rate_limit(llmw_failure *failure, llmw_string name, llmw_string value);
+int64_t llmw_empty_bucket_delay_ms(const llmw_failure *failure);
+void llmw_write_rate_limits(llmw_buffer *out, const llmw_failure *failure);
+
+/* -1 if either that time or the present one is not known. */
+int64_t llmw_ms_until(const llmw_failure *failure, int64_t unix_ms);
 
 bool llmw_failure_is_retryable(const llmw_failure *failure);
 int64_t llmw_failure_retry_after_ms(const llmw_failure *failure);

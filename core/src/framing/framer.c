@@ -1,5 +1,9 @@
 #include "framing/framer.h"
 
+#include <string.h>
+
+#include "base/dialect_list.h"
+
 void llmw_framer_feed(llmw_framer *framer, const void *bytes, size_t len) {
   llmw_buffer_add_bytes(&framer->input, bytes, len);
 }
@@ -37,13 +41,32 @@ llmw_frame_result llmw_framer_next(llmw_framer *framer, size_t max_bytes, llmw_f
   llmw_frame_result result = LLMW_FRAME_NONE;
   if (framer->framing == LLMW_FRAMING_TEXT) {
     result = llmw_next_text_frame(framer, max_bytes, frame);
-  } else if (framer->framing == LLMW_FRAMING_AWS) {
+  } else if (llmw_reads_providers && framer->framing == LLMW_FRAMING_AWS) {
     result = llmw_next_aws_frame(framer, max_bytes, frame);
   } else if (llmw_framer_unread(framer).len > max_bytes) {
     result = LLMW_FRAME_TOO_LARGE;
   }
   if (result == LLMW_FRAME_NONE) drop_consumed(framer);
   return result;
+}
+
+bool llmw_framer_is_inside_event(const llmw_framer *framer) {
+  return llmw_framer_unread(framer).len || framer->has_cut_line || framer->is_in_array ||
+         (framer->name.len && !framer->unnamed_len);
+}
+
+void llmw_framer_put_back(llmw_framer *framer, llmw_string values) {
+  if (values.len <= framer->consumed) {
+    framer->consumed -= values.len;
+    if (values.len) memcpy(framer->input.data + framer->consumed, values.data, values.len);
+    return;
+  }
+  llmw_buffer joined = {0};
+  llmw_buffer_add(&joined, values);
+  llmw_buffer_add(&joined, llmw_framer_unread(framer));
+  llmw_buffer_free(&framer->input);
+  framer->input = joined;
+  framer->consumed = 0;
 }
 
 bool llmw_framer_failed(const llmw_framer *framer) {

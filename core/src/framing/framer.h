@@ -20,6 +20,8 @@ typedef struct llmw_frame {
   llmw_string id;   /* SSE's `id`. */
   bool is_error;    /* The framing says so, whatever the data. */
   bool is_bare;     /* A JSON value with no framing around it: perhaps the whole body. */
+  bool is_stray;    /* A line that is no data, but holds a brace, and so perhaps an event. */
+  bool is_renamed;  /* The data of the frame before, whose name came after it. */
   bool is_open;     /* The body ended before the frame did, so the data may be cut. */
 } llmw_frame;
 
@@ -43,7 +45,9 @@ typedef struct llmw_framer {
   llmw_buffer data;    /* SSE data lines that are not yet a whole value. */
   llmw_buffer name;
   llmw_buffer id;
+  size_t unnamed_len; /* Of the last frame, still in `data`, if a name for it may yet come. */
   bool is_after_cr;
+  bool has_cut_line; /* The body ended in what began an event's line. */
   bool is_in_array;
   bool saw_prose; /* A line was neither an SSE field nor JSON. */
 } llmw_framer;
@@ -51,6 +55,12 @@ typedef struct llmw_framer {
 void llmw_framer_feed(llmw_framer *framer, const void *bytes, size_t len);
 llmw_frame_result llmw_framer_next(llmw_framer *framer, size_t max_bytes, llmw_frame *frame);
 bool llmw_framer_failed(const llmw_framer *framer);
+
+/* Whether an event has begun and not ended, once llmw_framer_next has no more frames. */
+bool llmw_framer_is_inside_event(const llmw_framer *framer);
+
+/* Has `values`, JSON objects, read before the rest of the input. Call it just after a frame. */
+void llmw_framer_put_back(llmw_framer *framer, llmw_string values);
 
 /* Leaves it ready for a new body. */
 void llmw_framer_free(llmw_framer *framer);

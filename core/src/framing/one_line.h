@@ -8,7 +8,7 @@
 static inline bool llmw_framer_is_between_events(const llmw_framer *framer) {
   return framer->framing == LLMW_FRAMING_TEXT &&
          !(framer->line_scanned | framer->extent.len | framer->data.len | framer->name.len |
-           framer->id.len);
+           framer->id.len | framer->unnamed_len);
 }
 
 LLMW_TINY const char *llmw_skip_spaces(const char *at, const char *end) {
@@ -39,10 +39,15 @@ static inline const char *llmw_one_line_data(const char *at, const char *end, ll
   return llmw_skip_spaces(at + data_len, end);
 }
 
-/* Where the event ends, if only the end of its line follows its data; else NULL. */
-static inline const char *llmw_one_line_end(const char *data_end, const char *end) {
+/* Where the event ends, if only the end of its line follows its data; else NULL. Data that has no
+ * name yet also needs its blank line, since one could follow. */
+static inline const char *llmw_one_line_end(const char *data_end, const char *end,
+                                            bool needs_blank_line) {
   const char *at = llmw_skip_spaces(data_end, end);
-  return at < end && (*at == '\n' || *at == '\r') ? at : NULL;
+  if (at == end || (*at != '\n' && *at != '\r')) return NULL;
+  if (!needs_blank_line) return at;
+  const char *next = at + 1 + (*at == '\r' && end - at > 1 && at[1] == '\n');
+  return next < end && (*next == '\n' || *next == '\r') ? at : NULL;
 }
 
 #endif

@@ -32,8 +32,8 @@ static step emit(llmw_framer *framer, llmw_string data, llmw_frame *frame) {
   frame->name = llmw_buffer_text(&framer->name);
   frame->id = llmw_buffer_text(&framer->id);
   frame->is_error = llmw_text_equal(frame->name, LLMW_LITERAL("error"));
-  frame->is_bare = frame->is_open = false;
-  framer->name.len = framer->id.len = framer->data.len = 0;
+  frame->is_bare = frame->is_open = frame->is_stray = frame->is_renamed = false;
+  framer->name.len = framer->id.len = framer->data.len = framer->unnamed_len = 0;
   framer->extent = (llmw_extent){0};
   return STEP_FRAME;
 }
@@ -56,7 +56,31 @@ static step read_data(llmw_framer *framer, llmw_string data, size_t max_bytes, l
   llmw_buffer_add(&framer->data, data);
   if (framer->data.len > max_bytes) return STEP_TOO_LARGE;
   data = llmw_buffer_text(&framer->data);
-  return llmw_extent_advance(&framer->extent, data) ? emit(framer, data, frame) : STEP_GO_ON;
+  framer->unnamed_len = 0;
+  if (!llmw_extent_advance(&framer->extent, data)) return STEP_GO_ON;
+  emit(framer, data, frame);
+  if (!frame->name.len) framer->unnamed_len = data.len;
+  return STEP_FRAME;
+}
+
+/* SSE's fields may come in any order, so the name of data that has gone out can follow it. */
+static step end_event(llmw_framer *framer, llmw_frame *frame) {
+  size_t unnamed_len = framer->name.len ? framer->unnamed_len : 0;
+  if (framer->data.len) return emit(framer, llmw_buffer_text(&framer->data), frame);
+  if (!unnamed_len) {
+    framer->name.len = framer->unnamed_len = 0;
+    return STEP_GO_ON;
+  }
+  emit(framer, (llmw_string){framer->data.data, unnamed_len}, frame);
+  frame->is_renamed = true;
+  return STEP_FRAME;
+}
+
+static step skip_line(llmw_string line, llmw_frame *frame) {
+  const char *end = line.data + line.len;
+  if (llmw_scan_for(line.data, end, '{', '{') == end) return STEP_GO_ON;
+  *frame = (llmw_frame){.data = line, .is_stray = true};
+  return STEP_FRAME;
 }
 
 static llmw_string field_value(llmw_string line, llmw_string field) {
@@ -95,6 +119,9 @@ static step read_line(llmw_framer *framer, llmw_string unread, size_t max_bytes,
   framer->consumed += line.len + !is_cut;
   framer->is_after_cr = !is_cut && *line_end == '\r';
 
+  if (is_cut)
+    framer->has_cut_line =
+        llmw_text_is(llmw_text_trim(line), "d|da|dat|data|data:|e|ev|eve|even|event|event:");
   if (starts_with(line, LLMW_LITERAL("data:"))) {
     llmw_string data = line;
     do { /* Some gateways wrap a line that is wrapped already. */
@@ -111,21 +138,19 @@ static step read_line(llmw_framer *framer, llmw_string unread, size_t max_bytes,
     llmw_buffer_set(&framer->name, LLMW_LITERAL("error"));
     return read_data(framer, field_value(line, LLMW_LITERAL("error:")), max_bytes, frame);
   }
-  if (read_other_field(framer, line, is_cut)) return STEP_GO_ON;
+  if (read_other_field(framer, line, is_cut)) return skip_line(line, frame);
   /* Pretty-printed data, whose later lines have no `data:` of their own. */
   if (framer->data.len) return read_data(framer, line, max_bytes, frame);
   framer->saw_prose = true;
-  return STEP_GO_ON;
+  framer->is_in_array = false; /* Its bracket began a line of a log. */
+  return skip_line(line, frame);
 }
 
 static step read_blank_line(llmw_framer *framer, char line_break, llmw_frame *frame) {
   bool completes_crlf = framer->is_after_cr && line_break == '\n';
   framer->is_after_cr = line_break == '\r';
   framer->consumed++;
-  if (completes_crlf) return STEP_GO_ON;
-  if (framer->data.len) return emit(framer, llmw_buffer_text(&framer->data), frame);
-  framer->name.len = 0;
-  return STEP_GO_ON;
+  return completes_crlf ? STEP_GO_ON : end_event(framer, frame);
 }
 
 static step skip(llmw_framer *framer, size_t len) {
@@ -150,7 +175,10 @@ static step read_next(llmw_framer *framer, llmw_string unread, size_t max_bytes,
   if (first == '\n' || first == '\r') return read_blank_line(framer, first, frame);
   if (first >= 'a' && first <= 'z') return read_line(framer, unread, max_bytes, frame);
   if (first == ' ' || first == '\t' || first == RECORD_SEPARATOR) return skip(framer, 1);
-  if (framer->is_in_array && (first == ',' || first == ']')) return skip(framer, 1);
+  if (framer->is_in_array && (first == ',' || first == ']')) {
+    framer->is_in_array = first == ',';
+    return skip(framer, 1);
+  }
   if (overlaps(unread, BYTE_ORDER_MARK)) {
     return unread.len < BYTE_ORDER_MARK.len ? STEP_WAIT : skip(framer, BYTE_ORDER_MARK.len);
   }
@@ -167,12 +195,11 @@ llmw_frame_result llmw_next_text_frame(llmw_framer *framer, size_t max_bytes, ll
   }
   if (last == STEP_FRAME) return LLMW_FRAME_READY;
   if (last == STEP_TOO_LARGE) return LLMW_FRAME_TOO_LARGE;
-  if (!framer->data.len) {
-    llmw_buffer_recycle(&framer->data);
-  } else if (framer->has_ended) {
-    emit(framer, llmw_buffer_text(&framer->data), frame);
-    frame->is_open = true;
+  if (framer->has_ended && (framer->data.len || framer->unnamed_len) &&
+      end_event(framer, frame) == STEP_FRAME) {
+    frame->is_open = !frame->is_renamed;
     return LLMW_FRAME_READY;
   }
+  if (!framer->data.len && !framer->unnamed_len) llmw_buffer_recycle(&framer->data);
   return LLMW_FRAME_NONE;
 }

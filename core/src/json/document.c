@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
+#include "json/extent.h"
 #include "json/scalar.h"
 #include "json/tree.h"
 
@@ -19,6 +20,7 @@ enum {
 typedef struct scanner {
   llmw_buffer *values;
   llmw_buffer outline;
+  bool is_stored_form;
   bool needs_decoding; /* Some string is not its own text. */
 } scanner;
 
@@ -28,6 +30,31 @@ static bool reserve(scanner *self, size_t source_len) {
   return llmw_buffer_grow(&self->outline, count * LONGEST_PLACEHOLDER) &&
          (self->values->capacity >= count * sizeof(llmw_json) ||
           llmw_buffer_grow(self->values, count * sizeof(llmw_json)));
+}
+
+/* The end of the list of objects that starts at `at`, each of which is parsed alone; else NULL. */
+LLMW_OUT_OF_LINE static const char *skip_list(const char *at, const char *end, size_t max_depth) {
+  llmw_document item = {0};
+  bool is_valid = true;
+  do {
+    llmw_extent extent = {0};
+    llmw_extent_advance(&extent, llmw_text_between(++at, end));
+    is_valid = !llmw_document_parse(&item, (llmw_string){at, extent.len}, max_depth);
+    at += extent.len;
+  } while (is_valid && at < end && *at == ',');
+  llmw_document_free(&item);
+  return is_valid && at < end && *at == ']' ? at + 1 : NULL;
+}
+
+/* Makes `value`, an array's start, stand for all of it if it is logprobs. */
+static bool scan_logprobs(llmw_json *value, const char *end, size_t max_depth) {
+  const char *at = value->private_source.data;
+  const char *list_end =
+      llmw_text_is(value[-1].private_text, "logprobs") ? skip_list(at, end, max_depth) : NULL;
+  if (!list_end) return false;
+  value->type = LLMW_JSON_OPAQUE;
+  value->private_source = llmw_text_between(at, list_end);
+  return true;
 }
 
 static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth) {
@@ -52,6 +79,13 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
     llmw_json *value = llmw_buffer_extend(self->values, sizeof *value);
     if (!value) return LLMW_JSON_NO_MEMORY;
     *value = (llmw_json){.private_source = {at, 1}, .private_text = LLMW_NO_TEXT, .size = 1};
+    if (c == '[' && self->is_stored_form && depth && end - at > LLMW_JSON_WIDEST &&
+        scan_logprobs(value, end, max_depth - depth)) {
+      memcpy(outline, "null", LONGEST_PLACEHOLDER);
+      self->outline.len += 3;
+      at += value->private_source.len;
+      continue;
+    }
     if (c == '{' || c == '[') {
       if (++depth > max_depth) return LLMW_JSON_TOO_DEEP;
       value->type = c == '{' ? LLMW_JSON_OBJECT : LLMW_JSON_ARRAY;
@@ -72,7 +106,7 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
 
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source,
                                      size_t max_depth) {
-  scanner self = {.values = &document->values};
+  scanner self = {.values = &document->values, .is_stored_form = document->is_stored_form};
   document->values.len = 0;
   if (!source.len) return LLMW_JSON_INVALID;
   if (max_depth > LLMW_JSON_DEEPEST) max_depth = LLMW_JSON_DEEPEST;

@@ -22,6 +22,9 @@ typedef struct llmw_document {
   llmw_buffer values;    /* Of llmw_json; empty unless the last parse succeeded. */
   llmw_buffer unescaped; /* The text of strings that have escapes. */
   llmw_buffer sanitized; /* The text of strings that are not valid Unicode. */
+  /* Its logprobs, which can be more than LLMW_JSON_WIDEST values, are checked but not kept apart.
+   */
+  bool is_stored_form;
 } llmw_document;
 
 /* The values point into `source`, which must outlive them. */

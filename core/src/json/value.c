@@ -78,7 +78,7 @@ LLMW_OUT_OF_LINE llmw_string llmw_json_source(llmw_json *value) {
 LLMW_OUT_OF_LINE bool llmw_json_is_compact(const llmw_json *value) {
   size_t len = 0;
   for (const llmw_json *next = value; next < value + value->size; next++) {
-    if (next->was_sanitized) return false;
+    if (next->was_sanitized || next->type == LLMW_JSON_OPAQUE) return false;
     len += next->type >= LLMW_JSON_ARRAY ? sizeof "{}" - 1 : next->private_source.len;
     len += next != value && !next->is_last; /* A comma or a colon. */
   }

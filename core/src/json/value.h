@@ -16,6 +16,7 @@ typedef enum llmw_json_type {
   LLMW_JSON_TRUE,
   LLMW_JSON_NUMBER,
   LLMW_JSON_STRING,
+  LLMW_JSON_OPAQUE, /* Valid JSON of which only the source is kept; see document.h. */
   LLMW_JSON_ARRAY,
   LLMW_JSON_OBJECT
 } llmw_json_type;

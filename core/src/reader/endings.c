@@ -21,6 +21,10 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   if (!reader->module && reader->named_dialect && reader->named_dialect != LLMW_DIALECT_LLMWEAVE) {
     llmw_set_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
   }
+  /* A bill for output shows that there was an answer, though an empty one. */
+  bool is_billed = reader->saw_done && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] > 0;
+  reader->response->needs_answer = response->saw_terminal && !reader->is_lone_value && !is_billed &&
+                                   reader->module != &llmw_relay && !llmw_has_many_turns(reader);
   llmw_end_turn(response);
   /* A provider's error ends a socket's turn; one in the reading ends the socket. Any ends a run. */
   llmw_error_kind error = response->failure.kind;
@@ -83,22 +87,25 @@ void llmw_fail_as_foreign(llmw_reader *reader) {
 }
 
 static bool is_foreign(const llmw_reader *reader) {
+  /* Another API's socket may have some events that pass for a dialect's, but no turn. */
+  if (llmw_has_many_turns(reader))
+    return reader->saw_foreign_event && !reader->previous && !reader->response->has_started;
   return !reader->module && (reader->saw_foreign_event || reader->framer.saw_prose ||
                              reader->framer.framing == LLMW_FRAMING_FOREIGN);
 }
 
 /* What follows [DONE] is not waited for, so whether it has come must not matter. */
 static bool ends_inside_an_event(const llmw_reader *reader) {
-  return !reader->saw_done && llmw_framer_unread(&reader->framer).len;
+  return !reader->saw_done &&
+         (reader->saw_cut_frame || llmw_framer_is_inside_event(&reader->framer));
 }
 
 static bool is_complete(const llmw_reader *reader) {
-  if (!reader->module) return false;
-  bool has_rest = ends_inside_an_event(reader);
+  if (!reader->module || ends_inside_an_event(reader)) return false;
   if (reader->module != &llmw_relay && llmw_has_many_turns(reader))
-    return !reader->response->has_started && !has_rest;
+    return !reader->response->has_started;
   return llmw_has_finished(reader->response) ||
-         (reader->module->has_unmarked_bodies && reader->is_lone_value && !has_rest);
+         (reader->module->has_unmarked_bodies && reader->is_lone_value);
 }
 
 static void check_completeness(llmw_reader *reader) {
@@ -124,7 +131,7 @@ void llmw_read_end_of_input(llmw_reader *reader) {
   struct llmw_response *response = reader->response;
   bool has_stopped = reader->input == LLMW_INPUT_CANCELLED;
   bool has_failed = reader->input == LLMW_INPUT_FAILED && !reader->saw_done;
-  reader->is_over = true;
+  reader->is_over = !response->deferred_events.len;
   if (!has_failed && is_between_turns(reader)) return;
   if (has_failed && !reader->transport_error) {
     fail_by_thrown_body(reader);

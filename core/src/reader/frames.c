@@ -36,7 +36,7 @@ static void adopt(llmw_reader *reader, llmw_dialect dialect) {
   reader->module = llmw_module_of(dialect);
   response->free_dialect_state = reader->module->free_state;
   response->is_verbatim = reader->module->is_verbatim;
-  llmw_buffer_free(&reader->head);
+  if (!reader->saw_foreign_event) llmw_buffer_free(&reader->head);
   if (dialect == LLMW_DIALECT_LLMWEAVE) return; /* Its events name their first dialect. */
   llmw_string name = llmw_text_of(llmw_dialect_name(dialect));
   if (reader->is_wrapped) {
@@ -76,9 +76,36 @@ static void recognise(llmw_reader *reader, const llmw_event *event) {
   }
 }
 
+/* A line of a batch result, and some gateways' bodies, hold a response as a member. */
+static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
+  llmw_json *json = outer->json;
+  bool is_batch_line = llmw_json_get(json, "custom_id|recordId");
+  llmw_event inner = {
+      llmw_json_get(json, is_batch_line ? "response.body|result.message|result.error|modelOutput"
+                                        : "data"),
+      outer->name};
+  if (llmw_json_matches(json, "result.type", "expired|canceled") &&
+      llmw_failure_set(&reader->response->failure, LLMW_ERROR_UNKNOWN, "The batch's request was "))
+    llmw_buffer_add(&reader->response->failure.message, llmw_json_text_at(json, "result.type"));
+  llmw_dialect found;
+  if (!llmw_json_is(inner.json, LLMW_JSON_OBJECT) || is_error_event(json) ||
+      !(is_batch_line || reader->is_enveloped ||
+        (!llmw_detect(outer, &found) && llmw_detect(&inner, &found))))
+    return json;
+  reader->is_enveloped = true;
+  int64_t status = llmw_json_count(json, "response.status_code");
+  if (status >= LLMW_FIRST_ERROR_STATUS) {
+    reader->response->failure.status = status;
+    llmw_failure_read(&reader->response->failure, inner.json, LLMW_NO_TEXT);
+  }
+  return inner.json;
+}
+
 static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
   struct llmw_response *response = reader->response;
   llmw_event event = {.json = json, .name = frame->name};
+  if (llmw_reads_providers && (!reader->module || reader->is_enveloped))
+    event.json = json = open_envelope(reader, &event);
   if (!reader->module && !reader->is_error_body) recognise(reader, &event);
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
@@ -97,13 +124,38 @@ static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_jso
   }
 }
 
+/* To skip a line that holds an event could reverse the answer. */
+static void check_skipped_text(llmw_reader *reader, llmw_string text) {
+  size_t at = llmw_text_find_like(text, "{\"|{ \"");
+  if (at == LLMW_NOT_FOUND || reader->is_error_body) return;
+  llmw_extent extent = {0};
+  llmw_extent_advance(&extent, llmw_text_from(text, at));
+  llmw_document document = {0};
+  llmw_event event = {
+      llmw_parse_content(reader->response, &document, (llmw_string){text.data + at, extent.len})};
+  llmw_dialect found;
+  llmw_match match =
+      llmw_reads_providers ? llmw_detect(&event, &found) : llmw_relay.recognise(&event);
+  /* A comment or an unknown field may hold anything but a sure event. */
+  bool is_data = llmw_text_contains((llmw_string){text.data, at}, "data:");
+  llmw_failure *failure = &reader->response->failure;
+  if ((match == LLMW_MATCH_CERTAIN || (is_data && (match || is_error_event(event.json)))) &&
+      llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "Something stands before an event: ")) {
+    failure->is_raw = true;
+    llmw_quote_bytes(&failure->message, (llmw_string){text.data, at});
+  }
+  llmw_document_free(&document);
+}
+
 static void read_prose(llmw_reader *reader, const llmw_frame *frame, llmw_string text) {
   if (frame->is_error) {
     llmw_json message = llmw_json_string(text);
     llmw_failure_read(&reader->response->failure, text.len ? &message : NULL, frame->name);
-  } else if (!frame->is_open && text.len) {
-    reader->saw_foreign_event = true;
+    return;
   }
+  check_skipped_text(reader, text);
+  reader->saw_cut_frame = frame->is_open;
+  if (!frame->is_open && text.len && !reader->module) reader->saw_foreign_event = true;
 }
 
 static void read_done(llmw_reader *reader) {
@@ -119,6 +171,7 @@ static void read_broken_json(llmw_reader *reader, const llmw_frame *frame,
   llmw_failure *failure = &reader->response->failure;
   llmw_failure_exceed_json(failure, result, reader->settings.max_depth);
   if (result == LLMW_JSON_NO_MEMORY) reader->lacks_memory = true;
+  reader->saw_cut_frame = frame->is_open;
   if (result != LLMW_JSON_INVALID || frame->is_open || reader->is_error_body) return;
   if (frame->is_error) {
     read_prose(reader, frame, frame->data);
@@ -153,6 +206,7 @@ static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) 
   size_t max_depth = reader->settings.max_depth + (is_stored ? stored_form_depth : 0);
   bool may_reuse = !reader->parses_fully && reader->module;
   llmw_json *root;
+  reader->shapes.unshaped.is_stored_form = is_stored;
   llmw_json_result result = llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, &root);
   if (result) return result;
   if (root) {
@@ -184,6 +238,13 @@ static llmw_json_result read_joined_values(llmw_reader *reader, llmw_frame *fram
 }
 
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
+  if (frame->is_stray) {
+    check_skipped_text(reader, frame->data);
+    return;
+  }
+  /* Without its name it has been read already, unless it then meant nothing. */
+  const llmw_effects *effects = &reader->response->effects;
+  if (frame->is_renamed && !frame->is_error && (effects->changes || effects->appends)) return;
   reader->is_lone_value = frame->is_bare && !reader->saw_frame;
   reader->saw_frame = true;
   if (reader->module == &llmw_relay &&

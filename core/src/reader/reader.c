@@ -109,7 +109,7 @@ llmw_status llmw_reader_feed(llmw_reader *reader, const void *bytes, size_t len)
   }
   if (reader->is_over || !len) return LLMW_OK;
   reader->bytes_fed += len < SIZE_MAX - reader->bytes_fed ? len : 0;
-  if (!reader->module || reader->is_error_body) {
+  if (!reader->module || reader->is_error_body || reader->saw_foreign_event) {
     /* It must be full by the time a limit ends the body, however the bytes are cut. */
     size_t longest = reader->settings.max_event_bytes;
     size_t room = (longest < HEAD_BYTES ? longest : HEAD_BYTES) - reader->head.len;
@@ -162,6 +162,8 @@ static void begin_next_turn(llmw_reader *reader) {
   next->free_dialect_state = last->free_dialect_state;
   next->is_verbatim = last->is_verbatim;
   reader->has_concluded = false;
+  if (llmw_reads_providers)
+    llmw_framer_put_back(&reader->framer, llmw_buffer_text(&last->deferred_events));
   llmw_response_free(reader->previous);
   reader->previous = last;
   reader->response = next;

@@ -38,6 +38,8 @@ struct llmw_reader {
   bool is_lone_value;                /* The body so far is one bare JSON value. */
   bool saw_frame;
   bool saw_done;
+  bool saw_cut_frame;
+  bool is_enveloped; /* Each event is a member of another object. */
   llmw_sequence sequence;
 
   struct llmw_response *response;

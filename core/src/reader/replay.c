@@ -78,7 +78,7 @@ void llmw_replay_run(llmw_replay *replay, llmw_framer *framer, size_t max_event_
     llmw_json text;
     const char *next = llmw_one_line_data(at, end, name);
     if (next) next = llmw_pattern_match(&replay->pattern, next, end, &text);
-    if (next) next = llmw_one_line_end(next, end);
+    if (next) next = llmw_one_line_end(next, end, !name.len && *at != '{');
     if (!next || (size_t)(next - at) > max_event_bytes || !append(replay, &text)) break;
     at = next;
   }

@@ -93,8 +93,8 @@ static void write_call(llmw_relay_writer *writer, const llmw_released_call *call
 static const char *finish_reason(llmw_relay_writer *writer, llmw_json *ending, llmw_json *last) {
   llmw_finish_kind kind = llmw_finish_kind_named(llmw_json_text_at(ending, "finishKind"));
   if (kind == LLMW_FINISH_CONTENT_FILTER) return "content_filter";
-  if (kind == LLMW_FINISH_LENGTH || llmw_json_flag(last, "interrupted") ||
-      llmw_json_flag(ending, "needsContinuation"))
+  if (kind == LLMW_FINISH_LENGTH || kind == LLMW_FINISH_OTHER ||
+      llmw_json_flag(last, "interrupted"))
     return "length";
   if (kind != LLMW_FINISH_TOOL_EXECUTION) return "stop";
   if (*sent_calls(writer, llmw_relay_candidate(ending))) return "tool_calls";
@@ -198,7 +198,7 @@ static void write(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
 
 static void end(llmw_relay_writer *writer) {
   const openai_state *state = writer->state;
-  llmw_document last = {0};
+  llmw_document last = {.is_stored_form = true};
   llmw_json_result result =
       llmw_document_parse(&last, llmw_buffer_text(&state->last_chunk), LLMW_JSON_DEEPEST);
   writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;

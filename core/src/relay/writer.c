@@ -73,7 +73,7 @@ static void write_chunk(llmw_relay_writer *writer, const llmw_relay_chunk *chunk
 }
 
 static llmw_status write_stored(llmw_relay_writer *writer, llmw_string json) {
-  llmw_document document = {0};
+  llmw_document document = {.is_stored_form = true};
   llmw_json_result result = llmw_document_parse(&document, json, LLMW_JSON_DEEPEST);
   writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;
   llmw_json *stored = llmw_document_root(&document);

@@ -53,7 +53,7 @@ static void add_answer(llmw_encoder *encoder, llmw_json *message) {
         encoder, part,
         "text|thought*|refusal|transcript|functionCall|invalidFunctionCall|partialFunctionCall|"
         "argsText|callKind|inlineData|fileData|executableCode|codeExecutionResult|provider*|"
-        "citations|redacted|discarded|phase");
+        "citations|redacted|discarded|phase|approvalRequest");
   }
   llmw_json *part = first_part(message);
   encoder->passages = llmw_json_get(message, "passages");

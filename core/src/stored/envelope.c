@@ -9,7 +9,7 @@ void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metad
   llmw_write_count(out, "llmweave", version);
   if (!before || !before->id.len)
     llmw_write_text(out, "id", llmw_stored_string(response, metadata->id));
-  if (!before || !before->model.len) {
+  if (!before || before->model.at + before->model.len != metadata->model.at + metadata->model.len) {
     llmw_write_text(out, "model", llmw_stored_string(response, metadata->model));
   }
   if (!before || !before->dialect.len) {

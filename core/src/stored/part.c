@@ -69,6 +69,8 @@ void llmw_write_part_details(llmw_buffer *out, llmw_part *part) {
   llmw_write_flag(out, "redacted", part->is_redacted);
   if (part->kind == LLMW_PART_THINKING) write_detail(out, "providerKey", part, LLMW_DETAIL_NAME);
   write_detail(out, "providerFields", part, LLMW_DETAIL_FIELDS);
+  llmw_string members = llmw_part_detail(part, part->shown, LLMW_DETAIL_MEMBERS);
+  if (members.len) llmw_write_source(out, NULL, (llmw_string){members.data + 1, members.len - 2});
 }
 
 void llmw_write_tool_call(llmw_buffer *out, llmw_part *part) {

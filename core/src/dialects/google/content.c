@@ -41,8 +41,10 @@ llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llm
     llmw_set_signature(earlier, llmw_json_get(holder, SIGNATURE));
     if (earlier) return NULL;
     end_call(part);
-    part = llmw_begin_call(candidate,
-                           &(llmw_call_fragment){.id = llmw_json_get(call, "id"), .name = name});
+    part =
+        llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
+                                                         .name = name,
+                                                         .arguments = llmw_json_get(call, "args")});
   }
   if (!llmw_is_open(part)) return NULL;
   keep_details(part, holder, "functionCall|function_call|" SIGNATURE, NULL);

@@ -22,9 +22,7 @@ static void read_server_content(llmw_response *response, llmw_json *content) {
   llmw_read_gemini_grounding(candidate, content);
   llmw_copy_extras(candidate, content, extras);
   if (llmw_json_flag(content, "interrupted")) llmw_interrupt(response);
-  if (!llmw_json_matches(content, "turnCompleteReason", "TURN_COMPLETE_REASON_UNSPECIFIED")) {
-    llmw_set_finish_reason(candidate, llmw_json_get(content, "turnCompleteReason"), NULL);
-  }
+  llmw_set_finish_reason(candidate, llmw_json_get(content, "turnCompleteReason"), NULL);
   if (llmw_json_flag(content, "turnComplete")) llmw_terminate(response);
 }
 

@@ -8,7 +8,8 @@ static const llmw_usage_layout usage_layout = {
               ("prompt_tokens_details.cached_tokens|prompt_cache_hit_tokens|cached_tokens|"
                "num_cached_tokens|cache_read_input_tokens"),
               "prompt_tokens_details.cache_write_tokens|cache_creation_input_tokens",
-              "completion_tokens_details.reasoning_tokens|reasoning_tokens"}};
+              "completion_tokens_details.reasoning_tokens|reasoning_tokens"},
+    .cost = "cost.total_cost|cost|estimated_cost"};
 
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
@@ -141,12 +142,31 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
   return is_whole && !delta;
 }
 
+/* Groq changes the id in mid-answer and Perplexity at the end, and some servers give the role in
+ * every delta. So only a new id with a role that stands out starts an answer. */
+static llmw_start start_of(llmw_response *response, llmw_json *event) {
+  llmw_candidate *first = llmw_first_candidate(response);
+  llmw_json *choice = llmw_json_first(llmw_json_get(event, "choices"), LLMW_JSON_ARRAY);
+  llmw_json *delta = llmw_json_get(choice, "delta");
+  if (!llmw_json_get(delta, "role")) {
+    if (delta && !chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
+    return LLMW_NO_START;
+  }
+  if (llmw_json_get(choice, "finish_reason") || llmw_json_get(event, "usage")) return LLMW_NO_START;
+  if (!llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls"))
+    return LLMW_LIKELY_START;
+  bool stands_out = chat_state_of(first)->omits_role || llmw_finish_reason_of(first).len;
+  return stands_out ? LLMW_POSSIBLE_START : LLMW_NO_START;
+}
+
 static void read(llmw_response *response, const llmw_event *wire) {
   static const char *const extras[] = {
       "system_fingerprint", "service_tier",   "provider", "prompt_filter_results",
       "citations",          "search_results", NULL};
   llmw_json *event = wire->json;
-  llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
+  llmw_json *id = llmw_json_get(event, "id");
+  if (!llmw_check_id(response, id, start_of(response, event))) return;
+  llmw_set_identity(response, id, llmw_json_get(event, "model"));
   bool is_whole = false;
   LLMW_EACH_ITEM (choice, llmw_json_get(event, "choices")) {
     llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(choice, "index"));

@@ -50,6 +50,7 @@ static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
 static void keep_fields(llmw_part *head, llmw_json *item) {
   if (llmw_kind_of(head) == LLMW_PART_TEXT) {
     llmw_keep_fields(head, item, "type|object|role|status|content", NULL);
+    llmw_set_member(head, "phase", llmw_json_get(item, "phase"));
   } else if (llmw_kind_of(head) == LLMW_PART_THINKING) {
     llmw_keep_fields(head, item, "encrypted_content", NULL);
   } else if (llmw_kind_of(head) == LLMW_PART_CALL && is_client_tool(item)) {
@@ -149,7 +150,13 @@ static void finish_call(llmw_part *head, llmw_json *item) {
   llmw_call_fragment call = call_of(item, &name);
   llmw_name_call(head, &call);
   llmw_fill(head, call.arguments);
-  if (!llmw_json_matches(item, "status", "incomplete")) llmw_close_part(head);
+  if (llmw_json_matches(item, "status", "incomplete")) llmw_finalize_call(head, false);
+  /* Built-in tools and some gateways say this of a call in a response that is completed. */
+  if (llmw_json_matches(item, "status", "in_progress|queued")) {
+    llmw_doubt_call(head);
+  } else {
+    llmw_close_part(head);
+  }
 }
 
 static void finish_image(llmw_part *head, llmw_json *item) {

@@ -159,7 +159,8 @@ void llmw_count_item_usage(llmw_response *response, llmw_json *usage) {
       .paths = {"input_tokens", "output_tokens", "total_tokens",
                 "input_tokens_details.cached_tokens|input_token_details.cached_tokens",
                 "input_tokens_details.cache_write_tokens",
-                "output_tokens_details.reasoning_tokens|output_token_details.reasoning_tokens"}};
+                "output_tokens_details.reasoning_tokens|output_token_details.reasoning_tokens"},
+      .cost = "cost.total_cost|cost"};
   llmw_count_usage(response, usage, &layout);
 }
 

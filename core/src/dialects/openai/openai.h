@@ -21,7 +21,8 @@ enum {
 
 typedef struct chat_state {
   int64_t streamed_calls;
-  bool saw_empty_body; /* On candidate 0. */
+  bool saw_empty_body; /* This and the next are on candidate 0. */
+  bool omits_role;     /* Some delta has. */
 } chat_state;
 
 LLMW_DEFINE_STATE(chat_state, candidate)

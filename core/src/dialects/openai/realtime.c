@@ -10,12 +10,16 @@ typedef struct realtime_state {
 
 LLMW_DEFINE_STATE(realtime_state, session)
 
+/* OpenAI's Live API and Mistral's Conversations have other `session.*` and `conversation.*` events.
+ */
 static llmw_match recognise(const llmw_event *event) {
   llmw_json *type = llmw_json_get(event->json, "type");
-  return llmw_match_of(llmw_json_is_word(type, "response.*|session.*|conversation.*|rate_limits.*|"
-                                               "input_audio_buffer.*|output_audio_buffer.*") &&
-                           !llmw_json_has(event->json, "sequence_number"),
-                       llmw_json_is_word(type, "error|ping"));
+  return llmw_match_of(
+      llmw_json_is_word(type, "response.*|session.created|session.updated|transcription_session.*|"
+                              "conversation.created|conversation.item.*|rate_limits.*|"
+                              "input_audio_buffer.*|output_audio_buffer.*") &&
+          !llmw_json_has(event->json, "sequence_number"),
+      llmw_json_is_word(type, "error|ping"));
 }
 
 static void read_audio_type(llmw_response *response, llmw_json *settings) {
@@ -89,6 +93,9 @@ static void conclude(llmw_response *response) {
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = wire->json;
   llmw_json *type = llmw_json_get(event, "type");
+  if (llmw_defer_if_parallel(response, event, llmw_json_get(event, "response_id|response.id"),
+                             llmw_json_is_word(type, "response.created")))
+    return;
   if (llmw_read_item_event(llmw_first_candidate(response), event, type)) return;
   if (llmw_json_is_word(type, "response.output_audio.delta|response.audio.delta")) {
     const char *audio_type = realtime_state_of(response)->audio_type;

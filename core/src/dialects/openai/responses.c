@@ -25,8 +25,23 @@ static void read_ending(llmw_response *response, llmw_json *body) {
   if (llmw_json_get(body, "error.message|error.code")) llmw_report_error(response, body);
 }
 
+typedef struct stream_state {
+  bool saw_event;
+} stream_state;
+
+LLMW_DEFINE_STATE(stream_state, session)
+
+/* A stream that is resumed with `starting_after` begins in mid-answer. */
+static void read_first_event(llmw_response *response, llmw_json *event) {
+  stream_state_mut(response)->saw_event = true;
+  if (llmw_json_count(event, "sequence_number") < 2) return;
+  llmw_mark_start_missing(response);
+  if (llmw_json_count(event, "output_index") > 0) llmw_report_missing_start(response);
+}
+
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = wire->json;
+  if (!stream_state_of(response)->saw_event) read_first_event(response, event);
   llmw_json named = llmw_json_string(wire->name);
   llmw_json *type = llmw_json_get(event, "type");
   if (!type) type = &named;
@@ -45,6 +60,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     llmw_close_part(llmw_begin_media(llmw_first_candidate(response), LLMW_LITERAL("audio/pcm"),
                                      llmw_json_get(event, "delta")));
   } else if (body) {
+    if (llmw_json_is_word(type, "response.created")) llmw_report_second_answer(response);
     llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {
     read_ending(response, event);

@@ -20,6 +20,11 @@ static void read_details(llmw_part *part, llmw_json *stored) {
   if (llmw_json_flag(stored, "redacted")) llmw_mark_redacted(part);
   copy_detail(part, LLMW_DETAIL_SIGNATURE, stored, "thoughtSignature");
   copy_detail(part, LLMW_DETAIL_FIELDS, stored, "providerFields");
+  static const char *const rare[] = {"phase", "approvalRequest", "discarded"};
+  for (size_t i = 0; i < LLMW_COUNT(rare); i++)
+    llmw_set_member(part, rare[i], llmw_json_get(stored, rare[i]));
+  if (llmw_kind_of(part) >= LLMW_PART_MEDIA)
+    llmw_set_member(part, "thought", llmw_json_get(stored, "thought"));
   if (llmw_kind_of(part) == LLMW_PART_THINKING)
     copy_detail(part, LLMW_DETAIL_NAME, stored, "providerKey");
 }

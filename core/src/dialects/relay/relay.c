@@ -50,7 +50,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *passages = llmw_json_get(event, "passages");
   if (llmw_json_flag(event, "run")) llmw_mark_run(response);
   bool is_last = llmw_is_last_chunk(event);
-  llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
+  llmw_set_identity(response, llmw_json_get(event, "id"), NULL);
+  llmw_change_model(response, llmw_json_get(event, "model"));
   llmw_set_dialect(response, llmw_json_text_at(event, "dialect"));
   llmw_append_input_transcript(response, llmw_json_text_at(event, "inputTranscript"));
   read_candidate(response, event, passages, is_last);
@@ -71,7 +72,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
   if (llmw_json_flag(event, "tokenUsage.incomplete")) llmw_mark_usage_incomplete(response);
   if (llmw_json_flag(event, "interrupted")) llmw_interrupt(response);
-  llmw_restore_error(response, llmw_json_get(event, "error"));
+  llmw_restore_error(response, event);
   llmw_terminate(response);
 }
 

@@ -1,0 +1,55 @@
+/* Keeps two answers apart: one that begins inside another is an error, or waits for its turn. */
+#include "aggregate/internal.h"
+
+void llmw_report_second_answer(llmw_response *response) {
+  if (!response->has_started) return;
+  /* If the first was cut, the same request can still succeed. */
+  llmw_failure_set(&llmw_edit(response)->failure,
+                   response->first.finish_reason.len ? LLMW_ERROR_MALFORMED : LLMW_ERROR_TRUNCATED,
+                   "A second answer began in the body, as when a proxy retries or a file holds "
+                   "several. Two are never joined.");
+}
+
+bool llmw_is_other_id(llmw_response *response, llmw_json *id) {
+  return id && response->metadata.id.len &&
+         !llmw_text_equal(llmw_json_text(id), llmw_stored_string(response, response->metadata.id));
+}
+
+bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start) {
+  /* An id that is not looked at can change without stopping a replay. */
+  if (!id || !response->metadata.id.len || response->ids == LLMW_IDS_VARY ||
+      (response->ids == LLMW_IDS_STEADY && start == LLMW_NO_START))
+    return true;
+  bool is_other = llmw_is_other_id(response, id);
+  if (is_other && (response->ids == LLMW_IDS_STEADY || start == LLMW_LIKELY_START))
+    llmw_report_second_answer(response);
+  if (!response->ids) llmw_edit(response)->ids = is_other ? LLMW_IDS_VARY : LLMW_IDS_STEADY;
+  return !response->failure.kind;
+}
+
+bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json *id,
+                            bool is_start) {
+  if (!llmw_is_other_id(response, id)) return false;
+  size_t *has_begun =
+      llmw_number_at(&response->first, llmw_label_text(LLMW_SCOPE_ANSWER, llmw_json_text(id)));
+  if (!has_begun || !(*has_begun |= is_start)) return false;
+  struct llmw_response *edited = llmw_edit(response);
+  llmw_string source = llmw_json_source(event);
+  /* Each waits through the turns of those before it, so their number has to be small. */
+  size_t limit = response->settings->max_candidates;
+  if (is_start && ++edited->deferred_answers > limit)
+    llmw_failure_exceed(&edited->failure, "The socket", limit, "parallel responses");
+  if (llmw_count_content(response, source.len))
+    llmw_push(response, &edited->deferred_events, source.data, source.len);
+  return true;
+}
+
+void llmw_mark_start_missing(llmw_response *response) {
+  llmw_edit(response)->may_lack_start = true;
+}
+
+void llmw_report_missing_start(llmw_response *response) {
+  llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_TRUNCATED,
+                   "The body lacks the start of the answer. Give a resumed stream to the reader "
+                   "that has its first part.");
+}
