@@ -215,6 +215,14 @@ export class Flow {
     const turn = this.assembler.latestTurn as Turn;
     if (turn.last.error && this.#options.throwOnError !== false) this.#fail(turn.last.error);
     if (this.#pace === "stopped" && (isFinal || this.isRun)) this.#stoppedTurn = turn;
+    // A relay writes the last chunk as soon as it has it.
+    if (isFinal) this.#markStopped();
+  }
+
+  /** The answer's end may have arrived, but Stop reached the consumer first. */
+  #markStopped(): void {
+    const turn = this.#stoppedTurn;
+    if (turn && !turn.last.error) turn.last.interrupted = turn.response.interrupted = true;
   }
 
   /** `withheld` is how many of the assembled records the consumer must not get. */
@@ -227,9 +235,7 @@ export class Flow {
 
   #finish(): void {
     this.#phase = "finished";
-    const turn = this.#stoppedTurn;
-    // The answer's end may have arrived, but Stop reached the consumer first.
-    if (turn && !turn.last.error) turn.last.interrupted = turn.response.interrupted = true;
+    this.#markStopped();
     this.#options.signal?.removeEventListener("abort", this);
     this.#producer.close();
   }

@@ -52,11 +52,14 @@ const CLOSING_MS = 250;
 function streamOf(response: LlmResponse): LlmStream {
   check(!response.partial, "A run takes a stream or a whole response, not its chunks: write `yield stream`.");
   const finishKind = response.toolCalls?.length ? "TOOL_EXECUTION" : "STOP";
-  const finish =
-    response.error || response.interrupted || response.finishReason
-      ? {}
-      : { finishKind, finishReason: "STOP" };
-  const stored = { ...finish, ...response.toJSON(), object: undefined, turnComplete: true };
+  const hasEnding =
+    response.error ||
+    response.errorCode ||
+    response.interrupted ||
+    response.finishReason ||
+    response.finishKind;
+  const finish = hasEnding ? {} : { finishKind, finishReason: "STOP" };
+  const stored = { ...finish, ...response.toJSON(), turnComplete: true };
   return new LlmStream(JSON.stringify(stored), { dialect: "llmweave" });
 }
 
@@ -97,10 +100,11 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
   }
 
   stop(reason?: unknown): void {
+    // First, since stopping the turn can end it at once, and the generator must not then go on.
+    this.#aborter.abort(reason);
     const state = this.#state;
     if (state.phase === "turn") state.flow.stop(reason);
-    this.#aborter.abort(reason);
-    if (this.#state.phase === "suspended" || this.#state.phase === "running") this.#endAsStopped();
+    if (state.phase === "suspended" || state.phase === "running") this.#endAsStopped();
   }
 
   close(): void {
@@ -124,16 +128,17 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
       this.#state = { phase: "suspended", thrown: error };
     } else if (!record) {
       this.#state = { phase: "suspended" };
-      if (isStopped && this.#latestTurn?.interrupted) this.#end();
-      else if (isStopped) this.#endAsStopped();
+      if (isStopped) this.#endAsStopped(this.#latestTurn?.interrupted);
     } else if (state.held && !turn && !hasContent(record)) {
       state.held.push(record);
     } else {
       this.#ready.push(...(state.held ?? []), record);
       state.held = turn && [];
       this.#latestTurn = turn?.response ?? this.#latestTurn;
-      if (error) this.#end();
-      if (error) state.flow.leave();
+      if (error) {
+        this.#end();
+        state.flow.leave();
+      }
     }
     this.#wake();
   }
@@ -151,7 +156,10 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     try {
       step = await (thrown ? this.#steps.throw(thrown) : this.#steps.next());
     } catch (cause) {
-      if (this.#state === running) this.#endWithError(errorOf(cause, "unknown"));
+      if (this.#state === running) {
+        this.#addEnding({}, errorOf(cause, "unknown"));
+        this.#end();
+      }
       this.#wake();
       return;
     }
@@ -173,7 +181,10 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
 
   #take(step: unknown): void {
     this.#state = { phase: "suspended" };
-    if (step instanceof LlmStream || step instanceof LlmResponse) {
+    if (step instanceof LlmResponse && step.error && !(step.error instanceof LlmError)) {
+      // As from `LlmResponse.fromError`, whose content quotes the exception.
+      this.#state = { phase: "suspended", thrown: errorOf(step.error, "unknown") };
+    } else if (step instanceof LlmStream || step instanceof LlmResponse) {
       const flow = pacedFlow(step instanceof LlmStream ? step : streamOf(step));
       this.#state = { phase: "turn", flow, held: [], isRequested: false };
     } else if (step instanceof ToolExecutionResultMessage) {
@@ -193,14 +204,11 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     this.#ready.push(endingRecord({ members: all, error, isFinal: true }));
   }
 
-  #endWithError(error: LlmError, members = {}): void {
-    this.#addEnding(members, error);
-    this.#end();
-  }
-
-  #endAsStopped(): void {
+  /** `isMarked`: the latest turn says that it was stopped. */
+  #endAsStopped(isMarked?: boolean): void {
     const { reason } = this.#aborter.signal;
-    this.#addEnding({ interrupted: true }, isTimeout(reason) ? errorOf(reason, "timeout") : undefined);
+    const error = isTimeout(reason) ? errorOf(reason, "timeout") : undefined;
+    if (error || !isMarked) this.#addEnding({ interrupted: true }, error);
     this.#end();
   }
 
@@ -215,7 +223,8 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
 
   /** Runs the generator's `finally`. The run has its ending already, so nothing can change that. */
   async #closeGenerator(): Promise<void> {
-    this.#aborter.abort();
+    // The wait lets the ending reach `messages()`, and a generator that has stopped itself reach a `yield`.
+    await this.#aborter.abort();
     try {
       await this.#steps.return(undefined);
     } catch {}
