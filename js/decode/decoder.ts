@@ -5,8 +5,11 @@ import type { Input } from "../wasm/instance.js";
 import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
 import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
 import { TurnRecords } from "./records.js";
+import { isMalformed } from "./run-records.js";
 
 const DEFAULT_DEPTH = 256;
+const NO_MEMORY = "The response needs more memory than WebAssembly can give.";
+const BAD_FRAME = "A tool result or an event is not in the stored form.";
 
 function headerLines(headers: HeadersLike): string {
   const entries = Symbol.iterator in headers ? headers : Object.entries(headers);
@@ -111,9 +114,14 @@ export class Decoder {
     const status = this.#core.read(this.#turn);
     if (status === Status.done || status === Status.noMemory) this.close();
     this.isRun ||= this.#turn.identity.isRun;
+    const bad = records.find(isMalformed);
+    if (bad) {
+      this.close();
+      return [...records.slice(0, records.indexOf(bad)), this.#failure("malformed", BAD_FRAME, bad)];
+    }
     const last = records[records.length - 1];
     if (last?.type === ChunkType.last) this.#endTurn(last);
-    else if (status === Status.noMemory) records.push(this.#outOfMemory());
+    else if (status === Status.noMemory) records.push(this.#failure("limit", NO_MEMORY, this.#turn));
     return records;
   }
 
@@ -134,12 +142,10 @@ export class Decoder {
     if (!this.isDone) this.#turn = new TurnRecords(live !== undefined);
   }
 
-  #outOfMemory(): ChunkRecord {
-    const error = new LlmError("The response needs more memory than WebAssembly can give.", {
-      kind: "limit",
-    });
+  #failure(kind: LlmErrorKind, message: string, { identity }: ChunkRecord | TurnRecords): ChunkRecord {
+    const error = new LlmError(message, { kind });
     const members = { partial: false, turnComplete: true, ...errorMembers(error) };
-    return endingRecord({ members, error, live: this.#turn.live, isFinal: true }, this.#turn.identity);
+    return endingRecord({ members, error, live: this.#turn.live, isFinal: true }, identity);
   }
 }
 

@@ -1,8 +1,9 @@
 import { Aggregate } from "../decode/aggregate.js";
 import { type ChunkRecord, ChunkType, type Ending } from "../decode/chunk-record.js";
 import type { LiveTurn } from "../decode/live-turn.js";
+import { toolResultOf } from "../decode/run-records.js";
 import { TokenUsage } from "../model/token-usage.js";
-import { partialChunkOf, toolResultOf } from "../response/chunk.js";
+import { partialChunkOf } from "../response/chunk.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { History, type RunMessage } from "./history.js";
 import { type StandardSchema, validate } from "./schema.js";

@@ -18,7 +18,7 @@ import {
   toolCallOf,
   withDetails,
 } from "../decode/parts.js";
-import { ToolExecutionResultMessage } from "../model/messages.js";
+import { toolResultOf } from "../decode/run-records.js";
 import type { Part, PartialToolCall, PartUpdate } from "../model/types.js";
 import { LlmResponse } from "./llm-response.js";
 
@@ -86,10 +86,6 @@ function setPart(chunk: LlmResponse, record: ChunkRecord, info: PartInfo): void 
     if (type !== ChunkType.part) chunk.toolCalls = [toolCallOf(info, text)];
     setSolePart(chunk, partOf(info, text));
   }
-}
-
-export function toolResultOf({ text }: ChunkRecord): ToolExecutionResultMessage {
-  return ToolExecutionResultMessage.fromJSON(JSON.parse(text).toolResult);
 }
 
 /** The commonest chunk. It has stores of its own, which the many shapes of the others would slow. */
