@@ -18,10 +18,9 @@ function endingOf({ error, interrupted, finishKind }: LlmResponse): string | und
   return finishKind === "LENGTH" ? "length" : finishKind === "CONTENT_FILTER" ? "filtered" : undefined;
 }
 
-function messagesOf(response: LlmResponse, parts = response.content?.parts): AiMessage[] {
-  if (!parts?.length || response.synthetic) return [];
-  const ending = endingOf(response);
-  return [aiMessageOf(response, { parts: frozenParts(parts), metadata: ending ? { ending } : undefined })];
+/** What can change in an answer as it arrives. */
+function factsOf({ parts, model, wrappedDialect, metadata }: AiMessage): unknown[] {
+  return [...parts, model, wrappedDialect, metadata];
 }
 
 /** A stream's turns and tool results. A turn becomes a message when one is first asked for. */
@@ -29,13 +28,16 @@ export class History {
   usage: TokenUsage | undefined;
   readonly #messages: RunMessage[] = [];
   #latestTurn: LlmResponse | undefined;
-  #arriving: AiMessage | undefined;
+  #latestAnswer: AiMessage | undefined;
   #audioLength = 0;
 
   addTurn(response: LlmResponse): void {
     this.#convertTurn(true);
     this.#latestTurn = response;
     this.usage = TokenUsage.sum(this.usage, response.tokenUsage);
+    // Many providers count only at the end, so a turn that is cut has no count to mark.
+    if (response.content && !response.tokenUsage && (response.error || response.interrupted))
+      this.usage = this.usage?.add(new TokenUsage({ incomplete: true }));
   }
 
   addResult(result: ToolExecutionResultMessage): void {
@@ -45,9 +47,20 @@ export class History {
 
   messages(arriving: LlmResponse | undefined): RunMessage[] {
     this.#convertTurn(false);
-    const [message] = arriving ? messagesOf(arriving) : [];
-    if (!message || !isSameList(message.parts, this.#arriving?.parts ?? [])) this.#arriving = message;
-    return this.#messages.concat(this.#arriving ?? []);
+    return this.#messages.concat(arriving ? this.#answerIn(arriving) : []);
+  }
+
+  /** One message or none. It keeps its identity until it changes. */
+  #answerIn(response: LlmResponse, parts = response.content?.parts): AiMessage[] {
+    if (!parts?.length || response.synthetic) return [];
+    const ending = endingOf(response);
+    const answer = aiMessageOf(response, {
+      parts: frozenParts(parts),
+      metadata: ending ? { ending } : undefined,
+    });
+    if (!this.#latestAnswer || !isSameList(factsOf(answer), factsOf(this.#latestAnswer)))
+      this.#latestAnswer = answer;
+    return [this.#latestAnswer];
   }
 
   #convertTurn(limitsAudio: boolean): void {
@@ -58,7 +71,7 @@ export class History {
       this.#audioLength += inlineData.data?.length ?? 0;
       return this.#audioLength <= MOST_AUDIO;
     });
-    this.#messages.push(...messagesOf(turn, parts));
+    this.#messages.push(...this.#answerIn(turn, parts));
     this.#latestTurn = undefined;
   }
 }
