@@ -96,7 +96,7 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
   // The chunks have been within the limits once, and those may have been raised.
   const limits = Object.fromEntries(LIMITS.map((name) => [name, Infinity]));
   let latest: LlmResponse | undefined;
-  const decoder = new Decoder({ dialect: "llmweave", limits });
+  let decoder = new Decoder({ dialect: "llmweave", limits });
   const assembler = new Assembler(undefined);
   try {
     for (const chunk of chunks) {
@@ -108,6 +108,8 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
       );
       Object.assign(stored, RUN);
       delete stored.object; // A schema's output need not be JSON; it is copied below.
+      // An error ends a run, but a socket goes on.
+      if (decoder.isDone) decoder = new Decoder({ dialect: "llmweave", limits });
       decoder.write(`data: ${JSON.stringify(stored)}\n\n`);
       drain(decoder, (record) => assemble(assembler, record));
     }
