@@ -134,7 +134,8 @@ static void write_call(llmw_relay_writer *writer, const llmw_released_call *call
 static void write_tool_result(llmw_relay_writer *writer, llmw_json *result) {
   ui_state *ui = writer->state;
   llmw_string id = llmw_relay_answer_call(writer, &ui->held, result);
-  bool is_error = llmw_json_flag(result, "isError");
+  bool is_error = llmw_json_flag(result, "isError") ||
+                  llmw_json_is(llmw_json_get(result, "approved"), LLMW_JSON_FALSE);
   if (!id.len) return; /* The client would refuse it. */
   llmw_buffer *out =
       begin_call_event(writer, is_error ? "tool-output-error" : "tool-output-available", id);
