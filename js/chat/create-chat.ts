@@ -67,6 +67,11 @@ interface Run {
   readonly events: RunEvent[];
 }
 
+interface Outcome {
+  readonly error?: Error;
+  readonly interrupted?: boolean;
+}
+
 const NO_RUN = 204;
 
 /** A list keeps its identity while its items do. */
@@ -83,16 +88,18 @@ export function createChat(options: ChatOptions): Chat {
   checkOptions(options);
   const { request, rejoin } = options;
   /** The messages before the latest run. */
-  let history: readonly ChatMessage[] = (options.messages ?? []).map(messageOf);
+  let history = (options.messages ?? []).map(messageOf);
   let shown: Run | undefined;
-  let reading: LlmStream | undefined;
-  let outcome: { error?: LlmError | undefined; interrupted?: boolean | undefined } = {};
+  /** To some of the waiting calls. */
+  let answers: ChatMessage[] = [];
+  let reading: Run | undefined;
+  let outcome: Outcome = {};
   let latest: ChatSnapshot | undefined;
 
-  const allMessages = () => history.concat(shown?.stream.messages() ?? []);
+  const allMessages = () => history.concat(shown?.stream.messages() ?? [], answers);
 
   function statusOf(messages: readonly ChatMessage[]): ChatStatus {
-    if (reading) return shown?.stream === reading ? "streaming" : "sending";
+    if (reading) return shown === reading ? "streaming" : "sending";
     if (outcome.error) return "error";
     if (outcome.interrupted) return "stopped";
     return waitingCallsOf(messages).length ? "waiting" : "ready";
@@ -104,7 +111,7 @@ export function createChat(options: ChatOptions): Chat {
     const next: ChatSnapshot = {
       messages,
       status,
-      error: outcome.error,
+      error: outcome.error as LlmError | undefined,
       events: listOf(shown?.events ?? [], latest?.events),
       usage: shown?.stream.totalUsage,
       waitingCalls: listOf(status === "waiting" ? waitingCallsOf(messages) : [], latest?.waitingCalls),
@@ -113,37 +120,52 @@ export function createChat(options: ChatOptions): Chat {
     return latest;
   });
 
-  function continueWith(messages: readonly ChatMessage[]): void {
-    history = Object.freeze(messages);
-    shown = undefined;
+  function show(run: Run | undefined): void {
+    shown = run;
+    answers = [];
+  }
+
+  function ask(messages: ChatMessage[]): Started {
+    history = messages;
+    show(undefined);
+    return read(request);
   }
 
   async function read(connect: Connect): Promise<ChatSnapshot> {
-    let hasNoRun = false;
+    const messages = Object.freeze(history);
+    const before = outcome;
+    let ending: Outcome | undefined;
     async function source(context: SourceContext): Promise<Body> {
       // Asking again would start a second run.
-      const body = await (context.lastEventId ? rejoin : connect)?.({ ...context, messages: history });
-      hasNoRun = connect === rejoin && !context.lastEventId && (body as Response)?.status === NO_RUN;
-      return body ?? "";
+      const body = await (context.lastEventId ? (rejoin ?? (() => "")) : connect)({ ...context, messages });
+      if (connect === rejoin && !context.lastEventId && (body as Response)?.status === NO_RUN) {
+        ending = before;
+        run.stream.cancel();
+      }
+      return body;
     }
     const retries = options.retries ?? (rejoin ? undefined : 0);
     const run: Run = { stream: readStream(source, { ...options, retries, throwOnError: false }), events: [] };
-    const before = outcome;
-    reading = run.stream;
+    reading = run;
     outcome = {};
     store.update();
     try {
       for await (const { partial, event, data } of run.stream) {
         // What the screen shows of a run stays until its replacement has something.
-        if (partial) shown = run;
+        if (partial && reading === run) show(run);
         if (event) run.events.push(frozenTree({ event, data }));
         store.update();
       }
-      const { error, interrupted } = await run.stream.final();
-      outcome = hasNoRun ? before : { error: error as LlmError | undefined, interrupted };
+      ending ??= await run.stream.final();
     } catch (cause) {
-      outcome = { error: new LlmError(reasonOf(cause), { kind: "unknown", cause }) };
+      ending = { error: new LlmError(reasonOf(cause), { cause }) };
     }
+    // After Stop, the next run may have begun.
+    return reading && reading !== run ? store.update() : end(ending);
+  }
+
+  function end(ending: Outcome): ChatSnapshot | Promise<ChatSnapshot> {
+    outcome = ending;
     reading = undefined;
     return store.update();
   }
@@ -153,8 +175,7 @@ export function createChat(options: ChatOptions): Chat {
     getSnapshot: store.getSnapshot,
     send(message) {
       if (reading) return;
-      continueWith([...allMessages(), message instanceof UserMessage ? message : new UserMessage(message)]);
-      return read(request);
+      return ask([...allMessages(), message instanceof UserMessage ? message : new UserMessage(message)]);
     },
     answer(result) {
       const messages = allMessages();
@@ -162,22 +183,25 @@ export function createChat(options: ChatOptions): Chat {
       const call = waiting.find(({ id }) => id === result?.id);
       check(result?.id, "answer() needs the id of a waiting call.");
       if (!call) return;
-      continueWith([...messages, new ToolExecutionResultMessage({ toolName: call.name, ...result })]);
-      if (waiting.length === 1) return read(request);
+      answers.push(new ToolExecutionResultMessage({ toolName: call.name, ...result }));
+      if (waiting.length === 1) return ask(allMessages());
       store.update();
       return;
     },
     retry() {
       const messages = allMessages();
       if (messages.at(-1)?.role === "assistant") messages.pop();
-      if (reading || !messages.length) return;
-      continueWith(messages);
-      return read(request);
+      return reading || !messages.length ? undefined : ask(messages);
     },
     rejoin() {
       check(rejoin, "To rejoin a run, give createChat the option rejoin.");
       return reading ? undefined : read(rejoin);
     },
-    stop: () => reading?.cancel(),
+    stop() {
+      if (!reading) return;
+      reading.stream.cancel();
+      // At once, so that `send` may follow.
+      end({ interrupted: true });
+    },
   };
 }
