@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { AbstractChat, DefaultChatTransport } from "ai";
 import { readStream, toResponse } from "llmweave";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
+import { readWithChat } from "./ai-reader.mjs";
 import {
   callEvent,
   chatEvent,
@@ -24,31 +24,6 @@ const FINISHES = {
   CONTENT_FILTER: "content-filter",
   OTHER: "other",
 };
-
-/** Runs the class behind `useChat` on a response, with plain state in place of React's. */
-async function readWithChat(response, onUpdate = () => {}) {
-  const state = {
-    status: "ready",
-    messages: [],
-    pushMessage: (message) => state.messages.push(message),
-    popMessage: () => state.messages.pop(),
-    replaceMessage(index, message) {
-      state.messages[index] = message;
-      onUpdate(message);
-    },
-    snapshot: (value) => value,
-  };
-  const seen = { calls: [] };
-  const chat = new (class extends AbstractChat {})({
-    state,
-    transport: new DefaultChatTransport({ fetch: async () => response }),
-    onToolCall: ({ toolCall }) =>
-      void seen.calls.push([toolCall.toolCallId, toolCall.toolName, toolCall.input]),
-    onFinish: ({ finishReason }) => Object.assign(seen, { finishReason }),
-  });
-  await chat.sendMessage({ text: "Hi" });
-  return { ...seen, error: chat.error, parts: state.messages[1]?.parts ?? [] };
-}
 
 const ofType = (parts, type) => parts.filter((part) => part.type.startsWith(type));
 const joined = (parts, type) =>

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readStream, toResponse } from "llmweave";
-import OpenAI, { APIError } from "openai";
+import { APIError } from "openai";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
+import { readWithSdk } from "./openai-reader.mjs";
 import {
   callEvent,
   chatEvent,
@@ -18,30 +19,6 @@ import {
 import { UNRUNNABLE } from "./unrunnable.mjs";
 
 const FINISHES = { STOP: "stop", LENGTH: "length", CONTENT_FILTER: "content_filter", OTHER: "stop" };
-
-/** What the official SDK makes of a response. */
-async function readWithSdk(response) {
-  const client = new OpenAI({
-    apiKey: "unused",
-    baseURL: "http://127.0.0.1/v1",
-    fetch: async () => response,
-  });
-  const seen = { text: "", thinking: "", refusal: "", calls: [] };
-  const stream = client.chat.completions.stream({ model: "m", messages: [] });
-  stream.on("chunk", ({ choices }) => {
-    const delta = choices.find(({ index }) => index === 0)?.delta;
-    seen.text += delta?.content ?? "";
-    seen.thinking += delta?.reasoning_content ?? "";
-    seen.refusal += delta?.refusal ?? "";
-    seen.calls.push(...(delta?.tool_calls ?? []));
-  });
-  try {
-    seen.completion = await stream.finalChatCompletion();
-  } catch (error) {
-    seen.error = error;
-  }
-  return seen;
-}
 
 function assertCompletion({ choices, usage, model }, final) {
   const calls = runnableCalls(final);
