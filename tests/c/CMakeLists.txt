@@ -29,6 +29,7 @@ add_c_test(limits)
 add_c_test(live_json)
 add_c_test(replay)
 add_c_test(requests)
+add_c_test(runs)
 add_c_test(templates)
 
 # Each word in the dialects' strings, since those are what a dialect could act on.
