@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 
 for (const exact of ["false", "true"]) {
-  test(`reading.ts compiles against the built types, with exactOptionalPropertyTypes ${exact}`, () => {
+  test(`the .ts files compile against the built types, with exactOptionalPropertyTypes ${exact}`, () => {
     const args = ["-p", path("tsconfig.json"), "--exactOptionalPropertyTypes", exact];
     const { status, stdout } = spawnSync(path("../../node_modules/.bin/tsc"), args, { encoding: "utf8" });
     assert.equal(status, 0, stdout);

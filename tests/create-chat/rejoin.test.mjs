@@ -1,0 +1,74 @@
+// A run that is under way, after a reload or a dropped connection.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { framesOf, outline, refusal, STATUS, TOOL_RUN, TOOL_RUN_OUTLINE } from "../run/support.mjs";
+import { channel } from "../support/channel.mjs";
+import { chatWith, fakeFrames, relayOf, replying } from "./support.mjs";
+
+const frames = await framesOf(relayOf(...TOOL_RUN));
+const inLastTurn = frames.findIndex((frame) => frame.includes("It is")) + 1;
+const [start, rest] = [frames.slice(0, inLastTurn).join(""), frames.slice(inLastTurn).join("")];
+const WHOLE = ["user: One", ...TOOL_RUN_OUTLINE];
+const messages = [{ role: "user", text: "One" }];
+const noRun = () => new Response(null, { status: 204 });
+
+test("after a reload, the answer goes on", async (t) => {
+  const frame = fakeFrames(t);
+  const server = channel(start);
+  const chat = chatWith([], { messages, rejoin: replying(server.body) });
+  const rejoined = chat.rejoin();
+  await frame();
+  assert.deepEqual(
+    [chat.getSnapshot().status, chat.getSnapshot().messages.at(-1).text],
+    ["streaming", "It is "],
+  );
+  server.send(rest);
+  await frame();
+  const end = await rejoined;
+  assert.deepEqual(
+    [end.status, outline(end.messages), end.events, chat.requests],
+    ["ready", WHOLE, [STATUS], []],
+  );
+});
+
+test("a dropped connection is resumed through rejoin, never by asking again", async () => {
+  const rejoin = replying(rest);
+  const chat = chatWith([start], { rejoin });
+  const end = await chat.send("One");
+  assert.deepEqual([end.status, outline(end.messages), chat.requests.length], ["ready", WHOLE, 1]);
+  assert.deepEqual(
+    rejoin.calls.map(({ lastEventId }) => lastEventId),
+    [String(inLastTurn)],
+  );
+});
+
+test("a run that cannot be resumed is truncated, and is not asked for again", async () => {
+  for (const rejoin of [undefined, noRun]) {
+    const chat = chatWith([start], { rejoin, retries: 1 });
+    const { error, messages } = await chat.send("One");
+    assert.deepEqual(
+      [error.kind, outline(messages).at(-1), chat.requests.length],
+      ["truncated", "assistant: It is  (error)", 1],
+    );
+  }
+});
+
+test("rejoin replaces what the chat has of the run, once it has something", async () => {
+  const chat = chatWith([start], { retries: 0, rejoin: replying(refusal(503), noRun(), start + rest) });
+  const cut = await chat.send("One");
+  const refused = await chat.rejoin();
+  assert.equal(refused.error.kind, "overloaded");
+  assert.equal(refused.messages, cut.messages);
+  assert.deepEqual(await chat.rejoin(), refused);
+  const end = await chat.rejoin();
+  assert.deepEqual([end.status, outline(end.messages), end.events], ["ready", WHOLE, [STATUS]]);
+});
+
+test("status 204 says that there is no run, and is not retried", async () => {
+  const rejoin = replying(noRun());
+  const chat = chatWith([], { messages, rejoin, retries: 2 });
+  const before = chat.getSnapshot();
+  assert.deepEqual(await chat.rejoin(), before);
+  assert.equal(rejoin.calls.length, 1);
+  assert.ok(Object.isFrozen(rejoin.calls[0].messages));
+});
