@@ -4,10 +4,9 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { EXPECTED } from "../support/exercise.mjs";
-import { newProject, root } from "./consumer.mjs";
+import { ENTRIES, newProject, root } from "./consumer.mjs";
 
-const { folder, run } = newProject();
+const { exercise, folder, run } = newProject();
 
 test("a git install builds a package that works", () => {
   run(
@@ -17,7 +16,7 @@ test("a git install builds a package that works", () => {
     "--no-fund",
     `git+file://${root}#${run("git", "-C", root, "rev-parse", "HEAD")}`,
   );
-  assert.equal(run("node", "main.mjs"), EXPECTED);
+  for (const entry of ENTRIES) assert.equal(exercise(entry, "node"), entry.expected);
 });
 
 test("without Emscripten, the check that `prepare` runs names the commands and installs nothing", () => {

@@ -19,3 +19,29 @@ export async function exercise({ readStream, toResponse, encodeRequest, ChatRequ
   const facts = [response.toolCalls[0].args, response.tokenUsage.totalTokenCount, refusal.error.kind];
   return JSON.stringify([text, ...facts, messages[1].role]);
 }
+
+const RUN = [
+  { partial: true, event: "status", data: { n: 1 } },
+  { partial: true, toolResult: { llmweave: 1, role: "tool", id: "c", text: "Sunny" } },
+  { partial: true, text: "Grüße 🌍" },
+  { turnComplete: true, tokenUsage: { totalTokenCount: 7 } },
+].map((chunk) => `data: ${JSON.stringify({ llmweave: 2, run: true, ...chunk })}\n\n`);
+
+export const EXPECTED_OF_CLIENT = JSON.stringify([
+  "ready",
+  "Hi",
+  "Sunny",
+  "Grüße 🌍",
+  { n: 1 },
+  7,
+  "malformed",
+]);
+
+/** The same for llmweave/client, which has one wasm module. */
+export async function exerciseClient({ createChat, readStream }) {
+  const chat = createChat({ request: () => new Response(`${RUN.join("")}data: [DONE]\n\n`) });
+  const { status, messages, events, usage } = await chat.send("Hi");
+  const { error } = await readStream(BODY, { throwOnError: false }).final();
+  const texts = messages.map(({ text }) => text);
+  return JSON.stringify([status, ...texts, events[0].data, usage.totalTokenCount, error.kind]);
+}
