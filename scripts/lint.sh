@@ -15,5 +15,6 @@ c_files '*.[ch]' | xargs clang-format --dry-run --Werror
 biome ci --error-on-warnings
 tsc --noEmit
 tsc -p tsconfig.tools.json
+tsc -p examples/chat
 c_files '*.c' | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \
   -Icore/include -Icore/src -Ibindings -isystem build/wasm/cjson -Wno-unknown-attributes
