@@ -5,20 +5,24 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { LlmResponse } from "llmweave";
+import { compile } from "svelte/compiler";
 
 const root = join(import.meta.dirname, "../..");
 const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const pages = ["README.md", ...docs.map((name) => `docs/${name}`)].map((name) => join(root, name));
+const pages = ["README.md", "examples/chat/README.md", ...docs.map((name) => `docs/${name}`)].map((name) =>
+  join(root, name),
+);
 const scratch = join(root, "build/samples");
 rmSync(scratch, { recursive: true, force: true });
 mkdirSync(scratch, { recursive: true });
 
+/** A sample that begins with a file name, as `// agent.ts`, gets that name, so others can import it. */
 function samples(languages) {
   const found = pages.flatMap((page) =>
     Array.from(
       readFileSync(page, "utf8").matchAll(/^```(\w+)\n([\s\S]*?)^```/gm),
       ([, language, code], index) => ({
-        name: `${basename(page, ".md")}-${index}.${language}`,
+        name: code.match(/^\/\/ ([\w.-]+\.tsx?)\n/)?.[1] ?? `${basename(page, ".md")}-${index}.${language}`,
         language,
         code,
       }),
@@ -42,10 +46,11 @@ function succeeds(command, args) {
 test("JavaScript and TypeScript samples have the right types", () => {
   const code =
     "declare const url: string, apiKey: string, init: RequestInit; declare function show(text: unknown): void;";
-  const files = [{ name: "given.d.ts", code }, ...samples(["js", "ts"])].map(write);
+  const files = [{ name: "given.d.ts", code }, ...samples(["js", "ts", "tsx"])].map(write);
   const compilerOptions = {
     allowJs: true,
     checkJs: true,
+    jsx: "react-jsx",
     noEmit: true,
     emitDeclarationOnly: false,
     noUnusedLocals: false,
@@ -57,6 +62,18 @@ test("JavaScript and TypeScript samples have the right types", () => {
     code: JSON.stringify({ extends: "../../tsconfig.json", compilerOptions, files, include: [] }),
   });
   succeeds(join(root, "node_modules/.bin/tsc"), ["-p", "."]);
+});
+
+test("samples that are tests pass", () => {
+  const tests = samples(["ts"])
+    .map(write)
+    .filter((name) => name.endsWith(".test.ts"));
+  assert.ok(tests.length > 0);
+  for (const name of tests) succeeds(process.execPath, ["--import", "tsx", name]);
+});
+
+test("Svelte samples compile", () => {
+  for (const { code } of samples(["svelte"])) assert.deepEqual(compile(code, {}).warnings, []);
 });
 
 test("C samples compile", () => {
