@@ -49,6 +49,17 @@ llmw_status LLMW_EXPORT(stream_set)(stream *self, llmw_option option, double val
   return llmw_reader_set(self->reader, option, (int64_t)value);
 }
 
+/* The specifications come in as many pieces as they need, and then an empty one. */
+void LLMW_EXPORT(stream_add_tools)(stream *self, size_t len) {
+  static llmw_buffer json;
+  if (!llmw_reads_providers) return;
+  llmw_buffer_add(&json, llmw_input_text(len));
+  if (len) return;
+  self->reader->lacks_memory |= json.failed;
+  llmw_reader_set_tool_tags(self->reader, llmw_buffer_text(&json));
+  llmw_buffer_free(&json);
+}
+
 void LLMW_EXPORT(stream_add_headers)(stream *self, size_t len) {
   llmw_reader_add_headers(self->reader, llmw_input_text(len).data, len);
 }

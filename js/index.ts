@@ -3,6 +3,7 @@ export * from "./chat/index.js";
 export type { HeadersLike, Limits } from "./decode/options.js";
 export * from "./model/index.js";
 export { ModelResponse, type ModelResponseOptions } from "./model/model-response.js";
+export type { StandardSchema } from "./model/standard-schema.js";
 export type {
   CompleteToolCall,
   StreamingChatResponseHandler,
@@ -20,7 +21,6 @@ export {
   type RunStep,
   streamRun,
 } from "./read/run.js";
-export type { StandardSchema } from "./read/schema.js";
 export type { Source, SourceContext, SourceFunction } from "./read/source.js";
 export { LlmStream, readStream, type SoFar } from "./read/stream.js";
 export type { StreamTiming } from "./read/timing.js";

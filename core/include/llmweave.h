@@ -80,16 +80,23 @@ typedef struct llmw_reader llmw_reader; /* One HTTP response body, or one socket
 
 typedef enum llmw_option {
   LLMW_OPTION_DIALECT = 0,           /* An llmw_dialect. */
-  LLMW_OPTION_HTTP_STATUS = 1,       /* From 300 up, the body is read as an error. */
+  LLMW_OPTION_HTTP_STATUS = 1,       /* From 300 up, the body is an error; 101, a socket. */
   LLMW_OPTION_NOW_MS = 2,            /* Unix time, for a Retry-After date without a Date header. */
-  LLMW_OPTION_THINK_TAGS = 3,        /* 1: text between <think> and </think> is thinking. */
+  LLMW_OPTION_THINK_TAGS = 3,        /* An llmw_think_tags. */
   LLMW_OPTION_FULL_PARSE = 4,        /* 1: parse every event in full. Slower; same results. */
   LLMW_OPTION_MAX_EVENT_BYTES = 5,   /* Default 64 MiB. A whole body is one event. */
   LLMW_OPTION_MAX_CONTENT_BYTES = 6, /* Default 256 MiB a response. */
   LLMW_OPTION_MAX_DEPTH = 7,         /* Of JSON. Default 256; at most 1000 takes effect. */
   LLMW_OPTION_MAX_PARTS = 8,         /* Default 100,000 a response. */
-  LLMW_OPTION_MAX_CANDIDATES = 9     /* Default 128. */
+  LLMW_OPTION_MAX_CANDIDATES = 9,    /* Default 128. */
+  LLMW_OPTION_TOOL_TAGS = 10 /* 1: markup for a tool call, in the text, is a call of any name. */
 } llmw_option;
+
+typedef enum llmw_think_tags {
+  LLMW_THINK_TAGS_OFF = 0,
+  LLMW_THINK_TAGS_ON = 1,  /* Text between <think> and </think>, and the like, is thinking. */
+  LLMW_THINK_TAGS_OPEN = 2 /* The same, and the answer starts inside its thinking. */
+} llmw_think_tags;
 
 typedef enum llmw_chunk_type {
   LLMW_CHUNK_TEXT = 0, /* This and the next five have the next piece in `text`. */
@@ -155,8 +162,15 @@ LLMW_API void llmw_reader_free(llmw_reader *reader);
  * with LLMW_ERROR_LIMIT. */
 LLMW_API llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t value);
 
-/* Notes the retry hints and request id among "Name: value" lines, such as libcurl's header callback
- * gets. Call it any number of times, with whole lines. Returns LLMW_OK or LLMW_ERR_NOMEM. */
+/* The safe form of LLMW_OPTION_TOOL_TAGS: only markup for these tools is a call, and its values get
+ * the types of their schemas. `json` is a request's `toolSpecifications`, and is copied. Returns
+ * LLMW_OK, LLMW_ERR_NOMEM, or LLMW_ERR_INVALID if it is no JSON array or the reader has been fed.
+ */
+LLMW_API llmw_status llmw_reader_set_tool_tags(llmw_reader *reader, llmw_string json);
+
+/* Notes the retry hints, rate limits and request id among "Name: value" lines, such as libcurl's
+ * header callback gets. Call it any number of times, with whole lines. Returns LLMW_OK or
+ * LLMW_ERR_NOMEM. */
 LLMW_API llmw_status llmw_reader_add_headers(llmw_reader *reader, const char *lines, size_t len);
 
 /* Copies `len` bytes of the body, cut anywhere. `bytes` may be NULL if `len` is 0. Bytes that

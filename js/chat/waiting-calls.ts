@@ -5,8 +5,7 @@ import type { ChatMessage } from "../model/messages.js";
 export function waitingCallsOf(messages: readonly ChatMessage[]): ToolExecutionRequest[] {
   const at = messages.findLastIndex(({ role }) => role !== "tool");
   const answer = messages[at];
-  const ending = answer?.metadata?.ending;
-  if (answer?.role !== "assistant" || (ending && ending !== "length")) return [];
+  if (answer?.role !== "assistant" || answer.metadata?.ending) return [];
   const answered = messages.slice(at + 1).map(({ id }) => id);
   const approvals = answer.parts.flatMap((part) => part.approvalRequest ?? []);
   return [...answer.toolCalls, ...approvals].filter(({ id }) => !answered.includes(id));

@@ -1,6 +1,6 @@
 import { copyMembers } from "../base/members.js";
 import { CacheMetadata, type CacheMetadataOptions } from "../model/cache-metadata.js";
-import type { Citation, Part, ToolCall } from "../model/types.js";
+import type { ApprovalRequest, Citation, Part, ToolCall } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import {
   type ChunkRecord,
@@ -34,6 +34,7 @@ class Candidate {
   readonly #parts: Part[] = [];
   /** By their index, so with holes for those that are still open. */
   readonly #calls: ToolCall[] = [];
+  readonly #approvals: ApprovalRequest[] = [];
   readonly #citations: Citation[] = [];
 
   get hasParts(): boolean {
@@ -73,6 +74,7 @@ class Candidate {
     }
     if (this.hasParts) response.content = { role: "model", parts: this.#parts.slice() };
     if (this.#calls.length) response.toolCalls = this.#calls.filter(Boolean);
+    if (this.#approvals.length) response.approvalRequests = this.#approvals.filter(Boolean);
     if (this.#citations.length) response.citations = this.#citations.slice();
   }
 
@@ -82,6 +84,7 @@ class Candidate {
     if (citations) part.citations = citations.slice();
     if (info.kind === PartKind.call && info.state !== PartState.open)
       this.#calls[info.callIndex] = toolCallOf(info, text);
+    if (part.approvalRequest) this.#approvals[index] = part.approvalRequest;
     this.#parts[index] = part;
     soFar.isStale = false;
   }

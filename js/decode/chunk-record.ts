@@ -1,6 +1,6 @@
 import type { LlmError } from "../model/error.js";
 import type { TokenUsage } from "../model/token-usage.js";
-import type { Citation, Dialect } from "../model/types.js";
+import type { Citation, Dialect, ToolCall } from "../model/types.js";
 import type { LiveTurn } from "./live-turn.js";
 import type { LiveSnapshot } from "./live-value.js";
 
@@ -77,6 +77,8 @@ export interface PartInfo {
   readonly fields: string;
   readonly json: string;
   readonly members: string;
+  /** What the option `tools` has made of a call. */
+  readonly verdict?: Pick<ToolCall, "args" | "issues"> | undefined;
 }
 
 export interface Ending {

@@ -1,4 +1,5 @@
 import { ERROR_KINDS, LlmError, type LlmErrorKind, type LlmErrorOptions } from "../model/error.js";
+import { jsonSchemaOf } from "../model/json-schema.js";
 import { DIALECTS } from "../model/types.js";
 import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
 import type { Input } from "../wasm/instance.js";
@@ -6,6 +7,7 @@ import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
 import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
 import { TurnRecords } from "./records.js";
 import { isMalformed } from "./run-records.js";
+import type { Tool } from "./tool-check.js";
 
 const DEFAULT_DEPTH = 256;
 const NO_MEMORY = "The response needs more memory than WebAssembly can give.";
@@ -16,6 +18,11 @@ function headerLines(headers: HeadersLike): string {
   let lines = "";
   for (const [name, value] of entries) if (value !== undefined) lines += `${name}:${value}\n`;
   return lines;
+}
+
+function specificationsOf(tools: readonly Tool[]): string {
+  const plain = ({ name, parameters }: Tool) => ({ name, parameters: jsonSchemaOf(name, parameters ?? {}) });
+  return JSON.stringify(tools.map(plain));
 }
 
 /** The members that an error gives a last chunk. For the failures that only JavaScript can see. */
@@ -38,13 +45,16 @@ export class Decoder {
     headers = options.headers,
     isBrief = false,
   ) {
-    const { dialect, thinkTags, limits } = options;
+    const { dialect, thinkTags, toolTags, tools, limits } = options;
+    const tagged = toolTags && toolTags !== true && specificationsOf(toolTags);
     const isLive = Boolean(options.partialJson || options.schema);
     const lines = headers && headerLines(headers);
     const core = new CoreReader(isBrief, isLive ? Math.min(limits?.maxDepth || DEFAULT_DEPTH, 1000) : 0);
     if (dialect) core.set(Option.dialect, DIALECTS.indexOf(dialect) + 1);
     if (status) core.set(Option.httpStatus, status);
-    if (thinkTags) core.set(Option.thinkTags, 1);
+    if (thinkTags) core.set(Option.thinkTags, thinkTags === "open" ? 2 : 1);
+    if (toolTags) core.set(Option.toolTags, 1);
+    if (tagged) core.setTools(tagged);
     if (limits) {
       LIMITS.forEach((name, index) => {
         const limit = limits[name];
@@ -56,7 +66,7 @@ export class Decoder {
       core.addHeaders(lines);
     }
     this.#core = core;
-    this.#turn = new TurnRecords(isLive);
+    this.#turn = new TurnRecords(isLive, tools);
   }
 
   /** Whether `read` has nothing to give until more is written. */
@@ -139,7 +149,7 @@ export class Decoder {
       error = new LlmError(message, this.#cause === undefined ? details : { ...details, cause: this.#cause });
     }
     last.ending = { members, error, live, isFinal: this.isDone };
-    if (!this.isDone) this.#turn = new TurnRecords(live !== undefined);
+    if (!this.isDone) this.#turn = new TurnRecords(live !== undefined, this.#turn.tools);
   }
 
   #failure(kind: LlmErrorKind, message: string, { identity }: ChunkRecord | TurnRecords): ChunkRecord {

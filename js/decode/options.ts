@@ -1,4 +1,5 @@
 import type { Dialect } from "../model/types.js";
+import type { Tool } from "./tool-check.js";
 
 /** Input past one of these ends the response with an error of kind `limit`. */
 export interface Limits {
@@ -25,10 +26,14 @@ export interface DecodeOptions {
   dialect?: Dialect | undefined;
   /** The HTTP status; from 300 up the body is an error. Default: the `Response`'s. */
   status?: number | undefined;
-  /** For retry hints and the request id. Default: the `Response`'s. */
+  /** For retry hints, rate limits and the request id. Default: the `Response`'s. */
   headers?: HeadersLike | undefined;
-  /** Text between `<think>` and `</think>` is thinking. */
-  thinkTags?: boolean | undefined;
+  /** Text between `<think>` and `</think>`, and the like, is thinking. `"open"`: the answer starts so. */
+  thinkTags?: boolean | "open" | undefined;
+  /** Markup for a tool call, in the text, is a call. The safe form lists the tools that count. */
+  toolTags?: boolean | readonly Tool[] | undefined;
+  /** A call that names none of these, or does not fit its tool's Standard Schema, is invalid. */
+  tools?: readonly Tool[] | undefined;
   /** Gives `object` and `partialToolCall.args` as they grow. */
   partialJson?: boolean | undefined;
   limits?: Limits | undefined;

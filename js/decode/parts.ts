@@ -46,7 +46,7 @@ export function toolCallOf(info: PartInfo, argsText: string): ToolCall {
   if (info.state === PartState.complete) setArgs(call, info, argsText);
   call.argsText = argsText;
   if (info.state === PartState.invalid) call.invalid = true;
-  return call;
+  return info.verdict && (info.verdict.issues || !call.invalid) ? { ...call, ...info.verdict } : call;
 }
 
 function callPart(info: PartInfo, argsText: string): Part {

@@ -3,6 +3,7 @@ import type { Citation, Dialect } from "../model/types.js";
 import type { RecordReader } from "../wasm/instance.js";
 import { ChunkRecord, ChunkType, NO_IDENTITY, NO_PART, type PartInfo, type Usage } from "./chunk-record.js";
 import { LiveTurn } from "./live-turn.js";
+import { checkCall, type Tool } from "./tool-check.js";
 
 /** See bindings/records.h for the layout. */
 const enum Kind {
@@ -28,6 +29,7 @@ export class TurnRecords implements RecordReader {
   records: ChunkRecord[] = [];
   identity = NO_IDENTITY;
   readonly live: LiveTurn | undefined;
+  readonly tools: readonly Tool[] | undefined;
   /** By candidate and part. */
   readonly #infos: PartInfo[][] = [];
   #sharedStrings: Map<number, string> | undefined;
@@ -36,7 +38,8 @@ export class TurnRecords implements RecordReader {
   #block = "";
   #offset = 0;
 
-  constructor(isLive: boolean) {
+  constructor(isLive: boolean, tools: readonly Tool[] | undefined) {
+    this.tools = tools;
     this.live = isLive ? new LiveTurn() : undefined;
   }
 
@@ -120,6 +123,7 @@ export class TurnRecords implements RecordReader {
       json: this.#string(known?.json),
       members: this.#string(known?.members),
     };
+    if (this.tools) record.info = checkCall(record, record.info, this.tools);
     this.#infos[record.candidate] ??= [];
     (this.#infos[record.candidate] as PartInfo[])[record.part] = record.info;
   }

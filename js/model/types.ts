@@ -1,3 +1,5 @@
+import type { SchemaIssue } from "./error.js";
+
 /** In the order of `llmw_dialect`, from 1. */
 export const DIALECTS = [
   "openai-chat",
@@ -120,6 +122,8 @@ export interface ToolCall {
   /** Exactly as the model wrote it. */
   argsText: string;
   invalid?: boolean;
+  /** With the option `tools`: why it is invalid. */
+  issues?: SchemaIssue[];
 }
 
 export interface PartialToolCall {

@@ -2,11 +2,12 @@ import { Aggregate } from "../decode/aggregate.js";
 import { type ChunkRecord, ChunkType, type Ending } from "../decode/chunk-record.js";
 import type { LiveTurn } from "../decode/live-turn.js";
 import { toolResultOf } from "../decode/run-records.js";
+import type { StandardSchema } from "../model/standard-schema.js";
 import { TokenUsage } from "../model/token-usage.js";
 import { partialChunkOf } from "../response/chunk.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { History, type RunMessage } from "./history.js";
-import { type StandardSchema, validate } from "./schema.js";
+import { validate } from "./schema.js";
 import { setError, type Turn } from "./turn.js";
 
 const newResponse = () => new LlmResponse();

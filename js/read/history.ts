@@ -52,11 +52,13 @@ export class History {
 
   /** One message or none. It keeps its identity until it changes. */
   #answerIn(response: LlmResponse, parts = response.content?.parts): AiMessage[] {
-    if (!parts?.length || response.synthetic) return [];
     const ending = endingOf(response);
+    // A filter or a limit that left nothing has no other place in a chat.
+    if (response.synthetic || !(parts?.length || (ending && response.finishKind))) return [];
+    const citations = response.citations?.filter(({ partIndex }) => partIndex === undefined);
     const answer = aiMessageOf(response, {
-      parts: frozenParts(parts),
-      metadata: ending ? { ending } : undefined,
+      parts: frozenParts(parts ?? []),
+      metadata: citations?.length ? { ending, citations } : ending ? { ending } : undefined,
     });
     if (!this.#latestAnswer || !isSameList(factsOf(answer), factsOf(this.#latestAnswer)))
       this.#latestAnswer = answer;

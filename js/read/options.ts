@@ -1,14 +1,16 @@
-import { checkAmount } from "../base/values.js";
+import { check, checkAmount, isName } from "../base/values.js";
 import { type DecodeOptions, LIMITS } from "../decode/options.js";
+import type { Tool } from "../decode/tool-check.js";
+import type { StandardSchema } from "../model/standard-schema.js";
 import { DIALECTS } from "../model/types.js";
-import type { StandardSchema } from "./schema.js";
 
-export interface ParseOptions<T = unknown> extends DecodeOptions {
+export interface ParseOptions<T = unknown, Tools extends Tool = Tool> extends DecodeOptions {
+  tools?: readonly Tools[] | undefined;
   /** Validates the final `object`. Implies `partialJson`. */
   schema?: StandardSchema<T> | undefined;
 }
 
-export interface StreamOptions<T = unknown> extends ParseOptions<T> {
+export interface StreamOptions<T = unknown, Tools extends Tool = Tool> extends ParseOptions<T, Tools> {
   signal?: AbortSignal | null | undefined;
   /** Fails with kind `timeout` if the source is silent for this long. */
   idleTimeoutMs?: number | undefined;
@@ -26,8 +28,15 @@ function checkChoice(name: string, value: string, choices: readonly string[]): v
 }
 
 export function checkOptions(options: StreamOptions): void {
-  const { dialect, headers, limits, schema, signal } = options;
+  const { dialect, headers, limits, schema, signal, thinkTags, tools, toolTags } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
+  if (typeof thinkTags === "string") checkChoice("thinkTags", thinkTags, ["open"]);
+  for (const list of [tools, toolTags !== true && toolTags]) {
+    check(
+      !list || (Array.isArray(list) && list.every((tool) => isName(tool?.name))),
+      "The options tools and toolTags take a list of tool specifications.",
+    );
+  }
   checkAmount("The option status", options.status);
   checkAmount("The option idleTimeoutMs", options.idleTimeoutMs);
   checkAmount("The option retries", options.retries);

@@ -1,6 +1,7 @@
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
 import { LIMITS } from "../decode/options.js";
+import type { CallOf, Tool } from "../decode/tool-check.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
@@ -69,10 +70,10 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
 }
 
 /** Reads a whole body, streamed or not. An error in it is the value `error`. */
-export function parseResponse<T = unknown>(
+export function parseResponse<T = unknown, const Tools extends Tool = never>(
   body: Bytes | string | object,
-  options: ParseOptions<T> = {},
-): LlmResponse<T> {
+  options: ParseOptions<T, Tools> = {},
+): LlmResponse<T, CallOf<Tools>> {
   checkOptions(options);
   const input = typeof body === "string" ? body : asBytes(body);
   if (input === undefined && !/^(Object|Array)$/.test(tagOf(body))) {
@@ -82,7 +83,7 @@ export function parseResponse<T = unknown>(
   }
   const assembler = new Assembler(options.schema);
   decodeWhole(input ?? JSON.stringify(body), options, (record) => assemble(assembler, record));
-  return assembler.snapshot() as LlmResponse<T>;
+  return assembler.snapshot() as LlmResponse<T, CallOf<Tools>>;
 }
 
 /** As a run's frames, chunks may be of any number of turns. */

@@ -1,33 +1,10 @@
 import type { LiveTurn } from "../decode/live-turn.js";
 import type { LiveValue } from "../decode/live-value.js";
 import { LlmError, type SchemaIssue } from "../model/error.js";
+import { issuesOf, type StandardSchema, type Validation } from "../model/standard-schema.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { isPromise } from "./source.js";
 import { failTurn, type Turn } from "./turn.js";
-
-type PathStep = PropertyKey | { readonly key: PropertyKey };
-
-type Validation<T> =
-  | { readonly value: T; readonly issues?: undefined }
-  | {
-      readonly issues: readonly {
-        readonly message: string;
-        readonly path?: readonly PathStep[] | undefined;
-      }[];
-    };
-
-/** What this library needs of https://standardschema.dev. */
-export interface StandardSchema<T = unknown> {
-  readonly "~standard": {
-    readonly validate: (value: unknown) => Validation<unknown> | Promise<Validation<unknown>>;
-    readonly types?: { readonly output: T } | undefined;
-  };
-}
-
-function keyOf(step: PathStep): string | number {
-  const key = typeof step === "object" ? step.key : step;
-  return typeof key === "number" ? key : String(key);
-}
 
 function failValidation(
   turn: Turn,
@@ -65,15 +42,11 @@ function check(
   const mustFit = !index && !response.toolCalls;
   for (const holder of holders) delete holder.object;
 
-  function apply(result: Validation<unknown>): undefined {
+  function apply(result: Validation): undefined {
     if (!result.issues) {
       for (const holder of holders) holder.object = result.value;
     } else if (mustFit) {
-      const issues = Array.from(result.issues, ({ message, path = [] }) => ({
-        message,
-        path: Array.from(path, keyOf),
-      }));
-      failValidation(turn, "The answer does not fit the schema", issues);
+      failValidation(turn, "The answer does not fit the schema", issuesOf(result));
     }
   }
 

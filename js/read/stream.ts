@@ -1,5 +1,7 @@
 import type { ChunkRecord } from "../decode/chunk-record.js";
+import type { CallOf, Tool } from "../decode/tool-check.js";
 import type { TokenUsage } from "../model/token-usage.js";
+import type { ToolCall } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { chunkOf, turnOf } from "./assembler.js";
 import { Exchange } from "./exchange.js";
@@ -78,7 +80,9 @@ export function producedBy(produce: Produce): Source {
 const flowKey = /* @__PURE__ */ Symbol();
 
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
-export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T>>> {
+export class LlmStream<T = unknown, Call extends ToolCall = ToolCall>
+  implements AsyncIterable<LlmResponse<SoFar<T>, Call>>
+{
   readonly #flow: Flow;
   readonly #signal: StreamOptions["signal"];
   #isCancelled = false;
@@ -94,13 +98,13 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   }
 
   /** Iterating past a last chunk that has an error throws it. `break` cancels the source. */
-  [Symbol.asyncIterator](): AsyncIterableIterator<LlmResponse<SoFar<T>>> {
-    return new Chunks(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<SoFar<T>>>;
+  [Symbol.asyncIterator](): AsyncIterableIterator<LlmResponse<SoFar<T>, Call>> {
+    return new Chunks(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<SoFar<T>, Call>>;
   }
 
   /** Each turn's aggregate, as it ends. An HTTP response has one turn. */
-  turns(): AsyncIterableIterator<LlmResponse<T>> {
-    return new Turns(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<T>>;
+  turns(): AsyncIterableIterator<LlmResponse<T, Call>> {
+    return new Turns(this.#flow, "iterator") as AsyncIterableIterator<LlmResponse<T, Call>>;
   }
 
   /** Reads to the end through callbacks. It rejects only with an error that no `onError` took. */
@@ -110,13 +114,13 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
   }
 
   /** Reads to the end, and gives the latest turn's aggregate. */
-  final(): Promise<LlmResponse<T>> {
-    return this.#flow.final() as Promise<LlmResponse<T>>;
+  final(): Promise<LlmResponse<T, Call>> {
+    return this.#flow.final() as Promise<LlmResponse<T, Call>>;
   }
 
   /** The aggregate of the latest turn's chunks so far. It shares unchanged parts with earlier ones. */
-  snapshot(): LlmResponse<T> {
-    return this.#flow.assembler.snapshot() as LlmResponse<T>;
+  snapshot(): LlmResponse<T, Call> {
+    return this.#flow.assembler.snapshot() as LlmResponse<T, Call>;
   }
 
   /** The answers and tool results so far, ready to store and for `encodeRequest`. */
@@ -146,7 +150,10 @@ export class LlmStream<T = unknown> implements AsyncIterable<LlmResponse<SoFar<T
 }
 
 /** Reads an LLM API's response, streamed or whole. */
-export function readStream<T = unknown>(source: Source, options?: StreamOptions<T>): LlmStream<T> {
+export function readStream<T = unknown, const Tools extends Tool = never>(
+  source: Source,
+  options?: StreamOptions<T, Tools>,
+): LlmStream<T, CallOf<Tools>> {
   return new LlmStream(source, options);
 }
 

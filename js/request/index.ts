@@ -1,3 +1,4 @@
+export type { JsonSchema } from "../model/json-schema.js";
 export { ChatRequest, type ChatRequestOptions } from "./chat-request.js";
 export {
   type EncodedRequest,
@@ -5,7 +6,6 @@ export {
   encodeRequest,
   type RequestDialect,
 } from "./encode-request.js";
-export type { JsonSchema } from "./json-schema.js";
 export { ChatRequestParameters, type ChatRequestParametersOptions } from "./parameters.js";
 export {
   type NamedSchema,

@@ -1,7 +1,7 @@
 import { type Builder, builderOf } from "../base/builder.js";
 import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, isName } from "../base/values.js";
-import { type JsonSchema, jsonSchemaOf } from "./json-schema.js";
+import { type JsonSchema, jsonSchemaOf } from "../model/json-schema.js";
 
 export const ResponseFormatType = /* @__PURE__ */ Object.freeze({ TEXT: "TEXT", JSON: "JSON" } as const);
 

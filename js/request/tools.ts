@@ -1,8 +1,8 @@
 import { type Builder, builderOf } from "../base/builder.js";
 import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, checkStrings, isName, type Optional } from "../base/values.js";
-import type { StandardSchema } from "../read/schema.js";
-import { isStandardSchema, type JsonSchema, jsonSchemaOf } from "./json-schema.js";
+import { isStandardSchema, type JsonSchema, jsonSchemaOf } from "../model/json-schema.js";
+import type { StandardSchema } from "../model/standard-schema.js";
 
 export const ToolChoice = /* @__PURE__ */ Object.freeze({
   AUTO: "AUTO",
@@ -12,9 +12,11 @@ export const ToolChoice = /* @__PURE__ */ Object.freeze({
 
 export type ToolChoice = keyof typeof ToolChoice;
 
-export type ToolSpecificationOptions = { name: string } & Optional<{
+export type ToolSpecificationOptions<Name extends string = string, Args = unknown> = {
+  name: Name;
+} & Optional<{
   description: string;
-  parameters: JsonSchema;
+  parameters: StandardSchema<Args> | JsonSchema;
   /** Has the API hold the arguments to the schema. */
   strict: boolean;
 }>;
@@ -22,16 +24,16 @@ export type ToolSpecificationOptions = { name: string } & Optional<{
 const FIELDS = ["name", "description", "parameters", "strict"] as const;
 
 /** A tool that the model may call. Wherever one is taken, a plain object will do. */
-export class ToolSpecification {
-  declare readonly name: string;
+export class ToolSpecification<const Name extends string = string, Args = unknown> {
+  declare readonly name: Name;
   declare readonly description?: string;
   /** Plain data, even if a validator was given. */
   declare readonly parameters?: JsonSchema;
   declare readonly strict?: boolean;
   /** The validator that was given as `parameters`. It is not enumerable, and not stored. */
-  declare readonly validator?: StandardSchema;
+  declare readonly validator?: StandardSchema<Args>;
 
-  constructor(options: ToolSpecificationOptions) {
+  constructor(options: ToolSpecificationOptions<Name, Args>) {
     check(isName(options?.name), "A tool needs a name: { name, description, parameters }.");
     const { name, description, parameters, strict } = options;
     checkStrings({ description });

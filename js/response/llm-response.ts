@@ -7,6 +7,7 @@ import { LlmError, type LlmErrorOptions } from "../model/error.js";
 import { ToolExecutionResultMessage } from "../model/messages.js";
 import { TokenUsage } from "../model/token-usage.js";
 import type {
+  ApprovalRequest,
   Citation,
   Content,
   Dialect,
@@ -30,7 +31,7 @@ export interface StoredResponse {
 export type LlmResponseData<T = unknown> = Omit<LlmResponse<T>, "toJSON" | "toChatResponse">;
 
 /** A whole response, or one chunk of it. On a chunk, content is a delta. `T` is the type of `object`. */
-export class LlmResponse<T = unknown> {
+export class LlmResponse<T = unknown, Call extends ToolCall = ToolCall> {
   declare id?: string;
   declare model?: string;
   declare dialect?: Dialect;
@@ -43,7 +44,9 @@ export class LlmResponse<T = unknown> {
   declare transcript?: string;
   /** Every block, in order. */
   declare content?: Content;
-  declare toolCalls?: ToolCall[];
+  declare toolCalls?: Call[];
+  /** Calls of a server's tools, each of which waits for a tool message with `approved`. */
+  declare approvalRequests?: ApprovalRequest[];
   declare citations?: Citation[];
   declare groundingMetadata?: GroundingMetadata;
   /** With `partialJson` or `schema`: the answer as a JSON value, so far. */

@@ -13,6 +13,7 @@ interface ReaderExports extends CommonExports {
   stream_new(liveJsonDepth: number): number;
   stream_free(stream: number): void;
   stream_set(stream: number, option: number, value: number): Status;
+  stream_add_tools(stream: number, length: number): void;
   stream_add_headers(stream: number, length: number): void;
   stream_feed(stream: number, length: number): void;
   stream_end(stream: number): void;
@@ -44,6 +45,7 @@ export const enum Option {
   maxDepth = 7,
   maxParts = 8,
   maxCandidates = 9,
+  toolTags = 10,
 }
 
 interface Handle {
@@ -93,6 +95,11 @@ export class CoreReader {
     if (this.#core.stream_set(this.#stream, option, value) === Status.ok) return;
     this.close();
     throw new TypeError(`llmweave's core refuses the value ${value} for its option ${option}.`);
+  }
+
+  setTools(json: string): void {
+    this.#instance.putAll(json, (length) => this.#core.stream_add_tools(this.#stream, length));
+    this.#core.stream_add_tools(this.#stream, 0);
   }
 
   addHeaders(lines: string): void {

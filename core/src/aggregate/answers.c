@@ -2,7 +2,7 @@
 #include "aggregate/internal.h"
 
 void llmw_report_second_answer(llmw_response *response) {
-  if (!response->has_started) return;
+  if (!response->first.parts.len && !response->first.finish_reason.len) return;
   /* If the first was cut, the same request can still succeed. */
   llmw_failure_set(&llmw_edit(response)->failure,
                    response->first.finish_reason.len ? LLMW_ERROR_MALFORMED : LLMW_ERROR_TRUNCATED,

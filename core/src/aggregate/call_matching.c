@@ -17,7 +17,7 @@ static llmw_string arguments_of(const llmw_call_fragment *fragment) {
 
 static bool is_other_name(llmw_part *part, const llmw_call_fragment *fragment) {
   return fragment->name && name_of(part).len &&
-         !llmw_text_equal(name_of(part), llmw_json_text(fragment->name));
+         !llmw_text_equal(name_of(part), llmw_name_in(fragment));
 }
 
 /* Whether the fragment brings a second set of arguments, or another name, to a whole call. */
@@ -88,7 +88,7 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
 
   if (part) {
     if (is_other_name(part, fragment) && !part->has_input && !part->is_closed) {
-      extend_name(part, llmw_json_text(fragment->name));
+      extend_name(part, llmw_name_in(fragment));
     }
     llmw_name_call(part, fragment);
   } else {

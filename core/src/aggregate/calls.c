@@ -1,6 +1,7 @@
 /* A tool call from its name until it is valid or invalid. Arguments are kept as they came and never
  * repaired. */
 #include "aggregate/internal.h"
+#include "markup/markup.h"
 #include "json/write.h"
 
 #define NO_ARGUMENTS LLMW_LITERAL("{}")
@@ -37,12 +38,23 @@ static void make_up_id(llmw_part *part, llmw_string arguments) {
 }
 
 static void make_up_first_id(llmw_part *part, const llmw_call_fragment *call) {
-  uint64_t hash = llmw_label_number(part->candidate->index, part->serial);
+  uint64_t hash = llmw_label_number(part->candidate->index, part->candidate->calls_begun);
   hash = llmw_text_hash(hash, llmw_stored_string(part->response, part->response->metadata.id));
   hash = llmw_text_hash(hash, llmw_json_text(call->name));
   llmw_edit(part)->id_seed = llmw_text_hash(hash, llmw_json_text(call->salt));
   bool is_text = llmw_json_is(call->arguments, LLMW_JSON_STRING);
   make_up_id(part, is_text ? llmw_json_text(call->arguments) : llmw_json_source(call->arguments));
+}
+
+/* No API allows "<|" in a name. It begins a token that the server's parser has missed. */
+llmw_string llmw_name_in(const llmw_call_fragment *call) {
+  llmw_string name = llmw_json_text(call->name);
+  size_t end = llmw_text_find(name, LLMW_LITERAL("<|"));
+  return end == LLMW_NOT_FOUND ? name : llmw_text_trim((llmw_string){name.data, end});
+}
+
+static bool may_be_repeated(llmw_part *part) {
+  return llmw_reads_providers && part->response->settings->tool_tags;
 }
 
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
@@ -57,7 +69,7 @@ void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
     make_up_first_id(part, call);
   }
   if (!llmw_detail_of(part, LLMW_DETAIL_NAME).len) {
-    llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_json_text(call->name));
+    llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_name_in(call));
   }
 }
 
@@ -66,9 +78,12 @@ llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *
   if (!part) return NULL;
   llmw_part *previous = candidate->latest_call;
   if (previous && !previous->now.state) llmw_emit_part(previous, LLMW_CHUNK_TOOL_ARGUMENTS);
-  llmw_edit(candidate)->latest_call = part;
+  if (!call->is_tagged) llmw_edit(candidate)->latest_call = part;
+  llmw_edit(candidate)->calls_begun++;
   llmw_edit(part)->is_custom = call->is_custom;
+  llmw_edit(part)->is_tagged = call->is_tagged;
   llmw_name_call(part, call);
+  if (may_be_repeated(part)) llmw_hide_if_repeat(part);
   return part;
 }
 
@@ -139,21 +154,32 @@ static void close_call(llmw_part *part) {
   llmw_flush_text(part);
 }
 
+/* Takes `json` in place of the call's fragments, if it is JSON. */
+static llmw_json *replace_arguments(llmw_part *part, llmw_document *document, llmw_string json) {
+  llmw_json *args = llmw_parse_content(part->response, document, json);
+  if (!args) return NULL;
+  llmw_buffer *sanitized = llmw_scratch(part->response);
+  llmw_utf8_add(sanitized, json);
+  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(sanitized));
+  return args;
+}
+
 /* Closes the call, and takes the server's own whole arguments if its fragments are not JSON.
  * Returns whether the arguments are JSON, or nothing at all. */
 static bool close_and_parse(llmw_part *part) {
   close_call(part);
-  llmw_string whole_arguments = llmw_buffer_text(&part->whole_arguments);
   llmw_string text = llmw_text_trim(llmw_part_text(part, part->now));
   llmw_document document = {0};
+  llmw_document inner = {0};
   /* Free text that is too deep to parse is no fault. */
   bool is_free_text = part->is_custom && !llmw_text_is(text, "{*");
   llmw_json *args = is_free_text ? NULL : llmw_parse_content(part->response, &document, text);
-  if (!args && !part->is_custom &&
-      (args = llmw_parse_content(part->response, &document, whole_arguments))) {
-    llmw_buffer *sanitized = llmw_scratch(part->response);
-    llmw_utf8_add(sanitized, whole_arguments);
-    llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(sanitized));
+  if (!args && !part->is_custom)
+    args = replace_arguments(part, &document, llmw_buffer_text(&part->whole_arguments));
+  /* Arguments are an object, so a string that holds one has been encoded twice. */
+  if (llmw_text_is(llmw_text_trim(llmw_json_text(args)), "{*")) {
+    llmw_json *object = replace_arguments(part, &inner, llmw_json_text(args));
+    if (object) args = object;
   }
   /* An id stays as it was first given, unless only the arguments can tell this call from another.
    */
@@ -161,6 +187,8 @@ static bool close_and_parse(llmw_part *part) {
     make_up_id(part, llmw_json_source(args));
   llmw_edit(part)->has_json_args = args && args->type != LLMW_JSON_NULL;
   bool is_valid = args || !text.len;
+  if (may_be_repeated(part)) llmw_edit(part)->is_hidden = is_valid && llmw_is_repeat(part, args);
+  llmw_document_free(&inner);
   llmw_document_free(&document);
   llmw_buffer_free(&llmw_edit(part)->whole_arguments);
   return is_valid;
@@ -184,8 +212,12 @@ void llmw_finalize_call(llmw_part *part, bool is_valid) {
   if (!part || part->kind != LLMW_PART_CALL) return;
   if (!part->is_closed) {
     /* The arguments of a call known to be invalid are not parsed: they may be past a limit. */
-    if (!is_valid) close_call(part);
-    emit_validity(part, is_valid && (close_and_parse(part) || part->is_custom));
+    if (!is_valid) {
+      close_call(part);
+      llmw_edit(part)->is_hidden = false;
+    }
+    is_valid = is_valid && (close_and_parse(part) || part->is_custom);
+    if (!part->is_hidden) emit_validity(part, is_valid);
   } else if (!is_valid && part->now.state == LLMW_STATE_COMPLETE) {
     emit_validity(part, false);
   }

@@ -2,6 +2,7 @@
  * each part is a stretch of it, so that joining the chunks and joining the parts always agree. */
 #define LLMW_JSON_INTERNALS /* To append a text is not to inspect it. */
 #include "aggregate/internal.h"
+#include "markup/markup.h"
 #include "json/scalar.h"
 #include "json/write.h"
 
@@ -68,13 +69,21 @@ void llmw_flush_text(llmw_part *part) {
   store(part, unfinished);
 }
 
-/* Arguments may come as the value itself, and some servers send text that is a number as one. */
+/* Arguments may come as the value itself. Some servers send text as a number, or as { text }. */
 LLMW_OUT_OF_LINE static llmw_string text_of(llmw_part *part, llmw_json *value) {
+  if (part->kind < LLMW_PART_CALL && llmw_json_has(value, "text"))
+    value = llmw_json_member(value, LLMW_LITERAL("text"));
   if (value->type == LLMW_JSON_STRING) return llmw_json_text(value);
   if (value->type == LLMW_JSON_NULL) return LLMW_NO_TEXT;
   llmw_buffer *compact = llmw_scratch(part->response);
   llmw_write_value(compact, NULL, value);
   return llmw_buffer_text(compact);
+}
+
+static bool is_scanned(llmw_part *part) {
+  const llmw_settings *settings = part->response->settings;
+  return llmw_reads_providers && (settings->think_tags || settings->tool_tags) &&
+         part->kind <= LLMW_PART_THINKING;
 }
 
 static void route(llmw_part *part, llmw_string text) {
@@ -84,8 +93,8 @@ static void route(llmw_part *part, llmw_string text) {
     llmw_add_to_block(part, text);
   } else if (part->kind == LLMW_PART_CALL) {
     llmw_add_arguments(part, text);
-  } else if (part->kind == LLMW_PART_TEXT && part->response->settings->think_tags) {
-    llmw_split_think_tags(part, text);
+  } else if (is_scanned(part)) {
+    llmw_scan_markup(part, text);
   } else {
     llmw_add_text(part, text);
   }
@@ -123,8 +132,8 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   if (!llmw_is_open(part) || !text) return;
   llmw_string whole = text_of(part, text);
   llmw_string known = llmw_text_of_part(part);
-  bool is_all_here =
-      known.len && !part->continuation && !part->carry_len && !part->candidate->tag_len;
+  bool is_all_here = known.len && !part->continuation && !part->carry_len &&
+                     !(is_scanned(part) && llmw_has_markup(part->candidate));
   if (part->has_input && !is_all_here && !part->has_placeholder) return;
   /* It may also cover the parts that follow, if a server numbered each delta as a part. */
   llmw_string onwards = llmw_text_from(llmw_buffer_text(part->store), part->start);

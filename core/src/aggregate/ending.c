@@ -1,6 +1,7 @@
 /* How a turn ends: finish reasons, what becomes of open parts, and the last chunk's members. */
 #include "aggregate/internal.h"
 #include "aggregate/turn.h"
+#include "markup/markup.h"
 #include "json/write.h"
 
 enum {
@@ -146,7 +147,7 @@ static void close_parts(llmw_candidate *candidate) {
       !candidate->finish_reason.len && (response->failure.kind || response->is_interrupted);
   bool is_cut = has_stopped || response->is_verbatim ||
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
-  llmw_flush_think_tag(candidate);
+  if (llmw_reads_providers) llmw_end_markup(candidate, is_cut);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
     if (llmw_reads_providers && is_void(part, rule)) llmw_finalize_call(part, false);
     llmw_end_part(part, is_cut);

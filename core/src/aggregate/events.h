@@ -101,6 +101,10 @@ void llmw_mark_start_missing(llmw_response *response);
 /* The body has many turns, and is whole only at its [DONE]. */
 void llmw_mark_run(llmw_response *response);
 
+/* The body has many turns, though its dialect's bodies do not always. */
+void llmw_mark_socket(llmw_response *response);
+bool llmw_is_socket(llmw_response *response);
+
 /* Gives a chunk of just this member of a stored one, and of `other` if that is not NULL. */
 void llmw_pass_members(llmw_response *response, llmw_chunk_type type, llmw_json *member,
                        llmw_json *other);
@@ -218,6 +222,7 @@ typedef struct llmw_call_fragment {
   llmw_json *arguments; /* JSON text, or the value itself. */
   llmw_json *salt;      /* Makes a made-up id differ from those of other responses. */
   bool is_custom;
+  bool is_tagged; /* For the markup scanner. */
 } llmw_call_fragment;
 
 /* These two take a call's id and name. Pass its arguments to llmw_append or llmw_fill. */

@@ -24,7 +24,8 @@ enum {
   LLMW_SCOPE_GIVEN_ID,
   LLMW_SCOPE_ANSWER,
   LLMW_SCOPE_SOURCE,
-  LLMW_SCOPE_CITATION
+  LLMW_SCOPE_CITATION,
+  LLMW_SCOPE_TAGGED_CALL /* And the next. */
 };
 
 /* A number kept under a label, 0 at first. It lasts until the next call. */
@@ -49,11 +50,8 @@ static inline llmw_part *llmw_last_piece(llmw_part *part) {
   return part->continuation ? part->continuation : part;
 }
 
-/* think_tags.c */
-void llmw_split_think_tags(llmw_part *part, llmw_string text);
-void llmw_flush_think_tag(llmw_candidate *candidate);
-
 /* calls.c */
+llmw_string llmw_name_in(const llmw_call_fragment *call);
 void llmw_keep_whole_arguments(llmw_part *part, llmw_string arguments);
 void llmw_add_arguments(llmw_part *part, llmw_string fragment);
 bool llmw_repeats_arguments(llmw_part *part, llmw_string fragment);

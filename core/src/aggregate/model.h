@@ -84,6 +84,8 @@ struct llmw_part {
   bool has_json_args;
   bool has_made_up_id;
   bool is_doubtful;
+  bool is_tagged;              /* It came as markup. */
+  bool is_hidden;              /* No chunk mentions it, since it may be a repeat. */
   uint64_t id_seed;            /* What a made-up id comes from, beside the arguments. */
   llmw_buffer whole_arguments; /* Whole arguments that its fragments do not add up to. */
   bool has_placeholder; /* `whole_arguments` came first, and stands only if no fragment follows. */
@@ -131,12 +133,11 @@ struct llmw_candidate {
 
   llmw_part *latest_call;
   llmw_part *deferred_call; /* Closed with no arguments, which may be the token limit's doing. */
+  uint32_t calls_begun;
   uint32_t call_count;
   size_t calls_finalized; /* No call among this many of `parts` is open with whole arguments. */
 
-  llmw_part *tagged_thinking; /* Between <think> and </think>. */
-  llmw_part *tag_holder;      /* Whose text ended in the first `tag_len` bytes of a tag. */
-  size_t tag_len;
+  struct llmw_scanner *scanner; /* Of markup; NULL without the options for it. */
 
   llmw_buffer text_parts; /* Of llmw_part *, to find a position's part. */
   llmw_offset_index offsets;
@@ -198,7 +199,9 @@ typedef struct llmw_settings {
   size_t max_depth;
   size_t max_parts;
   size_t max_candidates;
-  bool think_tags;
+  llmw_think_tags think_tags;
+  bool tool_tags;
+  llmw_json *tools; /* The specifications of those that count; NULL for any. */
 } llmw_settings;
 
 /* Whether the events have kept one id. */
@@ -253,6 +256,7 @@ struct llmw_response {
   bool is_verbatim;     /* As its dialect is. */
   bool has_final_usage; /* A report came with or after a finish reason. */
   bool has_incomplete_usage;
+  bool is_socket;
   bool may_lack_start;
   bool needs_answer; /* A terminal event alone does not make it whole. */
   bool has_started;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "aggregate/internal.h"
+#include "markup/markup.h"
 #include "json/write.h"
 
 llmw_part *llmw_begin_part(llmw_candidate *candidate, llmw_part_kind kind, llmw_label label) {
@@ -171,7 +172,7 @@ void llmw_end_part(llmw_part *part, bool is_cut) {
     llmw_end_block(part, is_cut);
     return;
   }
-  if (part->candidate->tag_holder == part) llmw_flush_think_tag(part->candidate);
+  if (llmw_reads_providers) llmw_end_markup_in(part);
   llmw_flush_text(part);
   emit_if_kept(part);
   llmw_resolve_citations(part->candidate, &llmw_edit(part)->waiting_citations);

@@ -30,6 +30,7 @@ void llmw_emit(llmw_candidate *candidate, llmw_chunk_type type, llmw_view *shown
 }
 
 static void add_part_entry(struct llmw_part *part, llmw_chunk_type type) {
+  if (part->is_hidden) return;
   if (!part->now.state) llmw_assign_index(part);
   llmw_entry *entry = add_entry(part->candidate, type, &part->shown);
   if (!entry) return;

@@ -8,6 +8,9 @@ void llmw_mark_run(llmw_response *response) {
   llmw_edit(response)->queue.has_new_metadata = true;
 }
 
+void llmw_mark_socket(llmw_response *response) { llmw_edit(response)->is_socket = true; }
+bool llmw_is_socket(llmw_response *response) { return response->is_socket; }
+
 void llmw_pass_members(llmw_response *response, llmw_chunk_type type, llmw_json *member,
                        llmw_json *other) {
   size_t len = llmw_json_source(member).len + llmw_json_source(other).len;

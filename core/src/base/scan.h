@@ -156,6 +156,7 @@ static inline size_t llmw_copy_until(char *to, const char *from, const char *end
 }
 
 static inline bool llmw_is_space(char c) { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+static inline bool llmw_is_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 LLMW_TINY bool llmw_is_digit(char c) { return c >= '0' && c <= '9'; }
 
 /* The first byte that is not JSON white space, else `end`. */

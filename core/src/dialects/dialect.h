@@ -41,6 +41,7 @@ typedef struct llmw_dialect_module {
   void (*conclude)(llmw_response *response); /* Before a turn ends, in any way. May be NULL. */
   void (*free_state)(void *candidate_state); /* May be NULL. */
   bool is_verbatim;    /* Its events are an aggregator's chunks, which need no second guessing. */
+  bool may_be_socket;  /* It is spoken over HTTP and over sockets, where a body has many turns. */
   bool ends_with_done; /* [DONE] is its terminal event. */
   bool owns_errors;    /* Not every `error` in its events ends the turn. */
   bool has_unmarked_bodies; /* A whole body looks like one event of a stream. */

@@ -8,8 +8,6 @@ enum {
   DATE_FIELDS = HOUR + 3
 };
 
-static bool is_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
-
 static int64_t unix_ms(const int32_t *fields) {
   /* Years start in March here, so that a leap day is the last of its year. */
   int32_t year = fields[YEAR] - (fields[MONTH] < 3);
@@ -64,7 +62,7 @@ int64_t llmw_read_duration(llmw_string text, int64_t bare_unit_ms) {
     llmw_string number = llmw_text_between(at, end);
     while (at < end && (llmw_is_digit(*at) || *at == '.' || *at == ' ')) at++;
     const char *word = at;
-    while (at < end && is_letter(*at)) at++;
+    while (at < end && llmw_is_letter(*at)) at++;
     int64_t unit_ms = bare_unit_ms;
     for (size_t i = 0; i < LLMW_COUNT(units); i++) {
       if (llmw_text_is_like(llmw_text_between(word, at), units[i].words)) unit_ms = units[i].ms;

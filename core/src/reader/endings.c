@@ -5,8 +5,8 @@
 bool llmw_has_many_turns(const llmw_reader *reader) {
   llmw_response *response = reader->response;
   llmw_string dialect = llmw_stored_string(response, response->metadata.dialect);
-  return reader->module &&
-         (response->metadata.is_run || llmw_text_is(dialect, LLMW_SOCKET_DIALECTS));
+  return reader->module && (response->metadata.is_run || response->is_socket ||
+                            llmw_text_is(dialect, LLMW_SOCKET_DIALECTS));
 }
 
 static void conclude(llmw_reader *reader) {
@@ -21,6 +21,9 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   if (!reader->module && reader->named_dialect && reader->named_dialect != LLMW_DIALECT_LLMWEAVE) {
     llmw_set_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
   }
+  /* It tells the far end of a relay that more turns may follow. */
+  if (llmw_reads_providers && response->is_socket && reader->module != &llmw_relay)
+    llmw_set_extra_text(&response->first, "transport", LLMW_LITERAL("socket"));
   /* A bill for output shows that there was an answer, though an empty one. */
   bool is_billed = reader->saw_done && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] > 0;
   reader->response->needs_answer = response->saw_terminal && !reader->is_lone_value && !is_billed &&

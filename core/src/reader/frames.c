@@ -101,12 +101,23 @@ static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
   return inner.json;
 }
 
+/* With no status to go by, an event that has no framing is a socket's message. */
+static bool is_socket(const llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
+  const int64_t switching_protocols = 101;
+  if (!llmw_reads_providers || !reader->module || !reader->module->may_be_socket) return false;
+  return reader->status ? reader->status == switching_protocols
+                        : frame->is_bare && llmw_json_has(json, "type");
+}
+
 static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
   struct llmw_response *response = reader->response;
   llmw_event event = {.json = json, .name = frame->name};
   if (llmw_reads_providers && (!reader->module || reader->is_enveloped))
     event.json = json = open_envelope(reader, &event);
-  if (!reader->module && !reader->is_error_body) recognise(reader, &event);
+  if (!reader->module && !reader->is_error_body) {
+    recognise(reader, &event);
+    if (is_socket(reader, frame, json)) llmw_mark_socket(response);
+  }
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
   if (module && module->owns_errors) return;

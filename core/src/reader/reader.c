@@ -40,10 +40,13 @@ void llmw_reader_free(llmw_reader *reader) {
   llmw_response_free(reader->previous);
   llmw_buffer_free(&reader->transport_message);
   llmw_buffer_free(&reader->json);
+  llmw_buffer_free(&reader->tools_json);
+  llmw_document_free(&reader->tools);
   free(reader);
 }
 
 static void set_status(llmw_reader *reader, int64_t status) {
+  reader->status = status;
   reader->is_error_body = status >= LLMW_FIRST_ERROR_STATUS;
   reader->response->failure.status = reader->is_error_body ? status : -1;
 }
@@ -60,7 +63,10 @@ llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t val
   case LLMW_OPTION_NOW_MS:
     if (reader->response->failure.now_ms < 0) reader->response->failure.now_ms = value;
     break;
-  case LLMW_OPTION_THINK_TAGS: reader->settings.think_tags = value != 0; break;
+  case LLMW_OPTION_THINK_TAGS:
+    reader->settings.think_tags = value == LLMW_THINK_TAGS_OPEN ? LLMW_THINK_TAGS_OPEN : value != 0;
+    break;
+  case LLMW_OPTION_TOOL_TAGS: reader->settings.tool_tags = value != 0; break;
   case LLMW_OPTION_FULL_PARSE: reader->parses_fully = value != 0; break;
   case LLMW_OPTION_MAX_EVENT_BYTES: reader->settings.max_event_bytes = size; break;
   case LLMW_OPTION_MAX_CONTENT_BYTES: reader->settings.max_content_bytes = size; break;
@@ -70,6 +76,18 @@ llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, int64_t val
   default: return LLMW_ERR_INVALID;
   }
   return LLMW_OK;
+}
+
+llmw_status llmw_reader_set_tool_tags(llmw_reader *reader, llmw_string json) {
+  if (reader->bytes_fed) return LLMW_ERR_INVALID;
+  llmw_buffer_set(&reader->tools_json, json);
+  llmw_json_result result =
+      llmw_document_parse(&reader->tools, llmw_buffer_text(&reader->tools_json), LLMW_JSON_DEEPEST);
+  reader->lacks_memory |= reader->tools_json.failed || result == LLMW_JSON_NO_MEMORY;
+  reader->settings.tools = llmw_document_root(&reader->tools);
+  reader->settings.tool_tags = llmw_json_is(reader->settings.tools, LLMW_JSON_ARRAY);
+  if (reader->lacks_memory) return LLMW_ERR_NOMEM;
+  return reader->settings.tool_tags ? LLMW_OK : LLMW_ERR_INVALID;
 }
 
 static llmw_status check_memory(llmw_reader *reader) {
@@ -161,6 +179,7 @@ static void begin_next_turn(llmw_reader *reader) {
   memcpy(next->session_state, last->session_state, sizeof next->session_state);
   next->free_dialect_state = last->free_dialect_state;
   next->is_verbatim = last->is_verbatim;
+  next->is_socket = last->is_socket;
   reader->has_concluded = false;
   if (llmw_reads_providers)
     llmw_framer_put_back(&reader->framer, llmw_buffer_text(&last->deferred_events));

@@ -20,6 +20,9 @@ struct llmw_reader {
   llmw_dialect named_dialect;
   bool parses_fully;
   bool is_error_body;
+  int64_t status; /* 0 if it is not known. */
+  llmw_buffer tools_json;
+  llmw_document tools;
 
   llmw_input input;
   llmw_error_kind transport_error; /* NONE if the message is a provider's error body. */

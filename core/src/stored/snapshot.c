@@ -58,10 +58,26 @@ static void write_tool_calls(llmw_buffer *out, llmw_candidate *candidate) {
   if (has_any) llmw_write_close(out, ']');
 }
 
+static void write_approval_requests(llmw_buffer *out, llmw_candidate *candidate) {
+  llmw_string start = LLMW_LITERAL("{\"approvalRequest\":");
+  bool has_any = false;
+  llmw_part *part;
+  for (size_t i = 0; (part = part_at(candidate, i)); i++) {
+    llmw_string members = llmw_part_detail(part, part->shown, LLMW_DETAIL_MEMBERS);
+    if (!llmw_text_starts(members, start)) continue;
+    if (!has_any) llmw_write_open(out, "approvalRequests", '[');
+    has_any = true;
+    llmw_write_source(out, NULL,
+                      (llmw_string){members.data + start.len, members.len - start.len - 1});
+  }
+  if (has_any) llmw_write_close(out, ']');
+}
+
 static void write_candidate(llmw_buffer *out, llmw_candidate *candidate, llmw_passages *passages) {
   write_joined_prose(out, candidate);
   write_parts(out, candidate, passages);
   write_tool_calls(out, candidate);
+  write_approval_requests(out, candidate);
   if (!candidate->citations_shown.len) return;
   llmw_write_open(out, "citations", '[');
   for (size_t i = 0; i < candidate->citations_shown.len; i++)

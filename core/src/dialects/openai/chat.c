@@ -12,6 +12,10 @@ static const llmw_usage_layout usage_layout = {
     .cost = "cost.total_cost|cost|estimated_cost"};
 
 static llmw_match recognise(const llmw_event *event) {
+  /* LiteLLM calls a Responses body a chat.completion. */
+  if (llmw_json_is(llmw_json_get(event->json, "output"), LLMW_JSON_ARRAY) &&
+      !llmw_json_has_children(llmw_json_get(event->json, "choices")))
+    return LLMW_MATCH_NO;
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
                            llmw_json_matches(event->json, "object", "chat.completion*"),
                        llmw_json_get(event->json, "usage.prompt_tokens|prompt_filter_results"));

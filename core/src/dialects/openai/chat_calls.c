@@ -23,6 +23,7 @@ static void sign_call(llmw_part *part, llmw_json *call) {
 static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
   llmw_call_fragment fragment = fragment_of(call, event);
   llmw_part *before = llmw_latest_call(candidate);
+  if (!before) llmw_keep_empty_reasoning(candidate);
   llmw_part *part = llmw_match_call(candidate, &fragment);
   if (llmw_latest_call(candidate) != before) {
     llmw_label_part(part,
@@ -41,6 +42,7 @@ static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_jso
   llmw_part *at_place = llmw_find_part(candidate, place);
   if (!part && at_place && (!fragment.id || llmw_has_made_up_id(at_place))) part = at_place;
   if (!part || llmw_serial_of(part) >= first_new) {
+    llmw_keep_empty_reasoning(candidate);
     part = llmw_begin_call(candidate, &fragment);
     llmw_label_part(part, place);
   }

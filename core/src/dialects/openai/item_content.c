@@ -2,6 +2,9 @@
  * head is the first of them. */
 #include "dialects/media.h"
 #include "dialects/openai/openai.h"
+#include "json/write.h"
+
+#define CALL_SUFFIX LLMW_LITERAL("_call")
 
 /* An item's slots are a list, which may begin with its head. */
 typedef struct slot_links {
@@ -17,8 +20,10 @@ static bool is_client_tool(llmw_json *item) {
   llmw_json *type = llmw_json_get(item, "type");
   if (llmw_json_is_word(type, "shell_call"))
     return !llmw_json_matches(item, "environment.type", "container*");
-  if (llmw_json_is_word(type, "tool_search_call"))
-    return llmw_json_matches(item, "execution", "client");
+  llmw_string name = llmw_json_text(type);
+  if (llmw_json_matches(item, "execution", "client") && name.len > CALL_SUFFIX.len &&
+      llmw_text_equal(llmw_text_from(name, name.len - CALL_SUFFIX.len), CALL_SUFFIX))
+    return !llmw_json_is_word(type, "function_call|custom_tool_call");
   return llmw_json_is_word(type, "computer_call|local_shell_call|apply_patch_call");
 }
 
@@ -39,9 +44,10 @@ static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
   call.is_custom = llmw_json_matches(item, "type", "custom_tool_call|response.custom_tool_call*");
   if (is_client_tool(item)) {
     llmw_string type = llmw_json_text_at(item, "type");
-    *name = llmw_json_string((llmw_string){type.data, type.len - LLMW_LITERAL("_call").len});
+    *name = llmw_json_string((llmw_string){type.data, type.len - CALL_SUFFIX.len});
     call.name = name;
     call.is_custom = true;
+    if (!call.arguments) call.arguments = item;
   }
   return call;
 }
@@ -166,6 +172,19 @@ static void finish_image(llmw_part *head, llmw_json *item) {
   llmw_close_part(head);
 }
 
+static void ask_for_approval(llmw_part *part, llmw_json *item) {
+  llmw_buffer members = {0};
+  llmw_buffer_add_literal(&members, "{\"approvalRequest\":{");
+  llmw_write_string(&members, "id", llmw_json_text_at(item, "id"));
+  llmw_write_string(&members, "name", llmw_json_text_at(item, "name"));
+  llmw_write_string(&members, "arguments", llmw_json_text_at(item, "arguments"));
+  llmw_write_text(&members, "serverLabel", llmw_json_text_at(item, "server_label"));
+  llmw_buffer_add_literal(&members, "}}");
+  if (llmw_check_buffer(llmw_response_of(llmw_candidate_of(part)), &members))
+    llmw_set_detail(part, LLMW_DETAIL_MEMBERS, llmw_buffer_text(&members));
+  llmw_buffer_free(&members);
+}
+
 void llmw_finish_item(llmw_part *head, llmw_json *item) {
   if (!head) return;
   if (llmw_is_open(head)) keep_fields(head, item);
@@ -179,6 +198,7 @@ void llmw_finish_item(llmw_part *head, llmw_json *item) {
     finish_image(head, item);
   } else {
     llmw_replace_block(head, item);
+    if (llmw_json_matches(item, "type", "mcp_approval_request")) ask_for_approval(head, item);
     llmw_close_part(head);
   }
 }

@@ -21,8 +21,10 @@ enum {
 
 typedef struct chat_state {
   int64_t streamed_calls;
-  bool saw_empty_body; /* This and the next are on candidate 0. */
-  bool omits_role;     /* Some delta has. */
+  bool saw_reasoning;
+  bool has_empty_reasoning; /* `reasoning_content` has come, with no text so far. */
+  bool saw_empty_body;      /* This and the next are on candidate 0. */
+  bool omits_role;          /* Some delta has. */
 } chat_state;
 
 LLMW_DEFINE_STATE(chat_state, candidate)
@@ -37,6 +39,9 @@ void llmw_read_chat_calls(llmw_candidate *candidate, llmw_json *message, llmw_js
 
 /* chat_reasoning.c */
 void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta);
+
+/* Call it before a call's fragment is read. */
+void llmw_keep_empty_reasoning(llmw_candidate *candidate);
 
 /* items.c: the output items of Responses and Realtime. */
 

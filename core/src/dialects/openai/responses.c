@@ -2,6 +2,7 @@
 #include "dialects/openai/openai.h"
 
 static bool is_whole_body(llmw_json *event) {
+  if (llmw_json_has_children(llmw_json_get(event, "choices"))) return false;
   if (llmw_json_matches(event, "object", "response|response.compaction")) return true;
   return !llmw_json_has(event, "type") &&
          llmw_json_is(llmw_json_get(event, "output"), LLMW_JSON_ARRAY);
@@ -60,12 +61,17 @@ static void read(llmw_response *response, const llmw_event *wire) {
     llmw_close_part(llmw_begin_media(llmw_first_candidate(response), LLMW_LITERAL("audio/pcm"),
                                      llmw_json_get(event, "delta")));
   } else if (body) {
-    if (llmw_json_is_word(type, "response.created")) llmw_report_second_answer(response);
+    if (llmw_json_is_word(type, "response.created")) {
+      llmw_report_second_answer(response);
+      if (llmw_is_socket(response)) llmw_start_answer(response);
+    }
     llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {
     read_ending(response, event);
   }
 }
 
-const llmw_dialect_module llmw_openai_responses = {
-    .recognise = recognise, .read = read, .free_state = llmw_free_item_counts};
+const llmw_dialect_module llmw_openai_responses = {.recognise = recognise,
+                                                   .read = read,
+                                                   .free_state = llmw_free_item_counts,
+                                                   .may_be_socket = true};

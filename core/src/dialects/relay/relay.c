@@ -8,7 +8,8 @@
 static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
-    "transcript|toolCalls|citations|inputTranscript|cancelledToolCallIds|passages|run|event|data|"
+    "transcript|toolCalls|approvalRequests|citations|inputTranscript|cancelledToolCallIds|passages|"
+    "run|event|data|"
     "toolResult|customMetadata|toJSON|"
     "toChatResponse";
 
@@ -71,6 +72,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     return;
   }
   if (llmw_json_flag(event, "tokenUsage.incomplete")) llmw_mark_usage_incomplete(response);
+  if (llmw_json_matches(event, "customMetadata.transport", "socket")) llmw_mark_socket(response);
   if (llmw_json_flag(event, "interrupted")) llmw_interrupt(response);
   llmw_restore_error(response, event);
   llmw_terminate(response);

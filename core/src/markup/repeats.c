@@ -1,0 +1,41 @@
+#include "aggregate/internal.h"
+#include "markup/markup.h"
+
+/* How many calls there are of that origin, with this call's name and that `hash`. */
+static size_t *count_of(llmw_part *call, bool is_tagged, uint64_t hash) {
+  llmw_label scope = llmw_label_number(LLMW_SCOPE_TAGGED_CALL + is_tagged, (int64_t)hash);
+  return llmw_number_at(call->candidate,
+                        llmw_label_text(scope, llmw_detail_of(call, LLMW_DETAIL_NAME)));
+}
+
+/* Markup has no types, and a server writes members in any order. */
+static uint64_t hash_of(llmw_json *arguments) {
+  uint64_t sum = 1;
+  LLMW_EACH_MEMBER (value, arguments) {
+    uint64_t hash = llmw_text_hash(0, llmw_json_text(llmw_json_key(value)));
+    llmw_string text =
+        value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
+    for (size_t i = 0; i < text.len; i++) {
+      if (!llmw_is_space(text.data[i])) hash = llmw_label_number(hash, text.data[i]);
+    }
+    sum += hash;
+  }
+  return sum;
+}
+
+void llmw_hide_if_repeat(llmw_part *call) {
+  size_t *count = count_of(call, !call->is_tagged, 0);
+  llmw_edit(call)->is_hidden = count && *count;
+  if ((count = count_of(call, call->is_tagged, 0))) ++*count;
+}
+
+bool llmw_is_repeat(llmw_part *call, llmw_json *arguments) {
+  uint64_t hash = hash_of(arguments);
+  size_t *count = count_of(call, !call->is_tagged, hash);
+  if (call->is_hidden && count && *count) {
+    --*count;
+    return true;
+  }
+  if ((count = count_of(call, call->is_tagged, hash))) ++*count;
+  return false;
+}
