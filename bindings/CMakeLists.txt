@@ -1,11 +1,12 @@
 # Each module links the whole core and keeps what its exports reach, so that a page which only reads
 # carries no encoder. All is built for size, but for the files that the reader spends its time in.
-set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
+set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
+  -fno-delete-null-pointer-checks)
 set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/text.c base/utf8.c json/document.c
   json/extent.c json/pattern.c json/scalar.c json/value.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
-  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-O2;-finline-functions;-fno-unroll-loops>")
+  COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-Os;-finline-functions;-fno-unroll-loops>")
 
 # The same optimised code, so that a profile of it is true, with names and a map to the C lines.
 option(LLMW_WASM_DEBUG "Keep function names and write source maps" OFF)
@@ -33,11 +34,13 @@ function(add_wasm_module name)
   # The stack holds cJSON's recursion to depth 1000. The optimiser makes up calls of malloc.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc)
+  # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
+  if(NOT LLMW_WASM_DEBUG)
+    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-tnh)
+  endif()
 endfunction()
 
 add_wasm_module(reader reader.c records.c live_values.c)
 add_wasm_module(client reader.c records.c live_values.c)
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
 add_wasm_module(writer ${writer_sources})
-# Binaryen rebuilds the control flow and optimises again. It saves 300 gzipped bytes.
-target_link_options(writer PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz)

@@ -30,7 +30,7 @@ enum {
   ANY_ENDING = 2
 };
 
-static bool matches(llmw_string text, const char *words, unsigned leeway) {
+LLMW_OUT_OF_LINE static bool matches(llmw_string text, const char *words, unsigned leeway) {
   for (const char *end;; words = end + 1) {
     end = llmw_scan_literal(words, '|', '*');
     size_t len = (size_t)(end - words);

@@ -46,7 +46,7 @@ static bool has_value(const llmw_json *value) {
   return value->type != LLMW_JSON_STRING || value->private_text.len > 0;
 }
 
-llmw_json *llmw_json_get(llmw_json *object, const char *path) {
+LLMW_OUT_OF_LINE llmw_json *llmw_json_get(llmw_json *object, const char *path) {
   if (!object) return NULL;
   for (llmw_json *value = object;; path++) {
     const char *key = path;

@@ -202,7 +202,7 @@ static void end_event(llmw_reader *reader) {
 
 /* Returns whether a run of like events has given a chunk. */
 static bool replay(llmw_reader *reader) {
-  if (!reader->shapes.replay.part || reader->saw_done) return false;
+  if (!llmw_reads_providers || !reader->shapes.replay.part || reader->saw_done) return false;
   llmw_replay_run(&reader->shapes.replay, &reader->framer, reader->settings.max_event_bytes);
   end_event(reader);
   return llmw_has_chunk(reader->response);
