@@ -28,11 +28,12 @@ mkdir -p $build/findings
   cat tests/fuzz/syntax.dict
   grep -rhv '^#' core/src | grep -o '"[^" ]*"' | grep -oE '[A-Za-z][A-Za-z_-]{2,40}' | sort -u |
     sed 's/.*/"&"\n"\\"&\\":"/'
+  grep -ohE '<[|/a-z_]+>|\[[A-Z_]+\]' core/src/markup/syntax.c | sort -u | sed 's/.*/"&"/'
 } >$build/words.dict
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.
 export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
-seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
+seeds="tests/fixtures tests/c/bodies tests/c/markup tests/c/requests ${LLMWEAVE_SEEDS:-}"
 for target in $targets; do
   if [ -n "$seconds" ]; then
     corpus=$build/corpus/$target

@@ -93,7 +93,7 @@ llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id) {
 
 llmw_string llmw_call_arguments(llmw_part *call, llmw_view view) {
   llmw_string replacement = llmw_part_detail(call, view, LLMW_DETAIL_JSON);
-  return replacement.len ? replacement : llmw_part_text(call, view);
+  return replacement.len && view.state > LLMW_STATE_OPEN ? replacement : llmw_part_text(call, view);
 }
 
 static llmw_string latest_arguments(llmw_part *part) {
@@ -130,7 +130,9 @@ static bool accept_fragment(llmw_part *part, llmw_string fragment) {
 
 void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
   if (part->is_closed) return;
-  if (llmw_reads_providers && !part->is_custom && !part->response->is_verbatim && !accept_fragment(part, fragment)) return;
+  if (llmw_reads_providers && !part->is_custom && !part->response->is_verbatim &&
+      !accept_fragment(part, fragment))
+    return;
   llmw_add_text(part, fragment);
   if (!part->is_whole &&
       llmw_extent_advance(&llmw_uncounted(part)->extent, llmw_part_text(part, part->now)))

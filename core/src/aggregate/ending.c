@@ -134,7 +134,9 @@ static bool is_void(llmw_part *part, const finish_rule *rule) {
   if (part->kind != LLMW_PART_CALL || part->response->is_verbatim) return false;
   if ((rule->flags & VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
   /* Gateways turn arguments that the limit has cut into {}. */
-  if (rule->kind == LLMW_FINISH_LENGTH && !part->next_begun && llmw_has_no_arguments(part))
+  bool is_last = !part->now.state || part->index + 1 == LLMW_PART_COUNT(candidate->parts);
+  if (rule->kind == LLMW_FINISH_LENGTH && is_last && !part->is_tagged &&
+      llmw_has_no_arguments(part))
     return true;
   bool has_stopped_normally = rule->kind == LLMW_FINISH_STOP && candidate->finish_reason.len;
   return part->is_doubtful && !(has_stopped_normally && part->has_input);

@@ -45,6 +45,9 @@ llmw_part *llmw_find_or_begin_part(llmw_candidate *candidate, llmw_part_kind kin
 
 llmw_part *llmw_current_or_new_part(llmw_candidate *candidate, llmw_part_kind kind) {
   llmw_part *part = candidate ? candidate->last_begun : NULL;
+  /* Text can be begun before the markup in it, and emitted after. */
+  if (part && part->now.state)
+    part = llmw_part_at(candidate, (int64_t)LLMW_PART_COUNT(candidate->parts) - 1);
   return llmw_is_open(part) && part->kind == kind ? part : llmw_begin_part(candidate, kind, 0);
 }
 

@@ -23,13 +23,13 @@ void check_paths_agree(reading how, size_t feed_bytes) {
   free_text(fast);
 }
 
-typedef struct tally {
+typedef struct progress {
   llmw_reader *far_end;
   llmw_buffer text;            /* Of candidate 0 in this turn. */
   llmw_buffer latest_snapshot; /* Empty unless it is from just before this chunk. */
   size_t chunks;
   bool has_ended;
-} tally;
+} progress;
 
 static void relay(llmw_reader *far_end, llmw_string json) {
   llmw_chunk chunk;
@@ -45,7 +45,7 @@ static void check_text_joins(llmw_string snapshot, llmw_string joined) {
   llmw_document_free(&document);
 }
 
-static void check_snapshot(llmw_reader *reader, tally *seen) {
+static void check_snapshot(llmw_reader *reader, progress *seen) {
   llmw_string near;
   llmw_string far;
   if (seen->latest_snapshot.len && llmw_reader_snapshot(reader, 1, &near) == LLMW_OK) {
@@ -60,7 +60,7 @@ static void check_snapshot(llmw_reader *reader, tally *seen) {
 }
 
 static void check_chunk(llmw_reader *reader, const llmw_chunk *chunk, void *context) {
-  tally *seen = context;
+  progress *seen = context;
   llmw_string json;
   CHECK(is_utf8(chunk->text) && is_utf8(chunk->call_id) && is_utf8(chunk->call_name));
   CHECK(llmw_reader_chunk_json(reader, &json) == LLMW_OK);
@@ -79,7 +79,7 @@ static void check_chunk(llmw_reader *reader, const llmw_chunk *chunk, void *cont
 }
 
 void check_chunks_add_up(reading how) {
-  tally seen = {.far_end = llmw_reader_new()};
+  progress seen = {.far_end = llmw_reader_new()};
   llmw_reader *reader = open_reader(&how);
   CHECK(reader && seen.far_end);
   CHECK(read_all(reader, &how, check_chunk, &seen) == LLMW_DONE);

@@ -2,12 +2,20 @@
 
 #include <stdio.h>
 
+#define TOOLS                                                                                      \
+  "[{\"name\":\"forecast\",\"parameters\":{\"properties\":{\"city\":{\"type\":\"string\"},"        \
+  "\"days\":{\"type\":\"integer\"},\"hourly\":{\"anyOf\":[{\"type\":\"boolean\"}]}}}}]"
+
 static void apply_letter(reading *how, char letter) {
   if (llmw_is_digit(letter)) how->dialect = (llmw_dialect)(letter - '0' + 1);
   if (letter == 'c') how->ending = IS_CANCELLED;
   if (letter == 'f') how->ending = TIMES_OUT;
   if (letter == 'e') how->has_error_status = true;
-  if (letter == 't') how->has_think_tags = true;
+  if (letter == 'w') how->is_socket = true;
+  if (letter == 't') how->think_tags = LLMW_THINK_TAGS_ON;
+  if (letter == 'o') how->think_tags = LLMW_THINK_TAGS_OPEN;
+  if (letter == 'm') how->has_tool_tags = true;
+  if (letter == 's') how->has_tools = true;
   if (letter == 'l') how->has_tight_limits = true;
   if (letter == 'r') how->is_resumed = true;
 }
@@ -26,7 +34,10 @@ llmw_reader *open_reader(const reading *how) {
   llmw_reader *reader = llmw_reader_new();
   if (!reader) return NULL;
   llmw_reader_set(reader, LLMW_OPTION_DIALECT, how->dialect);
-  llmw_reader_set(reader, LLMW_OPTION_THINK_TAGS, how->has_think_tags);
+  llmw_reader_set(reader, LLMW_OPTION_THINK_TAGS, how->think_tags);
+  llmw_reader_set(reader, LLMW_OPTION_TOOL_TAGS, how->has_tool_tags);
+  if (how->has_tools) llmw_reader_set_tool_tags(reader, LLMW_LITERAL(TOOLS));
+  if (how->is_socket) llmw_reader_set(reader, LLMW_OPTION_HTTP_STATUS, 101);
   llmw_reader_set(reader, LLMW_OPTION_FULL_PARSE, how->parses_fully);
   if (how->has_error_status) {
     llmw_string headers = LLMW_LITERAL("Retry-After: 2\r\nX-Request-Id: req_1\r\n");

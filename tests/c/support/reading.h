@@ -15,7 +15,10 @@ typedef struct reading {
   llmw_dialect dialect;
   ending ending;
   bool has_error_status;
-  bool has_think_tags;
+  llmw_think_tags think_tags;
+  bool has_tool_tags;
+  bool has_tools;
+  bool is_socket;
   bool has_tight_limits;
   bool is_resumed; /* A relay's connection drops halfway, and the next one starts again. */
 
@@ -25,8 +28,9 @@ typedef struct reading {
 } reading;
 
 /* An input is a body, after an optional first line of '#' and letters: a digit names a dialect,
- * `c` cancels, `f` fails, `e` gives an error status, `t` reads think tags, `l` lowers the limits,
- * `r` resumes. */
+ * `c` cancels, `f` fails, `e` gives an error status, `w` a socket's, `l` lowers the limits, `r`
+ * resumes. For markup, `t` reads think tags, `o` starts inside them, `m` reads tool tags, and `s`
+ * those of one tool. */
 reading reading_of(llmw_string input);
 
 /* Returns NULL if memory runs out. */

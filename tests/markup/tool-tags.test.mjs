@@ -1,0 +1,174 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createParser, encodeRequest, parseResponse, ToolSpecification } from "llmweave";
+import { z } from "zod";
+import { chat, claude, gemini, lines, sse } from "../support/wire.mjs";
+import { answerTo, callsOf, FORECAST, SYNTAXES } from "./support.mjs";
+
+const ANY = { toolTags: true };
+const CALL = ["forecast", { city: "Oslo" }];
+const HERMES = SYNTAXES.Hermes([CALL]);
+const qwen = (args) => SYNTAXES.Qwen([["forecast", args]]);
+
+test("without the option, markup is text", () => {
+  for (const options of [{}, { thinkTags: true }, { toolTags: [] }])
+    assert.equal(answerTo([HERMES], options).text, HERMES);
+});
+
+const BODIES = {
+  "openai-responses": sse(
+    { type: "response.output_text.delta", output_index: 0, delta: HERMES },
+    { type: "response.output_text.done", output_index: 0, text: HERMES },
+    { type: "response.completed", response: { output: [{ content: [{ text: HERMES }] }] } },
+  ),
+  anthropic: sse(claude.start, claude.text(0, HERMES), claude.close(0), claude.finish("end_turn")),
+  gemini: sse(
+    gemini([{ text: HERMES.slice(0, 5), thoughtSignature: "s" }]),
+    gemini([{ text: HERMES.slice(5) }], "STOP"),
+  ),
+  bedrock: { output: { message: { content: [{ text: HERMES }] } }, stopReason: "end_turn" },
+  ollama: lines({ message: { content: HERMES }, done: true }),
+  cohere: { message: { content: [{ text: HERMES }] }, finish_reason: "COMPLETE" },
+};
+
+for (const [dialect, body] of Object.entries(BODIES)) {
+  test(`one scanner serves ${dialect}`, () => {
+    const answer = parseResponse(body, { ...ANY, dialect });
+    assert.deepEqual(
+      [answer.text, callsOf(answer), answer.finishKind],
+      [undefined, [CALL], "TOOL_EXECUTION"],
+    );
+  });
+}
+
+const TEXTS = {
+  "inline code": `Write \`${HERMES}\`.`,
+  "inline code in two backticks": `Write \`\` \` ${qwen({})} \`\`.`,
+  "a fence": `Like so:\n\`\`\`xml\n\n${qwen({})}\n\`\`\`\n`,
+  "a fence of tildes": `~~~\n${HERMES}\n~~~`,
+  "a fence inside a longer one": `\`\`\`\`\n\`\`\`\n${HERMES}\n\`\`\`\n\`\`\`\``,
+  "a tag with prose after it": "The <tool_call> tag and [TOOL_CALLS] mark calls.",
+  "an object that is no call": '<tool_call>{"city":"Oslo"}</tool_call>',
+  "an object that is not JSON": "<tool_call>{name: forecast}</tool_call>",
+  "an object that never closes": '<tool_call>{"a":1 and so on',
+  "the start of a tag at the end": "a <function=forec",
+  "a closing tag alone": "</tool_call> [1] <b>",
+};
+
+for (const [name, text] of Object.entries(TEXTS)) {
+  test(`${name} is text`, () => {
+    for (const deltas of [[text], [...text]]) {
+      const answer = answerTo(deltas, ANY);
+      assert.deepEqual([answer.text, callsOf(answer)], [text, []]);
+    }
+  });
+}
+
+test("a call counts again after code", () => {
+  for (const code of ["`a` ", "```\na\n```\n", "```a``` ", "One ` alone.\n\n"])
+    assert.deepEqual(callsOf(answerTo([code, HERMES], ANY)), [CALL], code);
+});
+
+test("markup in thinking is thinking", () => {
+  const answer = answerTo([`<think>${HERMES}</think>No.`], { ...ANY, thinkTags: true });
+  assert.deepEqual([answer.thinking, callsOf(answer)], [HERMES, []]);
+});
+
+test("broken markup is an invalid call, never a repaired one", () => {
+  for (const text of [
+    '<tool_call>{"name":"forecast","arguments":{"a":{"b":1}}</tool_call>',
+    '<tool_call>{"name":"forecast","arguments":{"a":1,}}</tool_call>',
+    "<function=forecast><parameter=city>Oslo</function>",
+    "<function=forecast><parameter=city>a</parameter>b</parameter></function>",
+  ])
+    assert.deepEqual(callsOf(answerTo([text], ANY)), [["forecast"]], text);
+});
+
+test("only what may become a tag is held back, and arguments stream", () => {
+  const parser = createParser(ANY);
+  const push = (text) =>
+    parser
+      .push(chat.texts(text))
+      .map((chunk) => chunk.text ?? chunk.partialToolCall?.partialArguments ?? "!")
+      .join("");
+  const steps = [
+    "a <",
+    "b <to",
+    "ol_call><function=forecast><parameter=city>Os",
+    "lo</param",
+    "eter></function>",
+  ];
+  assert.deepEqual(steps.map(push), ["a ", "<b ", '{"city":"Os', "lo", '"}!']);
+  parser.close();
+});
+
+test("with specifications, only those tools are called", () => {
+  for (const write of Object.values(SYNTAXES)) {
+    const text = write([["delete_all", { sure: "yes" }]]);
+    assert.equal(answerTo([text], { toolTags: [FORECAST] }).text, text);
+    assert.deepEqual(callsOf(answerTo([write([CALL])], { toolTags: [FORECAST] })), [CALL]);
+  }
+});
+
+test("with specifications, values have their schemas' types", () => {
+  const text = qwen({ city: "12", days: "3", hourly: "True", code: "007", units: '["C", 1]', more: "4" });
+  assert.deepEqual(callsOf(answerTo([text], { toolTags: [FORECAST] })), [
+    ["forecast", { city: "12", days: 3, hourly: true, code: "007", units: ["C", 1], more: "4" }],
+  ]);
+  assert.equal(answerTo([text], ANY).toolCalls[0].args.days, "3");
+  assert.equal(answerTo([qwen({ days: "a few" })], { toolTags: [FORECAST] }).toolCalls[0].args.days, "a few");
+  const digits = "12345678901234567890";
+  assert.equal(
+    answerTo([qwen({ days: digits })], { toolTags: [FORECAST] }).toolCalls[0].argsText,
+    `{"days":${digits}}`,
+  );
+});
+
+test("a specification may have a Standard Schema, and be of any size", () => {
+  const tool = { name: "forecast", parameters: z.object({ days: z.int().describe("é".repeat(50_000)) }) };
+  for (const each of [tool, new ToolSpecification(tool)])
+    assert.deepEqual(answerTo([qwen({ days: "3" })], { toolTags: [each] }).toolCalls[0].args, { days: 3 });
+});
+
+test("a call that the server also parsed comes once, and any other call too", () => {
+  const markup = chat.texts(qwen({ city: "Oslo", days: "3" }));
+  const parsed = (args) =>
+    sse(chat.call(0, "a", "forecast", args.slice(0, 9)), chat.call(0, "", "", args.slice(9)));
+  const count = (...pieces) => parseResponse(pieces.join("") + chat.end(), ANY).toolCalls.length;
+  const same = parsed('{"days": 3, "city": "\\u004fslo"}');
+  assert.deepEqual([count(markup, same), count(same, markup)], [1, 1]);
+  const other = parsed('{"days": 4, "city": "Oslo"}');
+  assert.deepEqual([count(markup, other), count(other, markup), count(markup, markup)], [2, 2, 2]);
+});
+
+test("a snapshot that still has the markup does not repeat the call", () => {
+  const message = { content: `Wait.${HERMES}` };
+  const body =
+    chat.texts("Wait.", HERMES) + sse({ choices: [{ delta: {}, message, finish_reason: "stop" }] });
+  assert.deepEqual(callsOf(parseResponse(body, ANY)), [CALL]);
+});
+
+test("the call goes back as a structured one", () => {
+  const answer = answerTo(["Wait.", HERMES], ANY);
+  const { id } = answer.toolCalls[0];
+  const messages = [{ role: "user", text: "Hi" }, answer, { role: "tool", id, text: "Rain." }];
+  const { body } = encodeRequest({ modelName: "m", messages }, { dialect: "openai-chat" });
+  assert.deepEqual(JSON.parse(body).messages[1], {
+    role: "assistant",
+    content: "Wait.",
+    tool_calls: [{ id, type: "function", function: { name: "forecast", arguments: '{"city":"Oslo"}' } }],
+  });
+});
+
+test("what is held counts against the limits", () => {
+  const filler = Array(50).fill("a".repeat(100));
+  for (const start of ['<tool_call>{"a":"', "<function=forecast><parameter=days>"]) {
+    const options = { toolTags: [FORECAST], limits: { maxContentBytes: 2000 } };
+    assert.equal(answerTo([start, ...filler], options).error?.kind, "limit");
+  }
+});
+
+test("a wrong option is misuse", () => {
+  assert.throws(() => answerTo([], { toolTags: ["forecast"] }), { name: "TypeError", message: /toolTags/ });
+  assert.throws(() => answerTo([], { thinkTags: "closed" }), { name: "TypeError", message: /open/ });
+});
