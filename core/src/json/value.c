@@ -46,7 +46,7 @@ static bool has_value(const llmw_json *value) {
   return value->type != LLMW_JSON_STRING || value->private_text.len > 0;
 }
 
-llmw_json *llmw_json_get(llmw_json *object, const char *path) {
+LLMW_OUT_OF_LINE llmw_json *llmw_json_get(llmw_json *object, const char *path) {
   if (!object) return NULL;
   for (llmw_json *value = object;; path++) {
     const char *key = path;
@@ -85,7 +85,7 @@ LLMW_OUT_OF_LINE bool llmw_json_is_compact(const llmw_json *value) {
   return len == value->private_source.len;
 }
 
-bool llmw_json_is_word(llmw_json *string, const char *words) {
+LLMW_OUT_OF_LINE bool llmw_json_is_word(llmw_json *string, const char *words) {
   return string && llmw_text_is(llmw_json_text(string), words);
 }
 

@@ -26,12 +26,13 @@ static llmw_citation_event span_of(llmw_candidate *candidate, llmw_json *segment
                         llmw_latest_text_part(candidate)};
   for (int unit = LLMW_UNIT_BYTES; text && unit <= LLMW_UNIT_CODE_POINTS; unit++) {
     for (size_t i = 0; i < LLMW_COUNT(bases); i++) {
-      llmw_citation_event guess = {
-          .part = bases[i], .unit = (llmw_text_unit)unit, .start = cite.start, .end = cite.end};
-      if (covers(candidate, &guess, text)) return guess;
+      cite.part = bases[i];
+      cite.unit = (llmw_text_unit)unit;
+      if (covers(candidate, &cite, text)) return cite;
     }
   }
-  if (llmw_kind_of(bases[0]) == LLMW_PART_TEXT) cite.part = bases[0];
+  cite.part = llmw_kind_of(bases[0]) == LLMW_PART_TEXT ? bases[0] : NULL;
+  cite.unit = LLMW_UNIT_BYTES;
   return cite;
 }
 
