@@ -2,8 +2,9 @@
 #include "dialects/dialect.h"
 #include "dialects/media.h"
 
-static const llmw_usage_layout usage_layout = {.paths = {"prompt_eval_count", "eval_count"},
-                                               .is_event = true};
+static const llmw_usage_layout usage_layout = {
+    .paths = {"prompt_eval_count", "eval_count", NULL, "prompt_eval_cached_count"},
+    .is_event = true};
 
 static llmw_match recognise(const llmw_event *event) {
   bool has_content =

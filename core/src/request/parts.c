@@ -144,7 +144,9 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
   values.mime = llmw_json_text_at(media, "mimeType");
   values.data = llmw_json_text_at(media, "data");
   values.uri = llmw_json_text_at(media, "fileUri");
-  bool is_thinking = llmw_json_flag(part, "thought") && (media || llmw_json_has(part, "text"));
+  bool is_thinking =
+      llmw_json_flag(part, "thought") && (media || block || llmw_json_has(part, "text"));
+  if (is_thinking) values.thinking = LLMW_SET;
   if (block) {
     add_block(encoder, block, &values, origin.is_native);
   } else if (media && !is_thinking) {
@@ -156,7 +158,6 @@ llmw_json *llmw_add_answer_part(llmw_encoder *encoder, llmw_json *part, llmw_ori
     return add_text(encoder, part, &values, origin.is_native);
   } else if (origin.keeps_signatures) {
     values.name = llmw_json_text_at(part, "providerKey");
-    values.thinking = LLMW_SET;
     llmw_add_piece(encoder, media ? LLMW_PIECE_MEDIA : LLMW_PIECE_THINKING, &values);
   } else if (media || llmw_json_get(part, "text|providerFields")) {
     llmw_warn(encoder, foreign_thinking);

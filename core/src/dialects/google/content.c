@@ -83,7 +83,8 @@ static void read_block(llmw_candidate *candidate, llmw_json *holder, llmw_json *
   llmw_string mime_type = llmw_json_text_at(block, "mimeType|mime_type");
   llmw_part *part = data ? llmw_begin_media(candidate, mime_type, data)
                          : llmw_begin_block(candidate, llmw_json_text(key), block);
-  keep_details(part, holder, SIGNATURE, block);
+  keep_details(part, holder, "text|thought|" SIGNATURE, block);
+  llmw_set_member(part, "thought", llmw_json_get(holder, "thought"));
   llmw_close_part(part);
 }
 

@@ -11,16 +11,26 @@ static const llmw_usage_layout usage_layout = {
               "completion_tokens_details.reasoning_tokens|reasoning_tokens"},
     .cost = "cost.total_cost|cost|estimated_cost"};
 
+/* llama.cpp's `timings` come even where `usage` was not asked for. */
+static const llmw_usage_layout timings_layout = {
+    .paths = {"prompt_n", "predicted_n", NULL, "cache_n"},
+    .cache_is_extra = true,
+    .is_event = true};
+
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
                            llmw_json_matches(event->json, "object", "chat.completion*"),
                        llmw_json_get(event->json, "usage.prompt_tokens|prompt_filter_results"));
 }
 
-static void read_listed_thinking(llmw_candidate *candidate, llmw_json *text) {
-  llmw_part *part = text ? llmw_current_or_new_part(candidate, LLMW_PART_THINKING) : NULL;
+static llmw_part *listed_thinking(llmw_candidate *candidate) {
+  llmw_part *part = llmw_current_or_new_part(candidate, LLMW_PART_THINKING);
   llmw_set_detail(part, LLMW_DETAIL_NAME, LLMW_LITERAL("content"));
-  llmw_append(part, text);
+  return part;
+}
+
+static void read_listed_thinking(llmw_candidate *candidate, llmw_json *text) {
+  if (text) llmw_append(listed_thinking(candidate), text);
 }
 
 static void read_content_part(llmw_candidate *candidate, llmw_json *part) {
@@ -31,6 +41,11 @@ static void read_content_part(llmw_candidate *candidate, llmw_json *part) {
     llmw_json *thinking = llmw_json_get(part, "thinking|text");
     if (llmw_json_is(thinking, LLMW_JSON_STRING)) read_listed_thinking(candidate, thinking);
     LLMW_EACH_ITEM (piece, thinking) read_listed_thinking(candidate, llmw_json_get(piece, "text"));
+    llmw_json *signature = llmw_json_get(part, "signature");
+    if (!signature) return;
+    llmw_part *signed_part = listed_thinking(candidate);
+    llmw_set_signature(signed_part, signature);
+    llmw_close_part(signed_part);
   } else if (llmw_json_is_word(type, "refusal")) {
     llmw_append_text(candidate, LLMW_PART_REFUSAL, llmw_json_get(part, "refusal"));
   } else if (!type || llmw_json_is_word(type, "text|output_text")) {
@@ -162,7 +177,7 @@ static llmw_start start_of(llmw_response *response, llmw_json *event) {
 static void read(llmw_response *response, const llmw_event *wire) {
   static const char *const extras[] = {
       "system_fingerprint", "service_tier",   "provider", "prompt_filter_results",
-      "citations",          "search_results", NULL};
+      "citations",          "search_results", "timings",  NULL};
   llmw_json *event = wire->json;
   llmw_json *id = llmw_json_get(event, "id");
   if (!llmw_check_id(response, id, start_of(response, event))) return;
@@ -174,6 +189,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
   llmw_copy_extras(llmw_first_candidate(response), event, extras);
   llmw_count_usage(response, llmw_json_get(event, "usage|x_groq.usage"), &usage_layout);
+  if (!llmw_extra_json(llmw_first_candidate(response), "providerUsage").len)
+    llmw_count_usage(response, llmw_json_get(event, "timings"), &timings_layout);
   llmw_report_error(response, llmw_json_get(event, "x_groq.error"));
   if (llmw_json_count(event, "base_resp.status_code") > 0) { /* MiniMax. */
     llmw_report_error(response, llmw_json_get(event, "base_resp"));

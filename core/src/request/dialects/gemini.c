@@ -37,7 +37,7 @@ const llmw_request_dialect llmw_gemini_request = {
             [LLMW_PIECE_MEDIA] =
                 "{'inlineData':{'mimeType':'$mime','data':'$data'}('thought':$thinking)" DETAILS
                 "}",
-            [LLMW_PIECE_BLOCK] = "{'$name':$block" DETAILS "}",
+            [LLMW_PIECE_BLOCK] = "{'$name':$block('thought':$thinking)" DETAILS "}",
             [LLMW_PIECE_CALL] =
                 "{'functionCall':{('id':'$id'),'name':'$name','args':$args}" DETAILS "}",
             [LLMW_PIECE_RESULT] =
