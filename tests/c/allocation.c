@@ -133,10 +133,11 @@ static void check_relay_writing(llmw_string chunks, llmw_relay_format format) {
 
 /* To save time a body's answer goes to one dialect and one format, which its bytes choose. */
 static void check_encoders(llmw_string input) {
-  static const llmw_dialect dialects[] = {LLMW_DIALECT_OPENAI_CHAT, LLMW_DIALECT_OPENAI_RESPONSES,
-                                          LLMW_DIALECT_ANTHROPIC,   LLMW_DIALECT_GEMINI,
-                                          LLMW_DIALECT_BEDROCK,     LLMW_DIALECT_OLLAMA,
-                                          LLMW_DIALECT_COHERE};
+  static const llmw_dialect dialects[] = {
+      LLMW_DIALECT_OPENAI_CHAT, LLMW_DIALECT_OPENAI_RESPONSES,
+      LLMW_DIALECT_ANTHROPIC,   LLMW_DIALECT_GEMINI,
+      LLMW_DIALECT_BEDROCK,     LLMW_DIALECT_OLLAMA,
+      LLMW_DIALECT_COHERE,      LLMW_DIALECT_GEMINI_INTERACTIONS};
   llmw_buffer request = request_for(input);
   llmw_buffer chunks = chunks_of(input);
   bool is_request = llmw_text_equal(input, llmw_buffer_text(&request));

@@ -132,7 +132,7 @@ test("the libcurl example streams, built with pkg-config", async (t) => {
 });
 
 const DIALECTS =
-  "openai-chat openai-responses openai-realtime anthropic gemini gemini-live bedrock ollama cohere llmweave".split(
+  "openai-chat openai-responses openai-realtime anthropic gemini gemini-live bedrock ollama cohere llmweave gemini-interactions".split(
     " ",
   );
 const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts", "maxCandidates"];

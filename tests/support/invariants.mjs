@@ -64,6 +64,7 @@ const FINISH = new RegExp(
   [
     /"(finish_?reason|stop_?reason|blockReason)": ?"\w/,
     /"done": ?true|"turnComplete"|\[DONE\]|message_stop|[eE]xception|\berror"?: ?[^ n]/,
+    /interaction\.complete/,
     /response\.(completed|incomplete|failed|done)|event: ?error|"type": ?"error"/,
   ]
     .map((pattern) => pattern.source)

@@ -42,6 +42,20 @@ export const gemini = (parts, finishReason, more = {}) => ({
   ...more,
 });
 
+export const interaction = {
+  created: { event_type: "interaction.created", interaction: { id: "i1", status: "in_progress" } },
+  start: (index, step) => ({ event_type: "step.start", index, step }),
+  delta: (index, delta) => ({ event_type: "step.delta", index, delta }),
+  text: (index, text) => interaction.delta(index, { type: "text", text }),
+  call: (index, id, name) => interaction.start(index, { type: "function_call", id, name, arguments: {} }),
+  input: (index, json) => interaction.delta(index, { type: "arguments_delta", arguments: json }),
+  stop: (index) => ({ event_type: "step.stop", index }),
+  end: (status = "completed", more = {}) => ({
+    event_type: "interaction.completed",
+    interaction: { id: "i1", status, ...more },
+  }),
+};
+
 export const live = {
   text: (text) => ({ serverContent: { modelTurn: { parts: [{ text }] } } }),
   end: { serverContent: { turnComplete: true } },

@@ -18,9 +18,10 @@ typedef struct finish_rule {
 /* No two providers use one word differently, and compatible servers pass each other's through. */
 static const finish_rule finish_rules[] = {
     {"|stop|end_turn|stop_sequence|complete|completed|eos|eos_token|end|tool_call|tool_calls|"
-     "tool_use|function_call",
+     "tool_use|function_call|requires_action",
      "STOP", LLMW_FINISH_STOP, 0},
-    {"length|max_tokens|max_output_tokens|model_length|error_limit|model_context_window_exceeded",
+    {"length|max_tokens|max_output_tokens|model_length|error_limit|model_context_window_exceeded|"
+     "incomplete",
      "MAX_TOKENS", LLMW_FINISH_LENGTH, 0},
     {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
@@ -40,7 +41,8 @@ static const finish_rule *rule_for(llmw_candidate *candidate) {
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);
   if (candidate->is_prompt_blocked) word = LLMW_LITERAL("safety");
   const finish_rule *rule = finish_rules;
-  while (!llmw_text_is_like(word, rule->words)) rule++;
+  /* A relay brings its own ending, so llmweave/client needs only the first rule. */
+  while (llmw_reads_providers && !llmw_text_is_like(word, rule->words)) rule++;
   return rule;
 }
 

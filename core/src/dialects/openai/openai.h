@@ -28,7 +28,12 @@ typedef struct chat_state {
 LLMW_DEFINE_STATE(chat_state, candidate)
 
 /* sources.c. Offsets count from the start of `part`, or of the answer if that is NULL. */
-void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation);
+void llmw_read_annotation_in(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation,
+                             llmw_text_unit unit);
+LLMW_TINY void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part,
+                                    llmw_json *annotation) {
+  llmw_read_annotation_in(candidate, part, annotation, LLMW_UNIT_CODE_POINTS);
+}
 void llmw_cite_numbered_sources(llmw_response *response);
 
 /* chat_calls.c */

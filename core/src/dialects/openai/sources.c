@@ -1,11 +1,12 @@
 /* OpenAI's annotations, and the numbered sources of Perplexity and xAI. */
 #include "dialects/openai/openai.h"
 
-void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation) {
+void llmw_read_annotation_in(llmw_candidate *candidate, llmw_part *part, llmw_json *annotation,
+                             llmw_text_unit unit) {
   llmw_json *nested = llmw_json_get(annotation, "url_citation|file_citation");
   llmw_json *fields = nested ? nested : annotation;
-  llmw_json *url = llmw_json_get(fields, "url");
-  llmw_json *title = llmw_json_get(fields, "title|filename|file_id");
+  llmw_json *url = llmw_json_get(fields, "url|document_uri");
+  llmw_json *title = llmw_json_get(fields, "title|filename|file_id|file_name|name|source");
   if (!url && !title) {
     llmw_add_extra(candidate, LLMW_EXTRA_CUSTOM, "annotations", annotation);
     return;
@@ -15,7 +16,7 @@ void llmw_read_annotation(llmw_candidate *candidate, llmw_part *part, llmw_json 
                                            .cited_text = llmw_json_get(fields, "content"),
                                            .raw = annotation,
                                            .part = part,
-                                           .unit = LLMW_UNIT_CODE_POINTS,
+                                           .unit = unit,
                                            .start = llmw_json_count(fields, "start_index|index"),
                                            .end = llmw_json_count(fields, "end_index|index")});
 }
