@@ -1,6 +1,6 @@
 // How each HTTP dialect streams a turn that makes a call, and one of text in two pieces.
 import { awsFrames } from "../support/aws-frames.mjs";
-import { chat, claude, gemini, lines, sse } from "../support/wire.mjs";
+import { chat, claude, gemini, interaction, lines, sse } from "../support/wire.mjs";
 
 const frames = (...events) =>
   awsFrames(events.map(([type, event]) => `${type} ${JSON.stringify(event)}`).join("\n"));
@@ -58,6 +58,22 @@ export const DIALECTS = {
       sse(gemini([{ functionCall: { name, args }, thoughtSignature: "signed" }], "STOP")),
     begin: (text) => sse(gemini([{ text }])),
     finish: (text) => sse(gemini([{ text }], "STOP")),
+  },
+  "gemini-interactions": {
+    key: "x-goog-api-key",
+    call: (id, name, args) =>
+      sse(
+        interaction.created,
+        interaction.start(0, { type: "thought", signature: "signed" }),
+        interaction.stop(0),
+        interaction.call(1, id, name),
+        interaction.input(1, JSON.stringify(args)),
+        interaction.stop(1),
+        interaction.end("requires_action"),
+      ),
+    begin: (text) =>
+      sse(interaction.created, interaction.start(0, { type: "model_output" }), interaction.text(0, text)),
+    finish: (text) => sse(interaction.text(0, text), interaction.stop(0), interaction.end()),
   },
   bedrock: {
     call: (toolUseId, name, args) =>

@@ -67,7 +67,7 @@ function checkOwnState(answer, { json, body }) {
     if (block && !block.incomplete && answer.dialect !== "openai-chat")
       assert.equal(json.includes(block.json), !isAbandoned(block), block.type);
     const isSigned = thoughtSignature || !/anthropic|bedrock/.test(answer.dialect);
-    if (thought && isSigned) assert.ok(written.includes(inJson(text)), "thinking goes back");
+    if (thought && text && isSigned) assert.ok(written.includes(inJson(text)), "thinking goes back");
     if (/anthropic|responses/.test(answer.dialect))
       for (const citation of citations ?? []) assert.ok(json.includes(citation.json), "citations go back");
   }

@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { awsFrames } from "../support/aws-frames.mjs";
 import { serve } from "../support/serve.mjs";
+import { interaction } from "../support/wire.mjs";
 import { readHistory } from "./rules.mjs";
 
 const example = fileURLToPath(new URL("../../examples/tool-loop.mjs", import.meta.url));
@@ -72,6 +73,17 @@ const PROVIDERS = {
     key: ["x-goog-api-key", "key"],
     calling: gemini({ functionCall: { name, args }, thoughtSignature: STATE }),
     answering: gemini({ text: WORDS }),
+  },
+  "gemini-interactions": {
+    path: "/v1beta/interactions",
+    key: ["x-goog-api-key", "key"],
+    calling: sse(
+      interaction.start(0, { type: "thought", signature: STATE }),
+      interaction.call(1, id, name),
+      interaction.input(1, argsText),
+      interaction.end("requires_action"),
+    ),
+    answering: sse(interaction.created, interaction.text(0, WORDS), interaction.end()),
   },
   bedrock: {
     path: "/model/m/converse-stream",

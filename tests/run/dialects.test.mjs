@@ -26,6 +26,7 @@ const ANSWERS = {
   "openai-responses": ["reasoning-and-tools.sse", "web-search.sse"],
   anthropic: ["thinking-and-tools.sse", "web-search.sse"],
   gemini: ["signed-calls.sse", "grounding.sse"],
+  "gemini-interactions": ["thought-and-calls.sse", "search.sse"],
   bedrock: ["reasoning-and-tools.bin", "citations.frames"],
   ollama: ["thinking-and-tools.ndjson", "generate.ndjson"],
   cohere: ["tools.sse", "citations.sse"],

@@ -4,18 +4,25 @@
 #define TEXT "{'type':'text','text':'$text'}"
 #define FILE_CONTENT                                                                               \
   "{'type':(#mime=image/* 'image'|#mime=audio/* 'audio'|#mime=video/* 'video'|'document'),"        \
-  "'mime_type':'$mime'('data':'$data'|'uri':'$uri')!}"
+  "'mime_type':'$mime'('data':'$data'|'uri':'$uri')!(...$fields)}"
 
-/* A linked file in an answer is stored as a block, but is content and no step. */
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   (void)encoder;
-  if (piece->kind == LLMW_PIECE_BLOCK && piece->values.uri.len) piece->kind = LLMW_PIECE_MEDIA;
-  return LLMW_PIECE_KEEP;
+  if (piece->kind != LLMW_PIECE_BLOCK) return LLMW_PIECE_KEEP;
+  if (piece->values.uri.len) piece->kind = LLMW_PIECE_MEDIA;
+  /* These repeat the request's input, or answer a call that was discarded. */
+  bool is_input = llmw_text_is(piece->values.name, "user_input|function_result");
+  return is_input ? LLMW_PIECE_SKIP : LLMW_PIECE_KEEP;
 }
 
-static bool is_content(const llmw_piece *piece) { return piece->kind < LLMW_PIECE_BLOCK; }
+/* A linked file in an answer is stored as a block, but is content and no step. */
+static bool is_content(const llmw_piece *piece) {
+  return piece->kind < LLMW_PIECE_BLOCK ||
+         (piece->kind == LLMW_PIECE_BLOCK &&
+          llmw_text_is(piece->values.name, "image|audio|video|document"));
+}
 
-/* Adjacent content is one step: a thought, which has one signature, or an output. */
+/* Adjacent content is one step: a thought, which ends at its signature, or an output. */
 static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
   while (rest.first != rest.end) {
     if (!is_content(rest.first)) {
@@ -26,11 +33,10 @@ static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces re
     llmw_buffer items = {0};
     for (; rest.first != rest.end && is_content(rest.first); rest.first++) {
       const llmw_values *values = &rest.first->values;
-      if (values->thinking.len != step.thinking.len ||
-          (values->signature.len && step.signature.len))
-        break;
-      if (values->signature.len) step.signature = values->signature;
-      if (values->text.len || values->mime.len) llmw_add_item(&items, rest.first->rendered);
+      if (values->thinking.len != step.thinking.len || step.signature.len) break;
+      step.signature = values->signature;
+      if (values->text.len || rest.first->kind >= LLMW_PIECE_MEDIA)
+        llmw_add_item(&items, rest.first->rendered);
     }
     step.items = llmw_keep(encoder, &items);
     llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &step);
