@@ -85,7 +85,7 @@ LLMW_OUT_OF_LINE bool llmw_json_is_compact(const llmw_json *value) {
   return len == value->private_source.len;
 }
 
-bool llmw_json_is_word(llmw_json *string, const char *words) {
+LLMW_OUT_OF_LINE bool llmw_json_is_word(llmw_json *string, const char *words) {
   return string && llmw_text_is(llmw_json_text(string), words);
 }
 
