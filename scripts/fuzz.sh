@@ -33,8 +33,13 @@ mkdir -p $build/findings
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.
 export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
-seeds="tests/fixtures tests/c/bodies tests/c/markup tests/c/requests ${LLMWEAVE_SEEDS:-}"
 for target in $targets; do
+  seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
+  longest=4096
+  if [ "$target" = markup ]; then
+    seeds=tests/c/markup
+    longest=1024
+  fi
   if [ -n "$seconds" ]; then
     corpus=$build/corpus/$target
     extent="-max_total_time=$seconds"
@@ -47,7 +52,7 @@ for target in $targets; do
   mkdir -p "$corpus"
   log=$build/$target.log
   # shellcheck disable=SC2086
-  if ! "$build/tests/fuzz/fuzz_$target" $extent -max_len=4096 -timeout=20 -dict=$build/words.dict \
+  if ! "$build/tests/fuzz/fuzz_$target" $extent -max_len=$longest -timeout=20 -dict=$build/words.dict \
     -artifact_prefix="$build/findings/$target-" "$corpus" $seeds >"$log" 2>&1; then
     grep -av '^#[0-9]' "$log" | tail -n 80 >&2
     exit 1

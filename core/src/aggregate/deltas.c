@@ -63,11 +63,14 @@ void llmw_add_text(llmw_part *part, llmw_string text) {
   }
 }
 
-void llmw_flush_text(llmw_part *part) {
+static llmw_string take_carry(llmw_part *part) {
   llmw_string unfinished = {part->carry, part->carry_len};
   llmw_edit(part)->carry_len = 0;
-  store(part, unfinished);
+  return unfinished;
 }
+
+void llmw_flush_text(llmw_part *part) { store(part, take_carry(part)); }
+void llmw_move_carry(llmw_part *part, llmw_part *from) { llmw_add_text(part, take_carry(from)); }
 
 /* Arguments may come as the value itself. Some servers send text as a number, or as { text }. */
 LLMW_OUT_OF_LINE static llmw_string text_of(llmw_part *part, llmw_json *value) {

@@ -46,6 +46,9 @@ void llmw_free_part(llmw_part *part);
 void llmw_add_text(llmw_part *part, llmw_string text);
 void llmw_flush_text(llmw_part *part);
 
+/* Has `part` go on with the character that `from` has begun. */
+void llmw_move_carry(llmw_part *part, llmw_part *from);
+
 static inline llmw_part *llmw_last_piece(llmw_part *part) {
   return part->continuation ? part->continuation : part;
 }

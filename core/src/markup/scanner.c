@@ -228,6 +228,7 @@ void llmw_scan_markup(llmw_part *part, llmw_string text) {
     self->mode = starts_in_thinking(candidate, text) ? LLMW_BEFORE_THINKING : LLMW_IN_TEXT;
     self->thinking_tag = LLMW_LITERAL("<think>");
   }
+  if (self->source && self->source != part) llmw_move_carry(part, self->source);
   self->source = part;
   if (self->mode != LLMW_IN_HELD_OBJECT || llmw_count_appended(response, text.len))
     llmw_push(response, &self->held, text.data, text.len);
