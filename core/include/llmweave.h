@@ -203,6 +203,72 @@ LLMW_API llmw_string llmw_reader_last_event_id(const llmw_reader *reader);
  * pull has returned LLMW_NEED_INPUT. */
 LLMW_API void llmw_reader_resume(llmw_reader *reader, int http_status);
 
+/* ---- The response so far, typed -------------------------------------------------------------- */
+
+/* Later releases append members to these three structs, so only the library allocates them. A NUL
+ * follows each of their strings, and an absent string is "". */
+
+typedef struct llmw_answer_call {
+  llmw_string id;
+  llmw_string name;
+  llmw_string arguments; /* As the model wrote them; "{}" if a valid function call has none. */
+  bool is_valid;         /* If not, it was cut short, withdrawn or is not JSON: do not run it. */
+  bool is_custom;        /* A built-in tool, or one whose arguments are free text. */
+} llmw_answer_call;
+
+typedef struct llmw_answer_citation {
+  llmw_string url;
+  llmw_string title;
+  llmw_string cited_text; /* The passage in the source. */
+  int64_t start; /* With `end`, the bytes of the answer's `text` that it supports; else both -1. */
+  int64_t end;
+} llmw_answer_citation;
+
+/* Candidate 0 of a turn. A number that the provider did not give is -1. */
+typedef struct llmw_answer {
+  llmw_string id;
+  llmw_string model;
+  llmw_string request_id; /* Known once the turn has ended. */
+  llmw_dialect dialect;   /* Of a relay's body, the provider's. */
+  bool is_partial;        /* The turn has not ended. Once it has, llmw_reader_outcome says how. */
+
+  llmw_string text;
+  llmw_string thinking;
+  llmw_string refusal;
+  const llmw_answer_call *const *calls; /* Without those whose arguments are still arriving. */
+  size_t call_count;
+  const llmw_answer_citation *const *citations;
+  size_t citation_count;
+
+  int64_t input_tokens;  /* With cache reads and writes, and the prompts of a server's tools. */
+  int64_t output_tokens; /* With reasoning. */
+  int64_t total_tokens;
+  int64_t cached_input_tokens;
+  int64_t cache_write_tokens;
+  int64_t reasoning_tokens;
+  int64_t tool_prompt_tokens;
+  bool is_usage_incomplete; /* The turn ended before the provider had finished counting. */
+  double cost;              /* In US dollars; known once the turn has ended. */
+} llmw_answer;
+
+/* Copies what llmw_reader_snapshot would show now. The copy never changes, and may outlive the
+ * reader. Returns NULL if memory runs out, which leaves the reader as it was. */
+LLMW_API const llmw_answer *llmw_reader_answer(const llmw_reader *reader);
+
+/* Accepts NULL. */
+LLMW_API void llmw_answer_free(const llmw_answer *answer);
+
+/* ---- The library's version and dialects ------------------------------------------------------ */
+
+#define LLMW_VERSION "0.1.0"
+#define LLMW_VERSION_NUMBER 100 /* For #if: major * 10000 + minor * 100 + patch. */
+
+/* The LLMW_VERSION of the library that is running, which may be newer than this header. */
+LLMW_API const char *llmw_version(void);
+
+/* The inverse of llmw_dialect_name, in any case. LLMW_DIALECT_UNKNOWN for another name or NULL. */
+LLMW_API llmw_dialect llmw_dialect_from_name(const char *name);
+
 /* ---- Writing a request ----------------------------------------------------------------------- */
 
 /* What to POST. Each member is NUL-terminated UTF-8, never NULL, and lasts until

@@ -23,6 +23,8 @@ function(add_c_test name)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300) # So that an endless loop fails.
 endfunction()
 
+add_c_test(abi)
+add_c_test(answer)
 add_c_test(contract)
 add_c_test(errors)
 add_c_test(limits)

@@ -81,6 +81,20 @@ static void check_failed_readers(const reading *how) {
   }
 }
 
+static void check_failed_answers(const reading *how) {
+  llmw_reader *reader = open_reader(how);
+  CHECK(read_all(reader, how, NULL, NULL) == LLMW_DONE);
+  bool was_failed = true;
+  for (size_t nth = 1; was_failed; nth++) {
+    fail_allocation(nth);
+    const llmw_answer *answer = llmw_reader_answer(reader);
+    was_failed = stop_failing();
+    CHECK(was_failed == !answer);
+    llmw_answer_free(answer);
+  }
+  llmw_reader_free(reader);
+}
+
 static void check_request_encoding(llmw_string json, llmw_dialect dialect) {
   llmw_request expected;
   llmw_status due = llmw_request_encode(&expected, json, dialect, true);
@@ -176,6 +190,7 @@ int main(int argc, char **argv) {
     check_encoders(check_subject);
     keeps_failing = true;
     check_failed_readers(&how);
+    check_failed_answers(&how);
     free_text(check_subject);
   }
   return 0;

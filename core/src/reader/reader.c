@@ -93,7 +93,7 @@ static bool shows_a_turn(llmw_response *response) {
   return response->end_shown.state || (parts->len && LLMW_PARTS(*parts)[0]->shown.state);
 }
 
-static llmw_response *shown_turn(const llmw_reader *reader) {
+llmw_response *llmw_shown_turn(const llmw_reader *reader) {
   return reader->previous && !shows_a_turn(reader->response) ? reader->previous : reader->response;
 }
 
@@ -258,13 +258,13 @@ llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string
   if (unread > pulled) return LLMW_ERR_INVALID;
   llmw_seek(response, pulled - unread);
   reader->json.len = 0;
-  llmw_write_snapshot(&reader->json, shown_turn(reader));
+  llmw_write_snapshot(&reader->json, llmw_shown_turn(reader));
   llmw_seek(response, pulled);
   return hand_over_json(reader, json);
 }
 
 llmw_outcome llmw_reader_outcome(const llmw_reader *reader) {
-  llmw_response *response = shown_turn(reader);
+  llmw_response *response = llmw_shown_turn(reader);
   const int64_t *counts = response->queue.shown_metadata.usage.counts;
   llmw_outcome outcome = {.retry_after_ms = -1,
                           .input_tokens = counts[LLMW_COUNT_INPUT],

@@ -55,6 +55,9 @@ struct llmw_reader {
 void llmw_reader_fail_with_body(llmw_reader *reader, int status, llmw_string name,
                                 llmw_string body);
 
+/* The turn that a snapshot shows: the latest that has a part or has ended. */
+llmw_response *llmw_shown_turn(const llmw_reader *reader);
+
 /* frames.c */
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame);
 

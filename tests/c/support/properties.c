@@ -1,6 +1,7 @@
 #include "support/properties.h"
 
 #include "json/document.h"
+#include "support/answer.h"
 
 enum {
   CHUNKS_CHECKED_SINGLY = 40 /* A snapshot after every chunk takes quadratic time. */
@@ -55,6 +56,8 @@ static void check_snapshot(llmw_reader *reader, tally *seen) {
   CHECK(llmw_reader_snapshot(seen->far_end, 0, &far) == LLMW_OK);
   CHECK_JSON(near);
   CHECK_SAME(near, far);
+  check_answer_shows(reader, near);
+  check_answer_shows(seen->far_end, far);
   if (seen->has_ended) check_text_joins(near, llmw_buffer_text(&seen->text));
   llmw_buffer_set(&seen->latest_snapshot, near);
 }
