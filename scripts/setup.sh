@@ -1,10 +1,11 @@
 #!/bin/sh
 # Makes sure of what a task needs, and does nothing if it is all there.
-#   setup.sh [build]  the wasm toolchain, cJSON's source and the npm packages
-#   setup.sh test     also what `npm test` runs
-#   setup.sh lint     also the C linters
-#   setup.sh ci       also what the slow checks run
-#   setup.sh check    as build, but installs no package: for npm's `prepare`
+#   setup.sh [build]   the wasm toolchain, cJSON's source and the npm packages
+#   setup.sh test      also what `npm test` runs
+#   setup.sh servers  also what examples/curl is built with
+#   setup.sh lint      also the C linters
+#   setup.sh ci        also what the slow checks run
+#   setup.sh check     as build, but installs no package: for npm's `prepare`
 set -eu
 cd "$(dirname "$0")/.."
 task=${1:-build}
@@ -35,11 +36,15 @@ note_missing() {
     need git git has git
   fi
   case $task in test | ci)
-    need "gcc libc6-dev" llvm links cc -fsanitize=address,undefined
     need chromium chromium has_chromium
     need redis-server redis has redis-server
+    ;;
+  esac
+  case $task in test | servers | lint | ci)
+    need "gcc libc6-dev" llvm links cc -fsanitize=address,undefined
     need pkg-config pkg-config has pkg-config
     need libcurl4-openssl-dev curl has curl-config
+    need libcjson-dev cjson pkg-config --exists libcjson
     ;;
   esac
   case $task in lint | ci)

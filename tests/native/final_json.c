@@ -1,15 +1,23 @@
 /* final_json HEADER_LINES [OPTION VALUE]... <BODY
- * Prints the final response. Each OPTION is the number of an llmw_option. */
+ * Prints the final response. Each OPTION is the number of an llmw_option. It aborts if, after
+ * any chunk, the llmw_answer differs from the snapshot. */
 #include <llmweave.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "support/answer.h"
+
 static llmw_status read_input(llmw_reader *reader) {
   llmw_chunk chunk;
   llmw_status status;
   while ((status = llmw_reader_next(reader, &chunk)) == LLMW_OK || status == LLMW_NEED_INPUT) {
-    if (status == LLMW_OK) continue;
+    if (status == LLMW_OK) {
+      llmw_string json;
+      CHECK(llmw_reader_snapshot(reader, 0, &json) == LLMW_OK);
+      check_answer_shows(reader, json);
+      continue;
+    }
     char bytes[1000];
     size_t len = fread(bytes, 1, sizeof bytes, stdin);
     llmw_reader_feed(reader, bytes, len);

@@ -1,23 +1,23 @@
 // The installed C library as its users meet it. The tests are in one file to share one build.
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { after, before, test } from "node:test";
+import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { parseResponse } from "llmweave";
-import { startProvider } from "../../examples/loopback-provider.mjs";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
-import { serve } from "../support/serve.mjs";
+import { chat, sse } from "../support/wire.mjs";
+import { buildAsk, install } from "./ask.mjs";
+import { testEndings, testToolLoop } from "./ask-cases.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const build = join(root, "build/release");
 const scratch = mkdtempSync(join(tmpdir(), "llmweave-native-"));
-const prefix = join(scratch, "prefix");
+const prefix = join(scratch, ".local");
 const lib = join(prefix, "lib");
-const env = { ...process.env, PKG_CONFIG_PATH: join(lib, "pkgconfig"), no_proxy: "127.0.0.1" };
+const env = { ...process.env, PKG_CONFIG_PATH: join(lib, "pkgconfig") };
 const needsElf = { skip: process.platform !== "linux" && "reads ELF symbols" };
 
 const run = (command, args, input) =>
@@ -42,10 +42,8 @@ function compile(source, name, ...packages) {
 }
 
 before(() => {
-  run("cmake", ["-S", ".", "-B", build, "-DCMAKE_INSTALL_LIBDIR=lib"]);
-  run("cmake", ["--build", build, "--parallel", String(availableParallelism())]);
   // Moving it shows that nothing installed holds an absolute path.
-  run("cmake", ["--install", build, "--prefix", join(scratch, "elsewhere")]);
+  install(join(scratch, "elsewhere"));
   renameSync(join(scratch, "elsewhere"), prefix);
 });
 after(() => rmSync(scratch, { recursive: true }));
@@ -83,52 +81,64 @@ test("cJSON's licence is installed beside ours", () => {
   assert.match(readFileSync(join(prefix, "share/doc/llmweave/LICENSE"), "utf8"), /MIT/);
 });
 
-function ask(program, url, content) {
-  const body = JSON.stringify({ model: "m", stream: true, messages: [{ role: "user", content }] });
-  return new Promise((resolve) =>
-    execFile(program, [`${url}/v1/chat/completions`, body], { env }, (error, stdout, stderr) =>
-      resolve({ status: error?.code ?? 0, stdout, stderr }),
-    ),
+test("the header, the library, CMake and package.json have one version", () => {
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const number = version.split(".").reduce((sum, part) => sum * 100 + Number.parseInt(part, 10), 0);
+  const source = join(scratch, "version.c");
+  writeFileSync(
+    source,
+    `#include <llmweave.h>
+    #include <stdio.h>
+    int main(void) { printf("%s %s %d", LLMW_VERSION, llmw_version(), LLMW_VERSION_NUMBER); }`,
   );
-}
-
-async function checkExample(t, program) {
-  const provider = await startProvider({ delayMs: 0 });
-  t.after(provider.close);
-  const answer = await ask(program, provider.url, "One day in Lisbon?");
-  assert.equal(answer.status, 0, answer.stderr);
-  assert.match(answer.stdout, /^Start high.*Belém.*\ncall: save_itinerary \{.*\}\noutput tokens: 141\n$/s);
-
-  const refusal = await ask(program, provider.url, "rate limit");
-  assert.equal(refusal.status, 1);
-  assert.match(refusal.stderr, /rate_limit: .*retry after 20000 ms/);
-
-  const halfway = await ask(program, provider.url, "error");
-  assert.equal(halfway.status, 1);
-  assert.match(halfway.stdout, /^Start high/);
-  assert.match(halfway.stderr, /overloaded: /);
-}
-
-test("the libcurl example streams, built with the CMake package", async (t) => {
-  const folder = join(scratch, "example");
-  run("cmake", ["-S", "examples/curl", "-B", folder, `-DCMAKE_PREFIX_PATH=${prefix}`]);
-  run("cmake", ["--build", folder]);
-  await checkExample(t, join(folder, "ask"));
+  assert.equal(run(compile(source, "version"), []), `${version} ${version} ${number}`);
+  assert.equal(run("pkg-config", ["--modversion", "llmweave"]).trim(), version);
 });
 
-test("the libcurl example streams, built with pkg-config", async (t) => {
-  const program = compile("examples/curl/ask.c", "ask", "libcurl");
-  await checkExample(t, program);
+test("the manual's programs start and work when built with its pkg-config line", () => {
+  const manual = readFileSync(join(root, "docs/c-api.md"), "utf8");
+  const blocks = (language) =>
+    Array.from(manual.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, "gms")), ([, code]) => code);
+  const commands = blocks("sh").find((code) => code.includes("pkg-config --cflags"));
+  const [stream, report, request] = blocks("c").filter((code) => code.includes("int main"));
+  function outputOf(code, input) {
+    writeFileSync(join(scratch, "app.c"), code);
+    const options = { cwd: scratch, env: { PATH: process.env.PATH, HOME: scratch }, encoding: "utf8" };
+    execFileSync("sh", ["-ec", commands], options);
+    return execFileSync(join(scratch, "app"), { env: {}, input, encoding: "utf8" });
+  }
+  const sample = readFileSync(join(root, "examples/sample.sse"));
+  assert.equal(outputOf(stream, sample), parseResponse(sample).text);
+  const cited = {
+    type: "url_citation",
+    url_citation: { url: "https://a.test", start_index: 2, end_index: 6 },
+  };
+  const body =
+    sse(chat.delta({ content: "é café", annotations: [cited] }), chat.call(0, "c", "f", '{"a":1}')) +
+    sse(chat.usage(3, 4)) +
+    chat.end("tool_calls");
+  assert.equal(
+    outputOf(report, body),
+    'm: é café\ncall f {"a":1}\n"café" is from https://a.test\n3 in, 4 out\n',
+  );
+  assert.match(outputOf(request, ""), /^POST \/v1\/messages\n.*"text":"Hi"/s);
+});
 
-  const { url } = await serve(t, (request, response) => {
-    const event = { choices: [{ delta: { content: "a\x1b[2J\u009bb" } }] };
-    request
-      .resume()
-      .on("end", () => response.write(`data: ${JSON.stringify(event)}\n\n`, () => response.destroy()));
+describe("the libcurl example, built with the CMake package and the static library", () => {
+  let program;
+  before(() => {
+    program = buildAsk(prefix, join(scratch, "example"));
   });
-  const cut = await ask(program, url, "Hi");
-  assert.equal(cut.stdout, "a[2Jb");
-  assert.match(cut.stderr, /network: /);
+  testToolLoop(() => program);
+  testEndings(() => program);
+});
+
+describe("the libcurl example, built with pkg-config and the shared library", () => {
+  let program;
+  before(() => {
+    program = compile("examples/curl/ask.c", "ask", "libcurl", "libcjson");
+  });
+  testToolLoop(() => program);
 });
 
 const DIALECTS =
@@ -142,6 +152,7 @@ function nativeOptions({ dialect, status, thinkTags, limits = {} }) {
   const pairs = [
     [0, DIALECTS.indexOf(dialect) + 1],
     [1, status ?? 200],
+    [2, Date.now()],
     [3, Number(thinkTags ?? 0)],
     ...Object.entries(limits).map(([name, value]) => [5 + LIMITS.indexOf(name), value]),
   ];
@@ -149,7 +160,10 @@ function nativeOptions({ dialect, status, thinkTags, limits = {} }) {
 }
 
 function checkSameAsWasm(cases) {
-  const program = compile("tests/native/final_json.c", "final_json");
+  const program = join(scratch, "final_json");
+  const sources = ["tests/native/final_json.c", "tests/c/support/answer.c", "tests/c/support/check.c"];
+  const folders = [join(prefix, "include"), "core/src", "tests/c"].map((folder) => `-I${folder}`);
+  run("cc", [...folders, ...sources, join(lib, "libllmweave.a"), "-o", program]);
   assert.ok(cases.length > 0);
   for (const { name, bytes, status, headers = {}, options: { dialect, thinkTags, limits } = {} } of cases) {
     const options = { dialect, thinkTags, limits, status, headers };

@@ -1,7 +1,7 @@
 #include "support/properties.h"
 
-#include "json/document.h"
 #include "support/answer.h"
+#include "json/document.h"
 
 enum {
   CHUNKS_CHECKED_SINGLY = 40 /* A snapshot after every chunk takes quadratic time. */
