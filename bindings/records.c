@@ -112,6 +112,7 @@ static void add_members(llmw_batch *batch, llmw_response *response, const llmw_e
   size_t start = batch->text.len;
   llmw_buffer_add_char(&batch->text, '{');
   llmw_write_turn_members(&batch->text, response, entry);
+  if (entry->type == LLMW_CHUNK_LAST) llmw_write_usage_extras(&batch->text, response);
   llmw_write_close(&batch->text, '}');
   if (batch->records.failed) return;
   *llmw_batch_last_word(batch) = length_of(llmw_text_from(llmw_buffer_text(&batch->text), start));

@@ -36,6 +36,8 @@ export interface Part {
   /** The exact text of `functionCall.args`. */
   argsText?: string;
   callKind?: "custom";
+  /** A tool's result, as ADK and Gemini keep it in a history. No answer has one. */
+  functionResponse?: { id?: string; name?: string; response?: Record<string, unknown> };
   /** A call that was cut short or is not JSON. Do not run it. */
   invalidFunctionCall?: UnparsedCall;
   /** In a snapshot: a call whose arguments are still arriving. */
@@ -169,12 +171,24 @@ export interface RateLimit {
   resetMs?: number;
 }
 
+/** A type alone. TypeScript lets no string stand for `@google/genai`'s enum, but only one of the same name. */
+declare enum MediaModality {
+  MODALITY_UNSPECIFIED = "MODALITY_UNSPECIFIED",
+  TEXT = "TEXT",
+  IMAGE = "IMAGE",
+  VIDEO = "VIDEO",
+  AUDIO = "AUDIO",
+  DOCUMENT = "DOCUMENT",
+}
+
 /** Token counts with Gemini's meanings: thoughts and tool-use prompts are counted apart. */
-export interface UsageMetadata {
+export interface UsageMetadata<Modality = MediaModality> {
   promptTokenCount?: number;
   candidatesTokenCount?: number;
   totalTokenCount?: number;
   cachedContentTokenCount?: number;
   thoughtsTokenCount?: number;
   toolUsePromptTokenCount?: number;
+  /** Once the turn has ended, from Gemini and Gemini Live. */
+  promptTokensDetails?: { modality?: Modality; tokenCount?: number }[];
 }

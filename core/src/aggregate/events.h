@@ -314,7 +314,8 @@ void llmw_mark_usage_incomplete(llmw_response *response);
 
 typedef enum llmw_extra_group {
   LLMW_EXTRA_CUSTOM,
-  LLMW_EXTRA_GROUNDING
+  LLMW_EXTRA_GROUNDING,
+  LLMW_EXTRA_USAGE /* Members of `usageMetadata` beside the counts. */
 } llmw_extra_group;
 
 void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "aggregate/internal.h"
+#include "aggregate/turn.h"
 #include "json/write.h"
 
 static const llmw_extra *find(llmw_candidate *candidate, llmw_extra_group group, const char *key) {
@@ -177,4 +178,12 @@ bool llmw_write_extras(llmw_buffer *out, const char *key, llmw_candidate *candid
   }
   if (has_any) llmw_write_close(out, '}');
   return has_any;
+}
+
+llmw_string llmw_prompt_details(llmw_response *response) {
+  return json_of(find(&response->first, LLMW_EXTRA_USAGE, "promptTokensDetails"));
+}
+
+void llmw_write_usage_extras(llmw_buffer *out, llmw_response *response) {
+  llmw_write_extras(out, "usageMetadata", &response->first, LLMW_EXTRA_USAGE);
 }

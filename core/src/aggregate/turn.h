@@ -32,6 +32,10 @@ const llmw_metadata *llmw_metadata_before(llmw_response *response, const llmw_en
 /* What a pulled input transcript, or chunk of passed members, has brought. */
 llmw_string llmw_entry_text(llmw_response *response, const llmw_entry *entry);
 
+/* The JSON of `promptTokensDetails`, or none; and the same as a `usageMetadata` with no counts. */
+llmw_string llmw_prompt_details(llmw_response *response);
+void llmw_write_usage_extras(llmw_buffer *out, llmw_response *response);
+
 /* Shows the response as it was when `pulled` chunks of the queue had been. */
 void llmw_seek(llmw_response *response, size_t pulled);
 

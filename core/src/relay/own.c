@@ -33,7 +33,7 @@ static void write_identity(llmw_relay_writer *writer, const llmw_relay_chunk *ch
 }
 
 static void write_delta(llmw_buffer *out, const llmw_relay_chunk *delta) {
-  if (delta->usage) llmw_write_usage(out, delta->usage);
+  if (delta->usage) llmw_write_usage(out, delta->usage, NULL);
   llmw_buffer_add(out, LLMW_LITERAL(",\"partial\":true,\"candidateIndex\":"));
   llmw_buffer_add_number(out, (uint64_t)delta->candidate);
   llmw_buffer_add(out, LLMW_LITERAL(",\"partIndex\":"));

@@ -16,7 +16,7 @@ void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metad
     llmw_write_text(out, "dialect", llmw_stored_string(response, metadata->dialect));
   }
   if (!before || !llmw_is_same_usage(&before->usage, &metadata->usage)) {
-    llmw_write_usage(out, &metadata->usage);
+    llmw_write_usage(out, &metadata->usage, response->end_shown.state ? response : NULL);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "stored/usage.h"
 
+#include "aggregate/turn.h"
 #include "json/write.h"
 
 /* The part of `count` that is not `share`. */
@@ -20,7 +21,7 @@ bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage) {
   return has_any;
 }
 
-void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage) {
+void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_response *ended) {
   static const char *const keys[] = {"inputTokenCount",      "outputTokenCount",
                                      "totalTokenCount",      "cachedInputTokenCount",
                                      "cacheWriteTokenCount", "reasoningTokenCount"};
@@ -38,5 +39,6 @@ void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage) {
   llmw_write_count(out, "cachedContentTokenCount", counts[LLMW_COUNT_CACHED]);
   llmw_write_count(out, "thoughtsTokenCount", counts[LLMW_COUNT_REASONING]);
   llmw_write_count(out, "toolUsePromptTokenCount", counts[LLMW_COUNT_TOOL_PROMPT]);
+  if (ended) llmw_write_source(out, "promptTokensDetails", llmw_prompt_details(ended));
   llmw_write_close(out, '}');
 }

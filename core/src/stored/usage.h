@@ -14,6 +14,7 @@ enum {
 /* Returns whether there is any usage to store. */
 bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage);
 
-void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage);
+/* `ended` is the response if its last chunk has been pulled, else NULL. */
+void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_response *ended);
 
 #endif
