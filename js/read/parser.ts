@@ -1,7 +1,7 @@
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
 import { LIMITS } from "../decode/options.js";
-import { LlmResponse } from "../response/llm-response.js";
+import { LlmResponse, type LlmResponseData } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
 import { checkOptions, type ParseOptions } from "./options.js";
@@ -89,13 +89,13 @@ export function parseResponse<T = unknown>(
 const RUN = { llmweave: 2, run: true };
 
 /** The response that `final()` gives for these chunks. Without a last chunk it is `partial`. */
-export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmResponse<T> {
+export function aggregate<T = unknown>(chunks: Iterable<LlmResponseData<T>>): LlmResponse<T> {
   if (typeof chunks?.[Symbol.iterator] !== "function") {
     throw new TypeError("aggregate takes a list of chunks; for a stream, use its final().");
   }
   // The chunks have been within the limits once, and those may have been raised.
   const limits = Object.fromEntries(LIMITS.map((name) => [name, Infinity]));
-  let latest: LlmResponse | undefined;
+  let latest: LlmResponseData | undefined;
   let decoder = new Decoder({ dialect: "llmweave", limits });
   const assembler = new Assembler(undefined);
   try {

@@ -1,12 +1,12 @@
 import { AiMessage, type AiMessageOptions } from "../model/ai-message.js";
 import { ChatResponse } from "../model/chat-response.js";
 import type { Dialect } from "../model/types.js";
-import type { LlmResponse } from "./llm-response.js";
+import type { LlmResponse, LlmResponseData } from "./llm-response.js";
 
 /** Tells a `fromError` response that has no marker: ADK's, or one that was stored without. */
 export const FAILED_CALL_PREFIX = "LLM call failed for model ";
 
-export function aiMessageOf(response: LlmResponse, more?: AiMessageOptions): AiMessage {
+export function aiMessageOf(response: LlmResponseData, more?: AiMessageOptions): AiMessage {
   const { content, text, thinking, dialect, model } = response;
   if (response.synthetic ?? response.errorMessage?.startsWith(FAILED_CALL_PREFIX)) return new AiMessage({});
   const wrappedDialect = response.customMetadata?.wrappedDialect as Dialect | undefined;

@@ -27,7 +27,11 @@ export interface StoredResponse {
   [member: string]: unknown;
 }
 
-export type LlmResponseData<T = unknown> = Omit<LlmResponse<T>, "toJSON" | "toChatResponse">;
+/** The members without the methods, which is what the `LlmResponse` of `@iqai/adk` has. */
+export type LlmResponseData<T = unknown> = Omit<
+  LlmResponse<T>,
+  "toJSON" | "toChatResponse" | "usageMetadata"
+> & { usageMetadata?: UsageMetadata<string> };
 
 /** A whole response, or one chunk of it. On a chunk, content is a delta. `T` is the type of `object`. */
 export class LlmResponse<T = unknown> {

@@ -11,7 +11,7 @@ import {
 } from "../model/messages.js";
 import { parseStored, type StoredChat } from "../model/stored.js";
 import { aiMessageOf } from "./chat-view.js";
-import { LlmResponse } from "./llm-response.js";
+import { LlmResponse, type LlmResponseData } from "./llm-response.js";
 
 type PlainMessage =
   | ({ role: "system" } & SystemMessageOptions)
@@ -20,7 +20,7 @@ type PlainMessage =
   | ({ role: "tool" } & ToolExecutionResultOptions);
 
 /** A message, its options with a `role`, an answer, or the parsed stored form of either. */
-export type ChatMessageInput = ChatMessage | PlainMessage | LlmResponse | StoredChat;
+export type ChatMessageInput = ChatMessage | PlainMessage | (LlmResponseData & { role?: never }) | StoredChat;
 
 /** Reopens any stored message, given as text or parsed. A stored `LlmResponse` gives an `AiMessage`. */
 export function messageFromJSON(json: unknown): ChatMessage {
@@ -54,6 +54,13 @@ export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
   const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
   if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
   if (isObject(input) && "llmweave" in input) return messageFromJSON(input);
+  // ADK's own response. Its Event has the same members, but may be the user's.
+  if (
+    isObject(input) &&
+    !input.role &&
+    (isObject(input.content) ? input.content.role !== "user" : input.errorCode)
+  )
+    return aiMessageOf(input as LlmResponseData);
   const plain = input as PlainMessage;
   const misuse = `messages[${index}] is no message. Use a message class, an LlmResponse, or { role, text } with the role system, user, assistant or tool.`;
   check(isObject(input) && !("content" in input), misuse);
