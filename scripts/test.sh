@@ -13,5 +13,5 @@ c_tests() {
 
 c_tests build/native address,undefined all .
 c_tests build/threads thread test_threads threads
-# tests/runtimes and tests/servers need packages of their own, so .ci/run calls them apart.
-find tests \( -path tests/runtimes -o -path tests/servers \) -prune -o -name '*.test.mjs' -print | sort | xargs node --test
+# tests/adk, tests/runtimes and tests/servers need packages of their own, so .ci/run calls them apart.
+find tests \( -path tests/adk -o -path tests/runtimes -o -path tests/servers \) -prune -o -name '*.test.mjs' -print | sort | xargs node --test
