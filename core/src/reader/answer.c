@@ -21,6 +21,13 @@ static void *allocate(owned_answer *owner, size_t count, size_t size) {
   return memory;
 }
 
+static void free_owned(owned_answer *owner) {
+  for (size_t i = 0; i < LLMW_ITEM_COUNT(void *, owner->allocations); i++)
+    free(LLMW_ITEMS(void *, owner->allocations)[i]);
+  llmw_buffer_free(&owner->allocations);
+  free(owner);
+}
+
 static llmw_string copy_text(owned_answer *owner, llmw_string text) {
   char *copy = text.len ? allocate(owner, text.len + 1, 1) : NULL;
   return copy ? (llmw_string){memcpy(copy, text.data, text.len), text.len} : LLMW_NO_TEXT;
@@ -173,15 +180,10 @@ const llmw_answer *llmw_reader_answer(const llmw_reader *reader) {
   copy_usage(&owner->answer, &metadata->usage);
   if (!owner->answer.is_partial) copy_ending(owner, response);
   if (!owner->lacks_memory) return &owner->answer;
-  llmw_answer_free(&owner->answer);
+  free_owned(owner);
   return NULL;
 }
 
 void llmw_answer_free(const llmw_answer *answer) {
-  if (!answer) return;
-  owned_answer *owner = (owned_answer *)answer;
-  for (size_t i = 0; i < LLMW_ITEM_COUNT(void *, owner->allocations); i++)
-    free(LLMW_ITEMS(void *, owner->allocations)[i]);
-  llmw_buffer_free(&owner->allocations);
-  free(owner);
+  if (answer) free_owned((owned_answer *)answer);
 }
