@@ -7,12 +7,21 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { buildAsk, install, runAsk } from "../native/ask.mjs";
+import { makeModel } from "./model.mjs";
 import { llamaCpp, ollama } from "./servers.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "llmweave-curl-"));
 after(() => rmSync(scratch, { recursive: true }));
 install(scratch);
 const program = buildAsk(scratch, join(scratch, "example"));
+
+// The call's argument is the cue for the turn after it.
+const count = [
+  '<tool_call>\n{"name": "count_characters", ',
+  '"arguments": {"text": "é [[do',
+  'ne]]"}}\n</tool_call>',
+];
+const model = makeModel({ count });
 
 /** Passes connections on to `origin`, and keeps what the client sent on each. */
 async function tap(t, origin) {
@@ -36,7 +45,7 @@ for (const server of [llamaCpp, ollama]) {
   describe(server.provider, () => {
     let running;
     before(async () => {
-      running = await server.start();
+      running = await { ...server, model }.start();
     });
     after(() => running?.kill());
 

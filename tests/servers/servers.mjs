@@ -17,9 +17,10 @@ export const llamaCpp = {
   provider: "llama.cpp",
   dialects: ["openai-chat", "openai-responses", "anthropic"],
   contextTokens: 32768,
+  model,
   async start(...flags) {
     const file = join(folder, "tiny.gguf");
-    writeFileSync(file, model);
+    writeFileSync(file, this.model);
     const port = await freePort();
     const origin = `http://127.0.0.1:${port}`;
     const usual = `-a tiny --host 127.0.0.1 --port ${port} --offline -t 1 -np 1 -c ${this.contextTokens}`;
@@ -47,6 +48,7 @@ export const ollama = {
   provider: "ollama",
   dialects: ["ollama", "openai-chat", "openai-responses", "anthropic"],
   contextTokens: 8192,
+  model,
   async start() {
     const host = `127.0.0.1:${await freePort()}`;
     const origin = `http://${host}`;
@@ -58,7 +60,7 @@ export const ollama = {
       OLLAMA_NUM_PARALLEL: "1",
     };
     const kill = await launch(programPath("ollama"), ["serve"], origin, env);
-    const digest = `sha256:${createHash("sha256").update(model).digest("hex")}`;
+    const digest = `sha256:${createHash("sha256").update(this.model).digest("hex")}`;
     const parameters = { num_thread: 1, num_ctx: this.contextTokens, repeat_penalty: 1 };
     const creation = {
       model: "tiny",
@@ -68,7 +70,7 @@ export const ollama = {
       stream: false,
     };
     try {
-      await post(`${origin}/api/blobs/${digest}`, model);
+      await post(`${origin}/api/blobs/${digest}`, this.model);
       await post(`${origin}/api/create`, JSON.stringify(creation));
     } catch (error) {
       await kill();
