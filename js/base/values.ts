@@ -3,8 +3,19 @@ import { copyMembers } from "./members.js";
 /** Options in which null, like absence, means "not set". */
 export type Optional<Members> = { [Name in keyof Members]?: Members[Name] | null | undefined };
 
+const MISUSE = "ERR_LLMWEAVE";
+
+/** Makes all of our `TypeError`s. The code tells them from the one that a failed `fetch` throws. */
+export function misuse(message: string, options?: ErrorOptions): TypeError {
+  return Object.assign(new TypeError(message, options), { code: MISUSE });
+}
+
+export function isMisuse(thrown: unknown): boolean {
+  return Object(thrown).code === MISUSE;
+}
+
 export function check(condition: unknown, message: string): asserts condition {
-  if (!condition) throw new TypeError(message);
+  if (!condition) throw misuse(message);
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -52,6 +63,6 @@ export function assignAndFreeze(target: object, members: object): void {
 /** An absent amount passes. */
 export function checkAmount(name: string, value: unknown): void {
   if (value !== undefined && !(typeof value === "number" && value >= 0)) {
-    throw new TypeError(`${name} must be a number, 0 or more; got ${String(value)}.`);
+    throw misuse(`${name} must be a number, 0 or more; got ${String(value)}.`);
   }
 }

@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 export interface CacheMetadataOptions {
   fingerprint: string;
   contentsCount: number;
@@ -21,10 +22,10 @@ export class CacheMetadata {
 
   constructor(options: CacheMetadataOptions) {
     if (typeof options?.fingerprint !== "string" || !options.fingerprint.trim()) {
-      throw new TypeError("CacheMetadata needs a fingerprint that is not empty.");
+      throw misuse("CacheMetadata needs a fingerprint that is not empty.");
     }
     if (!Number.isInteger(options.contentsCount) || options.contentsCount < 0) {
-      throw new TypeError("CacheMetadata needs a contentsCount of 0 or more.");
+      throw misuse("CacheMetadata needs a contentsCount of 0 or more.");
     }
     this.fingerprint = options.fingerprint;
     this.contentsCount = options.contentsCount;

@@ -5,7 +5,7 @@ import { PieceEncoder, tagOf } from "./pieces.js";
 import { type Body, isPromise, type OpenBody, open, type Step } from "./source.js";
 
 /** The way a body stops coming. */
-export type BodyEnding = { type: "end" } | { type: "failure" | "misuse"; error: unknown };
+export type BodyEnding = { type: "end"; error?: undefined } | { type: "failure" | "misuse"; error: unknown };
 
 /** `waiting`: for the body, or for its next piece. */
 type Phase = "idle" | "waiting" | "closed";

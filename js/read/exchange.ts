@@ -1,5 +1,5 @@
 import { startTimer, type Timer } from "../base/timer.js";
-import { check } from "../base/values.js";
+import { check, isMisuse } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 import { Decoder } from "../decode/decoder.js";
 import type { Input } from "../wasm/instance.js";
@@ -189,16 +189,16 @@ export class Exchange implements Producer {
     return delayMs !== undefined;
   }
 
-  #end(ending: BodyEnding): void {
+  #end({ type, error }: BodyEnding): void {
     this.#window?.close();
     // What has been gathered is read first; the connection gives its ending again.
     if (this.#decoder?.needsInput === false) return;
-    if (ending.type === "misuse") throw ending.error;
-    if (ending.type === "failure" && isAbort(ending.error)) {
+    if (type === "misuse" || isMisuse(error)) throw error;
+    if (isAbort(error)) {
       this.stop();
     } else if (!this.#resume()) {
-      if (ending.type === "end") this.#openDecoder().end();
-      else failWith(this.#openDecoder(ending.error), ending.error);
+      if (type === "end") this.#openDecoder().end();
+      else failWith(this.#openDecoder(error), error);
     }
   }
 

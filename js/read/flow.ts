@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { Assembler } from "./assembler.js";
@@ -72,7 +73,7 @@ export class Flow {
 
   claim(consumer: Consumer): void {
     if (this.#consumer) {
-      throw new TypeError(
+      throw misuse(
         this.#consumer === "nobody"
           ? "final() is reading this stream alone; attach the consumer first, or in the same tick."
           : "A stream has one consumer; keep its chunks, or use final() or snapshot() beside it.",

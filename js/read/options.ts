@@ -1,4 +1,4 @@
-import { checkAmount } from "../base/values.js";
+import { checkAmount, misuse } from "../base/values.js";
 import { type DecodeOptions, LIMITS } from "../decode/options.js";
 import { DIALECTS } from "../model/types.js";
 import type { StandardSchema } from "./schema.js";
@@ -16,33 +16,33 @@ export interface StreamOptions<T = unknown> extends ParseOptions<T> {
   throwOnError?: boolean | undefined;
   /** With a function as source: how often to try again. Default 0, but 3 to resume a relay. */
   retries?: number | undefined;
+  /** A server's longer delay is reported in the error, not slept. Default one hour. */
+  maxRetryDelayMs?: number | undefined;
   /** Merges the deltas that arrive within this long. */
   coalesceMs?: number | undefined;
 }
 
+const AMOUNTS = ["status", "idleTimeoutMs", "retries", "maxRetryDelayMs", "coalesceMs"] as const;
+
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
-  if (!choices.includes(value))
-    throw new TypeError(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
+  if (!choices.includes(value)) throw misuse(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
 }
 
 export function checkOptions(options: StreamOptions): void {
   const { dialect, headers, limits, schema, signal } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
-  checkAmount("The option status", options.status);
-  checkAmount("The option idleTimeoutMs", options.idleTimeoutMs);
-  checkAmount("The option retries", options.retries);
-  checkAmount("The option coalesceMs", options.coalesceMs);
+  for (const name of AMOUNTS) checkAmount(`The option ${name}`, options[name]);
   for (const [name, value] of limits ? Object.entries(limits) : []) {
     checkChoice("limit", name, LIMITS);
     checkAmount(`The option limits.${name}`, value);
   }
   if (headers && typeof headers !== "object") {
-    throw new TypeError("The option headers must be Headers or a plain object.");
+    throw misuse("The option headers must be Headers or a plain object.");
   }
   if (signal && typeof signal.addEventListener !== "function") {
-    throw new TypeError("The option signal must be an AbortSignal, such as an AbortController's .signal.");
+    throw misuse("The option signal must be an AbortSignal, such as an AbortController's .signal.");
   }
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function") {
-    throw new TypeError("The option schema must be a Standard Schema, as from Zod, Valibot or ArkType.");
+    throw misuse("The option schema must be a Standard Schema, as from Zod, Valibot or ArkType.");
   }
 }

@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
 import { LIMITS } from "../decode/options.js";
@@ -23,7 +24,7 @@ function assemble(assembler: Assembler, record: ChunkRecord): void {
   const validation = assembler.add(record);
   if (!validation) return;
   validation.catch(() => {});
-  throw new TypeError("This schema validates asynchronously; use readStream, which can wait for it.");
+  throw misuse("This schema validates asynchronously; use readStream, which can wait for it.");
 }
 
 export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmParser<T> {
@@ -49,13 +50,12 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
 
   return {
     push(piece) {
-      if (closedBy)
-        throw new TypeError(`push() came after ${closedBy}(); create one parser for each response.`);
+      if (closedBy) throw misuse(`push() came after ${closedBy}(); create one parser for each response.`);
       decoder.write(pieces.encode(piece));
       return take();
     },
     end() {
-      if (closedBy === "close") throw new TypeError("end() came after close(); call it first.");
+      if (closedBy === "close") throw misuse("end() came after close(); call it first.");
       decoder.end();
       try {
         return take();
@@ -76,7 +76,7 @@ export function parseResponse<T = unknown>(
   checkOptions(options);
   const input = typeof body === "string" ? body : asBytes(body);
   if (input === undefined && !/^(Object|Array)$/.test(tagOf(body))) {
-    throw new TypeError(
+    throw misuse(
       `parseResponse takes bytes, a string or a parsed object; got ${tagOf(body)}. For a Response or a stream, use readStream.`,
     );
   }
@@ -91,7 +91,7 @@ const RUN = { llmweave: 2, run: true };
 /** The response that `final()` gives for these chunks. Without a last chunk it is `partial`. */
 export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmResponse<T> {
   if (typeof chunks?.[Symbol.iterator] !== "function") {
-    throw new TypeError("aggregate takes a list of chunks; for a stream, use its final().");
+    throw misuse("aggregate takes a list of chunks; for a stream, use its final().");
   }
   // The chunks have been within the limits once, and those may have been raised.
   const limits = Object.fromEntries(LIMITS.map((name) => [name, Infinity]));
@@ -100,8 +100,7 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponse<T>>): LlmRes
   const assembler = new Assembler(undefined);
   try {
     for (const chunk of chunks) {
-      if (typeof chunk !== "object" || !chunk)
-        throw new TypeError(`aggregate takes chunks; got ${tagOf(chunk)}.`);
+      if (typeof chunk !== "object" || !chunk) throw misuse(`aggregate takes chunks; got ${tagOf(chunk)}.`);
       if (!chunk.candidateIndex && !chunk.toolResult && !chunk.event) latest = chunk;
       const stored = storedChunk(
         chunk instanceof LlmResponse || !("llmweave" in chunk) ? chunk : LlmResponse.fromJSON(chunk),

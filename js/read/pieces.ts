@@ -1,4 +1,4 @@
-import { check } from "../base/values.js";
+import { check, misuse } from "../base/values.js";
 import type { Input } from "../wasm/instance.js";
 
 export type Bytes = ArrayBuffer | ArrayBufferView;
@@ -37,7 +37,7 @@ export class PieceEncoder {
     if (piece instanceof Uint8Array) return piece;
     if (typeof piece === "string") return this.#wholeCharacters(this.#highSurrogate + piece);
     if (typeof piece !== "object" || !piece) {
-      throw new TypeError(`A body's pieces are bytes, strings or parsed events; got ${tagOf(piece)}.`);
+      throw misuse(`A body's pieces are bytes, strings or parsed events; got ${tagOf(piece)}.`);
     }
     return asBytes(piece) ?? this.#eventOf(piece);
   }

@@ -5,6 +5,7 @@ const FIRST_RETRY_MS = 500;
 const FIRST_RESUME_MS = 100;
 const LONGEST_BACKOFF_MS = 8000;
 const DEFAULT_RESUMES = 3;
+const HOUR_MS = 3_600_000;
 
 function backoff(firstMs: number, earlier: number): number {
   return Math.min(firstMs * 2 ** earlier, LONGEST_BACKOFF_MS) * (1 - Math.random() / 2);
@@ -13,12 +14,14 @@ function backoff(firstMs: number, earlier: number): number {
 /** Decides whether to call a source function again, and after how long. */
 export class RetryPolicy {
   readonly #retries: number | undefined;
+  readonly #maxDelayMs: number;
   #retried = 0;
   #resumed = 0;
   #resumedFrom = "";
   #hasGivenUp = false;
 
-  constructor({ retries }: StreamOptions) {
+  constructor({ retries, maxRetryDelayMs = HOUR_MS }: StreamOptions) {
+    this.#maxDelayMs = maxRetryDelayMs;
     this.#retries = retries;
   }
 
@@ -33,7 +36,7 @@ export class RetryPolicy {
 
   /** The wait before a request is made afresh, or undefined. Jitter only adds to the server's delay. */
   nextRetry({ retryable, retryAfterMs }: LlmError): number | undefined {
-    if (!retryable) return undefined;
+    if (!retryable || (retryAfterMs ?? 0) > this.#maxDelayMs) return undefined;
     const earlier = this.#retried++;
     this.#resumed = 0;
     return retryAfterMs === undefined

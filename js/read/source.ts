@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 import type { HeadersLike } from "../decode/options.js";
 import { asBytes, type Bytes, tagOf } from "./pieces.js";
 
@@ -45,7 +46,7 @@ export function isPromise<T>(value: T | PromiseLike<T>): value is PromiseLike<T>
 }
 
 function openStream(stream: ReadableStream): OpenBody {
-  if (stream.locked) throw new TypeError("The stream is being read elsewhere; pass it unread, or use tee().");
+  if (stream.locked) throw misuse("The stream is being read elsewhere; pass it unread, or use tee().");
   const reader = stream.getReader();
   return { next: () => reader.read(), cancel: () => reader.cancel() };
 }
@@ -53,7 +54,7 @@ function openStream(stream: ReadableStream): OpenBody {
 function openIterable(iterable: Iterated): OpenBody {
   const iterator = iterable?.[Symbol.asyncIterator]?.() ?? iterable?.[Symbol.iterator]?.();
   if (!iterator) {
-    throw new TypeError(
+    throw misuse(
       `readStream takes a Response, a stream, an iterable, bytes or a string; got ${tagOf(iterable)}. ` +
         "For a parsed body, use parseResponse.",
     );
@@ -94,7 +95,7 @@ export function open(body: Body): OpenBody {
 }
 
 function openResponse(body: Response): OpenBody {
-  if (body.bodyUsed) throw new TypeError("The Response's body has been read; pass it unread, or a clone().");
+  if (body.bodyUsed) throw misuse("The Response's body has been read; pass it unread, or a clone().");
   const { next, cancel } = open(body.body ?? "");
   return { status: body.status, headers: body.headers, isHttp: true, next, cancel };
 }

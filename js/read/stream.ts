@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { TokenUsage } from "../model/token-usage.js";
 import type { LlmResponse } from "../response/llm-response.js";
@@ -153,7 +154,7 @@ export function readStream<T = unknown>(source: Source, options?: StreamOptions<
 /** The flow, for a consumer that sets the pace: beside it, `final()` only waits. */
 export function pacedFlow(stream: LlmStream): Flow {
   if (!(stream instanceof LlmStream))
-    throw new TypeError("Expected an LlmStream; pass what readStream returns, or streamRun.");
+    throw misuse("Expected an LlmStream; pass what readStream returns, or streamRun.");
   const flow = stream[flowKey]();
   flow.claim("paced");
   return flow;

@@ -1,4 +1,4 @@
-import { checkAmount } from "../base/values.js";
+import { checkAmount, misuse } from "../base/values.js";
 import { type LlmStream, pacedFlow } from "../read/stream.js";
 import { FrameSource } from "./frame-source.js";
 import { FORMATS, type RelayFormat } from "./frame-writer.js";
@@ -17,7 +17,7 @@ export interface RelayOptions {
 export function toResponse(stream: LlmStream, options: RelayOptions = {}): Response {
   const { format = "llmweave", keepAliveMs = 15_000 } = options;
   if (!FORMATS.includes(format)) {
-    throw new TypeError(`Unknown format "${format}"; use one of ${FORMATS.join(", ")}.`);
+    throw misuse(`Unknown format "${format}"; use one of ${FORMATS.join(", ")}.`);
   }
   checkAmount("The option keepAliveMs", keepAliveMs);
   const source = new FrameSource(pacedFlow(stream), format, keepAliveMs);

@@ -1,5 +1,5 @@
 import { unusedOptionsOf } from "../base/unused-options.js";
-import { check, isObject } from "../base/values.js";
+import { check, isObject, misuse } from "../base/values.js";
 import { DIALECTS, type Dialect } from "../model/types.js";
 import type { CommonExports, Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
@@ -63,7 +63,7 @@ function encodeIn(writer: Instance<RequestExports>, json: string, options: Encod
   writer.putAll(json, core.request_add);
   const status = core.request_encode(DIALECTS.indexOf(options.dialect) + 1, !!options.stream);
   if (status === NO_MEMORY) throw new RangeError("llmweave ran out of memory while encoding a request.");
-  if (status) throw new TypeError(text("error"));
+  if (status) throw misuse(text("error"));
   return {
     path: text("path"),
     headers: Object.fromEntries(lines("headers").map((line) => line.split(": "))),

@@ -1,4 +1,4 @@
-import { check, frozenCopy, isObject } from "../base/values.js";
+import { check, frozenCopy, isObject, misuse } from "../base/values.js";
 
 /** A JSON Schema as plain data, or a Standard JSON Schema, such as Zod's or ArkType's. */
 export type JsonSchema = object;
@@ -20,9 +20,9 @@ export function isStandardSchema(schema: unknown): schema is StandardJsonSchema 
 }
 
 export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
-  const misuse = `${name} must be a JSON Schema, or a Standard JSON Schema that converts to one.`;
+  const advice = `${name} must be a JSON Schema, or a Standard JSON Schema that converts to one.`;
   if (!isStandardSchema(schema)) {
-    check(isObject(schema), misuse);
+    check(isObject(schema), advice);
     return frozenCopy(schema);
   }
   try {
@@ -30,7 +30,7 @@ export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
     const converted = schema["~standard"].jsonSchema?.input?.({ target: "draft-2020-12" });
     if (converted) return frozenCopy({ ...converted, $schema: undefined });
   } catch (cause) {
-    throw new TypeError(`${misuse} ${cause}`, { cause });
+    throw misuse(`${advice} ${cause}`, { cause });
   }
-  throw new TypeError(misuse);
+  throw misuse(advice);
 }

@@ -1,4 +1,5 @@
 import { copyMembers } from "../base/members.js";
+import { misuse } from "../base/values.js";
 import { Aggregate } from "../decode/aggregate.js";
 import { decodeWhole } from "../decode/decoder.js";
 import { CacheMetadata } from "../model/cache-metadata.js";
@@ -143,9 +144,7 @@ export class LlmResponse<T = unknown> {
   static fromJSON<T = unknown>(json: unknown): LlmResponse<T> {
     const stored = (typeof json === "string" ? JSON.parse(json) : json) as StoredResponse | undefined;
     if (!Number.isInteger(stored?.llmweave)) {
-      throw new TypeError(
-        'This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.',
-      );
+      throw misuse('This is no stored LlmResponse: it has no "llmweave" version. Store what toJSON() gives.');
     }
     const { llmweave: _, ...members } = inVersion1(stored as StoredResponse);
     return revive(members);

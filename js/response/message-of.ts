@@ -1,4 +1,4 @@
-import { check, isObject } from "../base/values.js";
+import { check, isObject, misuse } from "../base/values.js";
 import { AiMessage, type AiMessageOptions } from "../model/ai-message.js";
 import {
   type ChatMessage,
@@ -37,7 +37,7 @@ export function messageFromJSON(json: unknown): ChatMessage {
     case undefined:
       return aiMessageOf(LlmResponse.fromJSON(stored));
     default:
-      throw new TypeError(`Unknown role "${stored.role}"; use system, user, assistant or tool.`);
+      throw misuse(`Unknown role "${stored.role}"; use system, user, assistant or tool.`);
   }
 }
 

@@ -1,4 +1,5 @@
 import compile from "wasm:reader";
+import { misuse } from "../base/values.js";
 import { freeWhenAbandoned } from "./abandoned.js";
 import {
   type CommonExports,
@@ -92,7 +93,7 @@ export class CoreReader {
   set(option: Option, value: number): void {
     if (this.#core.stream_set(this.#stream, option, value) === Status.ok) return;
     this.close();
-    throw new TypeError(`llmweave's core refuses the value ${value} for its option ${option}.`);
+    throw misuse(`llmweave's core refuses the value ${value} for its option ${option}.`);
   }
 
   addHeaders(lines: string): void {
