@@ -29,7 +29,8 @@ export class Decoder {
   /** Undefined once it is done. */
   #core: CoreReader | undefined;
   #turn: TurnRecords;
-  #cause: unknown;
+  /** What the source threw. */
+  cause: unknown;
 
   /** `isBrief`: the caller closes it before returning. */
   constructor(
@@ -92,13 +93,13 @@ export class Decoder {
   }
 
   fail(kind: LlmErrorKind, message: string, cause: unknown): void {
-    this.#cause ??= cause;
+    this.cause ??= cause;
     this.#core?.fail(ERROR_KINDS.indexOf(kind) + 1, message);
   }
 
   /** Ends the body with a provider's error that a client has read and thrown. */
   failWithBody(status: number, name: string, body: string, cause: unknown): void {
-    this.#cause ??= cause;
+    this.cause ??= cause;
     this.#core?.failWithBody(status, name, body);
   }
 
@@ -136,7 +137,7 @@ export class Decoder {
     let error: LlmError | undefined;
     if (members.error) {
       const { message, ...details } = members.error;
-      error = new LlmError(message, this.#cause === undefined ? details : { ...details, cause: this.#cause });
+      error = new LlmError(message, this.cause === undefined ? details : { ...details, cause: this.cause });
     }
     last.ending = { members, error, live, isFinal: this.isDone };
     if (!this.isDone) this.#turn = new TurnRecords(live !== undefined);

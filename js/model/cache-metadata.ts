@@ -1,4 +1,5 @@
 import { misuse } from "../base/values.js";
+
 export interface CacheMetadataOptions {
   fingerprint: string;
   contentsCount: number;

@@ -1,3 +1,4 @@
+import { bytesAsBase64 } from "../base/base64.js";
 import { check, checkStrings, frozenCopy, isName, isObject } from "../base/values.js";
 
 /** Text, or an image or other file; `mimeType` says which. The shapes are those of an answer's parts. */
@@ -16,19 +17,8 @@ export type UserPart<Data = string> =
 
 export type UserPartInput = string | UserPart<string | Uint8Array>;
 
-/** Few enough to pass as arguments. */
-const BYTES_AT_ONCE = 8192;
-
-function base64Of(bytes: Uint8Array): string {
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += BYTES_AT_ONCE) {
-    binary += String.fromCharCode(...bytes.subarray(at, at + BYTES_AT_ONCE));
-  }
-  return btoa(binary);
-}
-
 function withBase64(inlineData: Record<string, unknown>): object {
-  const data = inlineData.data instanceof Uint8Array ? base64Of(inlineData.data) : inlineData.data;
+  const data = bytesAsBase64(inlineData.data);
   check(
     isName(data) && !data.includes(":"),
     "inlineData.data must be bytes or base64, with no data: prefix.",

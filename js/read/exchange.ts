@@ -5,7 +5,7 @@ import { Decoder } from "../decode/decoder.js";
 import type { Input } from "../wasm/instance.js";
 import { CoalescingWindow, coalesce } from "./coalesce.js";
 import { type BodyEnding, Connection, isInput } from "./connection.js";
-import { failWith, headersOf, isAbort, isTimeout, statusOf } from "./failures.js";
+import { failWith, headersOf, isAbort, isTimeout, refusalBodyOf, statusOf } from "./failures.js";
 import type { Producer } from "./flow.js";
 import type { StreamOptions } from "./options.js";
 import { TWO_ANSWERS } from "./pieces.js";
@@ -198,7 +198,20 @@ export class Exchange implements Producer {
       this.stop();
     } else if (!this.#resume()) {
       if (type === "end") this.#openDecoder().end();
-      else failWith(this.#openDecoder(error), error);
+      else this.#fail(error);
+    }
+  }
+
+  /** A refusal's body is read like any other, with the same limits and timeout. */
+  #fail(error: unknown): void {
+    const body = !this.#decoder && refusalBodyOf(error);
+    const decoder = this.#openDecoder(error);
+    if (body) {
+      decoder.cause = error;
+      this.#connection()?.close();
+      this.#attempt = { phase: "reading", connection: this.#connectionTo(body) };
+    } else {
+      failWith(decoder, error);
     }
   }
 

@@ -6,7 +6,7 @@ import { LlmResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
 import { checkOptions, type ParseOptions } from "./options.js";
-import { asBytes, type Bytes, PieceEncoder, tagOf } from "./pieces.js";
+import { asBytes, type Bytes, jsonOf, PieceEncoder, tagOf } from "./pieces.js";
 
 /** Reads one body synchronously. An error in it is a value, on the last chunk. */
 export interface LlmParser<T = unknown> {
@@ -81,7 +81,7 @@ export function parseResponse<T = unknown>(
     );
   }
   const assembler = new Assembler(options.schema);
-  decodeWhole(input ?? JSON.stringify(body), options, (record) => assemble(assembler, record));
+  decodeWhole(input ?? jsonOf(body), options, (record) => assemble(assembler, record));
   return assembler.snapshot() as LlmResponse<T>;
 }
 

@@ -1,3 +1,4 @@
+import { bytesAsBase64 } from "../base/base64.js";
 import { check, misuse } from "../base/values.js";
 import type { Input } from "../wasm/instance.js";
 
@@ -12,6 +13,11 @@ export function asBytes(value: unknown): Uint8Array | undefined {
 
 export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
+}
+
+/** The wire's form of what an SDK has parsed. AWS's turns base64 into bytes. */
+export function jsonOf(parsed: unknown): string {
+  return JSON.stringify(parsed, (_, value) => bytesAsBase64(value));
 }
 
 const HIGH_SURROGATE_AT_END = /[\ud800-\udbff]$/;
@@ -47,7 +53,7 @@ export class PieceEncoder {
     this.chunk = piece.llmweave || piece.toChatResponse ? piece : undefined;
     check(!before?.id || before.turnComplete || (piece.id ?? before.id) === before.id, TWO_ANSWERS);
     // As an event, so that one object is not taken for a whole body.
-    return `data: ${JSON.stringify(piece)}\n\n`;
+    return `data: ${jsonOf(piece)}\n\n`;
   }
 
   #wholeCharacters(text: string): string {

@@ -38,6 +38,7 @@ interface Iterated extends Partial<AsyncIterable<unknown>>, Partial<Iterable<unk
   headers?: HeadersLike;
   on?(event: "error", listener: () => void): unknown;
   destroy?(): void;
+  abort?(): void;
   controller?: AbortController;
 }
 
@@ -78,6 +79,7 @@ function openIterable(iterable: Iterated): OpenBody {
     cancel() {
       // A generator that waits for its next piece does not see `return` until that comes.
       iterable.destroy?.();
+      iterable.abort?.();
       controller?.abort?.();
       return iterator.return?.();
     },

@@ -1,5 +1,9 @@
-/* Cohere's v2 chat. https://docs.cohere.com/reference/chat-stream */
+/* Cohere's v2 chat, as on the wire or in the camelCase of its SDK.
+ * https://docs.cohere.com/reference/chat-stream */
 #include "dialects/dialect.h"
+
+#define PLAN "tool_plan|toolPlan"
+#define CALLS "tool_calls|toolCalls"
 
 enum {
   SCOPE_CONTENT = 1,
@@ -8,11 +12,11 @@ enum {
 };
 
 static const llmw_usage_layout usage_layout = {
-    .paths = {"tokens.input_tokens", "tokens.output_tokens", NULL, "cached_tokens", NULL,
-              "tokens.reasoning_tokens"}};
+    .paths = {"tokens.input_tokens|tokens.inputTokens", "tokens.output_tokens|tokens.outputTokens",
+              NULL, "cached_tokens|cachedTokens", NULL, "tokens.reasoning_tokens"}};
 
 static bool is_whole_body(llmw_json *event) {
-  return llmw_json_has(event, "finish_reason") &&
+  return (llmw_json_has(event, "finish_reason") || llmw_json_has(event, "finishReason")) &&
          llmw_json_is(llmw_json_get(event, "message"), LLMW_JSON_OBJECT);
 }
 
@@ -56,14 +60,15 @@ static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
   if (!llmw_json_matches(citation, "type", "PLAN|THINKING_CONTENT")) {
     cite.start = llmw_json_count(citation, "start");
     cite.end = llmw_json_count(citation, "end");
-    int64_t index = llmw_json_count(citation, "content_index");
+    int64_t index = llmw_json_count(citation, "content_index|contentIndex");
     llmw_part *part =
         index < 0 ? NULL : llmw_find_part(candidate, llmw_label_number(SCOPE_CONTENT, index));
     if (llmw_kind_of(part) == LLMW_PART_TEXT) cite.part = part;
   }
   LLMW_EACH_ITEM (source, llmw_json_get(citation, "sources")) {
-    cite.source = llmw_source_for(candidate, llmw_json_get(source, "document.url|tool_output.url"),
-                                  llmw_json_get(source, "document.title|tool_output.title|id"));
+    cite.source = llmw_source_for(
+        candidate, llmw_json_get(source, "document.url|tool_output.url|toolOutput.url"),
+        llmw_json_get(source, "document.title|tool_output.title|toolOutput.title|id"));
     cite.cited_text = llmw_json_get(source, "document.snippet|document.text");
     llmw_add_citation(candidate, &cite);
   }
@@ -71,19 +76,18 @@ static void read_citation(llmw_candidate *candidate, llmw_json *citation) {
 
 static void read_ending(llmw_response *response, llmw_json *ending) {
   llmw_count_usage(response, llmw_json_get(ending, "usage"), &usage_layout);
-  llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(ending, "finish_reason"),
-                         NULL);
+  llmw_set_finish_reason(llmw_first_candidate(response),
+                         llmw_json_get(ending, "finish_reason|finishReason"), NULL);
   if (llmw_json_get(ending, "error")) llmw_report_error(response, ending);
   llmw_terminate(response);
 }
 
 static void read_whole_message(llmw_candidate *candidate, llmw_json *message) {
   int64_t index = 0;
-  read_plan(candidate, llmw_json_get(message, "tool_plan"));
+  read_plan(candidate, llmw_json_get(message, PLAN));
   LLMW_EACH_ITEM (content, llmw_json_get(message, "content"))
     read_content(candidate, index++, content);
-  LLMW_EACH_ITEM (call, llmw_json_get(message, "tool_calls"))
-    llmw_close_part(begin_call(candidate, call));
+  LLMW_EACH_ITEM (call, llmw_json_get(message, CALLS)) llmw_close_part(begin_call(candidate, call));
   LLMW_EACH_ITEM (citation, llmw_json_get(message, "citations")) read_citation(candidate, citation);
 }
 
@@ -99,12 +103,12 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (llmw_json_is_word(type, "content-start|content-delta")) {
     read_content(candidate, index, llmw_json_get(message, "content"));
   } else if (llmw_json_is_word(type, "tool-plan-delta")) {
-    read_plan(candidate, llmw_json_get(message, "tool_plan"));
+    read_plan(candidate, llmw_json_get(message, PLAN));
   } else if (llmw_json_is_word(type, "tool-call-start")) {
-    llmw_label_part(begin_call(candidate, llmw_json_get(message, "tool_calls")), call);
+    llmw_label_part(begin_call(candidate, llmw_json_get(message, CALLS)), call);
   } else if (llmw_json_is_word(type, "tool-call-delta")) {
     llmw_append(llmw_find_part(candidate, call),
-                llmw_json_get(message, "tool_calls.function.arguments"));
+                llmw_json_get(llmw_json_get(message, CALLS), "function.arguments"));
   } else if (llmw_json_is_word(type, "tool-call-end")) {
     llmw_close_part(llmw_find_part(candidate, call));
   } else if (llmw_json_is_word(type, "citation-start")) {

@@ -181,11 +181,12 @@ static void read_broken_json(llmw_reader *reader, const llmw_frame *frame,
   }
 }
 
-/* InvokeModelWithResponseStream sends each of the model's events in base64. */
+/* InvokeModelWithResponseStream sends each of the model's events in base64. The AWS SDKs give the
+ * frame's name as a key. */
 static void unwrap(llmw_reader *reader, llmw_frame *frame) {
   llmw_document document = {0};
-  llmw_json *bytes =
-      llmw_json_get(llmw_parse_content(reader->response, &document, frame->data), "bytes");
+  llmw_json *bytes = llmw_json_get(llmw_parse_content(reader->response, &document, frame->data),
+                                   "bytes|chunk.bytes");
   if (bytes) {
     llmw_buffer_recycle(&reader->unwrapped);
     llmw_base64_decode(&reader->unwrapped, llmw_json_text(bytes));
@@ -250,8 +251,9 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   if (reader->module == &llmw_relay &&
       !llmw_sequence_accepts(&reader->sequence, frame, &reader->response->failure))
     return;
-  if (llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS &&
-      llmw_text_is(frame->name, "chunk"))
+  if (llmw_reads_providers &&
+      (reader->framer.framing == LLMW_FRAMING_AWS ? llmw_text_is(frame->name, "chunk")
+                                                  : llmw_text_is(frame->data, "{\"chunk\":*")))
     unwrap(reader, frame);
   if (!frame->data.len || frame->data.data[0] != '{') {
     frame->data = llmw_text_trim(frame->data);
