@@ -210,7 +210,7 @@ void llmw_end_turn(llmw_response *response) {
   struct llmw_response *edited = llmw_edit(response);
   if (llmw_reads_providers) fail_by_finish_reason(first);
   for (llmw_candidate *each = first; each; each = each->next) close_parts(each);
-  if (response->needs_answer && !response->has_started)
+  if (llmw_reads_providers && response->needs_answer && !response->has_started)
     llmw_failure_set(&edited->failure, LLMW_ERROR_TRUNCATED,
                      "The body ended with nothing answered.");
   edited->queue.has_new_usage = false; /* The last chunk has it. */

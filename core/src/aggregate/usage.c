@@ -94,7 +94,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   merge(normal.counts, counts, layout->is_normalized);
   if (!llmw_is_same_usage(&normal, &response->reported_usage))
     llmw_edit(response)->reported_usage = normal;
-  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+  for (int i = 0; llmw_reads_providers && i < LLMW_COUNT_KINDS; i++) {
     if (response->extra_counts[i] > 0)
       normal.counts[i] = sum(normal.counts[i], response->extra_counts[i]);
   }

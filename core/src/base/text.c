@@ -55,7 +55,7 @@ bool llmw_text_is_like(llmw_string text, const char *words) {
   return matches(text, words, ANY_CASE);
 }
 
-size_t llmw_text_find_like(llmw_string text, const char *words) {
+LLMW_OUT_OF_LINE size_t llmw_text_find_like(llmw_string text, const char *words) {
   for (size_t at = 0; at < text.len; at++) {
     if (matches(llmw_text_from(text, at), words, ANY_CASE | ANY_ENDING)) return at;
   }
