@@ -49,21 +49,24 @@ static bool matches(llmw_string text, const char *words, unsigned leeway) {
   }
 }
 
-bool llmw_text_is(llmw_string text, const char *words) { return matches(text, words, 0); }
-
-bool llmw_text_is_like(llmw_string text, const char *words) {
-  return matches(text, words, ANY_CASE);
+LLMW_OUT_OF_LINE bool llmw_text_is(llmw_string text, const char *words) {
+  return matches(text, words, 0);
 }
 
-LLMW_OUT_OF_LINE size_t llmw_text_find_like(llmw_string text, const char *words) {
-  for (size_t at = 0; at < text.len; at++) {
-    if (matches(llmw_text_from(text, at), words, ANY_CASE | ANY_ENDING)) return at;
-  }
-  return LLMW_NOT_FOUND;
+LLMW_OUT_OF_LINE static bool matches_in_any_case(llmw_string text, const char *words,
+                                                 unsigned leeway) {
+  return matches(text, words, ANY_CASE | leeway);
+}
+
+bool llmw_text_is_like(llmw_string text, const char *words) {
+  return matches_in_any_case(text, words, 0);
 }
 
 bool llmw_text_contains(llmw_string text, const char *words) {
-  return llmw_text_find_like(text, words) != LLMW_NOT_FOUND;
+  for (size_t at = 0; at < text.len; at++) {
+    if (matches_in_any_case(llmw_text_from(text, at), words, ANY_ENDING)) return true;
+  }
+  return false;
 }
 
 size_t llmw_text_find(llmw_string text, llmw_string needle) {
@@ -73,7 +76,7 @@ size_t llmw_text_find(llmw_string text, llmw_string needle) {
   return LLMW_NOT_FOUND;
 }
 
-int64_t llmw_text_number(llmw_string text, int64_t scale) {
+LLMW_OUT_OF_LINE int64_t llmw_text_number(llmw_string text, int64_t scale) {
   if (!text.len || !llmw_is_digit(text.data[0])) return -1;
   int64_t value = 0;
   size_t at = 0;

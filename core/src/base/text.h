@@ -39,9 +39,6 @@ bool llmw_text_equal_but_for_space(llmw_string a, llmw_string b);
 bool llmw_text_is_like(llmw_string text, const char *words);
 bool llmw_text_contains(llmw_string text, const char *words);
 
-/* The offset at which llmw_text_contains finds a word, else LLMW_NOT_FOUND. */
-size_t llmw_text_find_like(llmw_string text, const char *words);
-
 /* The offset of `needle`, else LLMW_NOT_FOUND. */
 size_t llmw_text_find(llmw_string text, llmw_string needle);
 

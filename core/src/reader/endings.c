@@ -91,7 +91,8 @@ static bool is_foreign(const llmw_reader *reader) {
   if (llmw_has_many_turns(reader))
     return reader->saw_foreign_event && !reader->previous && !reader->response->has_started;
   return !reader->module && (reader->saw_foreign_event || reader->framer.saw_prose ||
-                             reader->framer.framing == LLMW_FRAMING_FOREIGN);
+                             reader->framer.framing == LLMW_FRAMING_FOREIGN ||
+                             (!llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS));
 }
 
 /* What follows [DONE] is not waited for, so whether it has come must not matter. */

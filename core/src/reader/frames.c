@@ -124,25 +124,33 @@ static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_jso
   }
 }
 
-/* To skip a line that holds an event could reverse the answer. */
-static void check_skipped_text(llmw_reader *reader, llmw_string text) {
-  size_t at = llmw_text_find_like(text, "{\"|{ \"");
-  if (at == LLMW_NOT_FOUND || reader->is_error_body) return;
-  llmw_extent extent = {0};
-  llmw_extent_advance(&extent, llmw_text_from(text, at));
-  llmw_document document = {0};
-  llmw_event event = {
-      llmw_parse_content(reader->response, &document, (llmw_string){text.data + at, extent.len})};
+/* A comment or an unknown field may hold anything but a sure event. After `data:`, an error counts
+ * too, and so does the mere start of a value. */
+static bool is_lost_event(llmw_reader *reader, llmw_json *json, llmw_string before) {
+  llmw_event event = {json};
   llmw_dialect found;
-  llmw_match match =
-      llmw_reads_providers ? llmw_detect(&event, &found) : llmw_relay.recognise(&event);
-  /* A comment or an unknown field may hold anything but a sure event. */
-  bool is_data = llmw_text_contains((llmw_string){text.data, at}, "data:");
+  const llmw_dialect_module *module = llmw_reads_providers ? reader->module : &llmw_relay;
+  return (module ? module->recognise(&event) : llmw_detect(&event, &found)) == LLMW_MATCH_CERTAIN ||
+         ((!json || is_error_event(json)) && llmw_text_contains(before, "data:"));
+}
+
+/* To skip a line that holds an event could reverse the answer. A log's prefix may hold JSON too. */
+static void check_skipped_text(llmw_reader *reader, llmw_string text) {
   llmw_failure *failure = &reader->response->failure;
-  if ((match == LLMW_MATCH_CERTAIN || (is_data && (match || is_error_event(event.json)))) &&
-      llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "Something stands before an event: ")) {
-    failure->is_raw = true;
-    llmw_quote_bytes(&failure->message, (llmw_string){text.data, at});
+  const char *end = text.data + text.len;
+  llmw_document document = {0};
+  for (const char *from = text.data, *at;
+       !reader->is_error_body && (at = llmw_scan_for(from, end, '{', '{')) < end;) {
+    llmw_extent extent = {0};
+    llmw_extent_advance(&extent, llmw_text_between(at, end));
+    llmw_json *json =
+        llmw_parse_content(reader->response, &document, (llmw_string){at, extent.len});
+    if (is_lost_event(reader, json, llmw_text_between(from, at)) &&
+        llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "Something stands before an event: ")) {
+      failure->is_raw = true;
+      llmw_quote_bytes(&failure->message, llmw_text_between(text.data, at));
+    }
+    from = at + extent.len;
   }
   llmw_document_free(&document);
 }
