@@ -9,7 +9,8 @@
 enum {
   LONGEST_PROSE = 2048,
   LAST_STATUS = 599,
-  HOUR_MS = 60 * 60 * 1000,
+  MINUTE_MS = 60 * 1000,
+  HOUR_MS = 60 * MINUTE_MS,
   DEEPEST_WRAPPING = 3,
   DEEPEST_JSON = 32
 };
@@ -29,12 +30,11 @@ static const rule specific_codes[] = {
     {LLMW_ERROR_CONTEXT_LENGTH, "context_length*|context_window*|model_context_window*|"
                                 "too_many_prompt_tokens|too_many_tokens|exceed_context_size*|1261"},
     {LLMW_ERROR_CONTENT_FILTER,
-     "content_filter*|responsibleaipolicy*|moderation_blocked|data_inspection_failed|1301"},
-    {LLMW_ERROR_QUOTA, "insufficient_quota|insufficient_balance|insufficient_credit*|billing_*|"
-                       "credit_balance*|exceeded_current_quota*|usage_limit*|arrearage|"
-                       "servicequotaexceeded*|payment_required|insufficient_user_quota|1113|"
-                       "not_enough_balance|quota_exhausted|enforced_spend*|spend_limit*|budget_"
-                       "exceeded|usage_not_included|1304|1308|1309|1310"},
+     "content_filter*|content_policy*|moderation_blocked|data_inspection_failed|1301"},
+    {LLMW_ERROR_QUOTA,
+     "insufficient_quota|insufficient_balance|billing_*|exceeded_current_quota*|usage_limit*|"
+     "arrearage|servicequotaexceeded*|payment_required|insufficient_user_quota|not_enough_balance|"
+     "quota_exhausted|usage_not_included|1113|1304|1308|1309|1310"},
     {LLMW_ERROR_RATE_LIMIT,
      "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
     {LLMW_ERROR_OVERLOADED,
@@ -44,42 +44,46 @@ static const rule specific_codes[] = {
     {LLMW_ERROR_SERVER, "modelerror*|modelstreamerror*"},
 };
 
+/* Providers coin new codes for these two kinds, so a word anywhere in the code is enough. */
+static const char quota_words[] = "credit|spend_|spending|budget_exceeded|daily";
+static const char policy_words[] = "policy";
+
 /* Inside a stream these stand in for a status of 400. */
 static const char bad_request_codes[] =
     "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large|image_*|"
     "empty_image*|failed_to_download*|unsupported*|data_residency*";
 
+static const char allowance_phrases[] =
+    "per day|per-day|per week|per month|/ month|per 24|daily limit|daily quota|daily usage|"
+    "daily token|daily request|daily free|weekly limit|weekly quota|monthly limit|monthly quota|"
+    "monthly usage|weekly usage|usage limit|spending limit|spend limit|spending cap|credit limit|"
+    "key limit exceeded|available credits|any credits|no credits|enough credits|out of credits|"
+    "credits are depleted|credits exhausted|credit balance|insufficient credit|"
+    "insufficient balance|insufficient fund|insufficient quota|balance is insufficient|"
+    "budget has been exceeded";
+
 /* The first that is mentioned counts. */
 static const rule phrases[] = {
+    {LLMW_ERROR_RATE_LIMIT, allowance_phrases}, /* refine_limit says whether it lasts. */
     {LLMW_ERROR_RATE_LIMIT, "rate limit|per minute|too many requests|resource_exhausted"},
     {LLMW_ERROR_CONTEXT_LENGTH,
      "context length|context window|context size|context limit|context_length|prompt is too long|"
      "prompt too long|input is too long|input too long|too many input tokens|too many tokens|"
-     "maximum prompt length|input token count|input tokens exceed|reduce the length of the "
-     "messages|range of input "
-     "length|maximum allowed input length|maximum model length|exceeded model token limit|prompt "
-     "token count|`inputs` tokens + `max_new_tokens`|exceeds max length|too large for model|"
-     "must have less than|contextwindowexceeded|exceed max message tokens|maximum allowed "
-     "length|more than max tokens|token limit exceeded|maximum sequence length|prompt "
-     "exceeds|max_model_len|conversation is too long"},
+     "maximum prompt length|input token count|input tokens exceed|range of input length|"
+     "reduce the length of the messages|maximum allowed input length|maximum model length|"
+     "exceeded model token limit|prompt token count|`inputs` tokens + `max_new_tokens`|"
+     "exceeds max length|too large for model|must have less than|contextwindowexceeded|"
+     "exceed max message tokens|maximum allowed length|more than max tokens|token limit exceeded|"
+     "maximum sequence length|prompt exceeds|max_model_len|conversation is too long"},
     {LLMW_ERROR_AUTHENTICATION,
      "incorrect api key|invalid api key|api key not valid|api key expired"},
-    {LLMW_ERROR_QUOTA, "credit balance|insufficient balance|insufficient credits|usage limits|"
-                       "exceeded your current quota"},
-    {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy|"
-                                "violating our usage policy|content exists risk"},
-    {LLMW_ERROR_INVALID_REQUEST, "jinja|chat template|roles must alternate|templateerror"},
+    {LLMW_ERROR_QUOTA, "exceeded your current quota"},
+    {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy|contentpolicy|"
+                                "violating our usage policy|content exists risk|was flagged"},
+    {LLMW_ERROR_INVALID_REQUEST,
+     "jinja|chat template|roles must alternate|templateerror|raise_exception"},
     {LLMW_ERROR_OVERLOADED, "overloaded"},
 };
-
-static const char allowance_phrases[] =
-    "per day|per-day|per week|per month|daily limit|daily quota|daily usage|daily token|daily "
-    "request|"
-    "daily free|weekly limit|weekly usage|weekly quota|monthly limit|monthly usage|monthly quota|"
-    "usage limit|spending limit|spend limit|spending cap|credit limit|key limit exceeded|"
-    "available credits|any credits|enough credits|out of credits|credits are depleted|credits "
-    "exhausted|"
-    "insufficient credit|credit balance|insufficient balance|budget has been exceeded";
 
 static llmw_error_kind kind_of_status(int64_t status) {
   switch (status) {
@@ -118,6 +122,7 @@ typedef struct error_codes {
   llmw_string code; /* The one that gave `kind`, else the first. */
   int64_t status;
   bool is_bad_request;
+  bool is_policy;
   bool is_daily;    /* A quota that lasts all day is used up. */
   int64_t delay_ms; /* From a member of the error. */
 } error_codes;
@@ -129,16 +134,14 @@ static void add_code(error_codes *found, llmw_string code) {
     return;
   }
   if (!code.len || found->kind || llmw_text_is(code, "error")) return;
-  if (!found->code.len) found->code = code;
-  if (llmw_text_is_like(code, bad_request_codes)) found->is_bad_request = true;
-  for (size_t i = 0; i < LLMW_COUNT(specific_codes) && !found->kind; i++) {
-    if (!llmw_text_is_like(code, specific_codes[i].words)) continue;
-    found->kind = specific_codes[i].kind;
-    found->code = code;
+  found->is_bad_request |= llmw_text_is_like(code, bad_request_codes);
+  bool is_policy = llmw_text_contains(code, policy_words);
+  found->is_policy |= is_policy;
+  if (llmw_text_contains(code, quota_words)) found->kind = LLMW_ERROR_QUOTA;
+  for (size_t i = 0; i < LLMW_COUNT(specific_codes); i++) {
+    if (llmw_text_is_like(code, specific_codes[i].words)) found->kind = specific_codes[i].kind;
   }
-  if (found->kind || !llmw_text_contains(code, "_policy")) return;
-  found->kind = LLMW_ERROR_CONTENT_FILTER;
-  found->code = code;
+  if (found->kind || is_policy || !found->code.len) found->code = code;
 }
 
 static void add_code_at(error_codes *found, llmw_json *object, const char *path) {
@@ -174,44 +177,50 @@ static llmw_json *message_of(llmw_json *body, llmw_json *error) {
   return message ? message : error;
 }
 
-/* As in "Please try again in 11.054s." */
+/* As in "Please try again in about 11.054s." */
 static int64_t delay_in_prose(llmw_string prose) {
-  size_t at = llmw_text_find_like(
-      prose, "again in|again after|retry in|retry after|resets in|reset in|reset after|wait ");
-  if (at == LLMW_NOT_FOUND) return -1;
+  const char *leads = "again in*|again after*|retry in*|retry after*|retry-after*|resets in*|"
+                      "reset in*|reset after*|available in*|wait *";
   const size_t longest_lead = sizeof "again after about";
-  for (size_t last = at + longest_lead;
-       at < last && at < prose.len && !llmw_is_digit(prose.data[at]);)
-    at++;
-  return llmw_read_duration(llmw_text_from(prose, at), 0);
+  int64_t delay_ms = -1;
+  for (size_t at = 0, reach = 0; at < prose.len && delay_ms < 0; at++) {
+    llmw_string rest = llmw_text_from(prose, at);
+    if (llmw_text_is_like(rest, leads)) reach = at + longest_lead;
+    if (at < reach) delay_ms = llmw_read_duration(rest, 0);
+  }
+  return delay_ms;
 }
 
 static llmw_error_kind decide(const error_codes *found, llmw_string prose) {
   if (found->kind) return found->kind;
   int64_t status = found->status < 0 && found->is_bad_request ? 400 : found->status;
-  llmw_error_kind by_prose = kind_of_prose(prose);
+  llmw_error_kind by_prose = llmw_reads_providers ? kind_of_prose(prose) : LLMW_ERROR_NONE;
   /* Some servers use 413 and 422 where others use 400. */
   bool is_overflow = by_prose == LLMW_ERROR_CONTEXT_LENGTH && (status == 413 || status == 422);
   bool is_vague = status < 0 || status == 400 || status == 500;
+  /* A limit, a route or an account has policies too. */
+  if (found->is_policy && (is_vague || status == 403)) return LLMW_ERROR_CONTENT_FILTER;
   return by_prose && (is_vague || is_overflow) ? by_prose : kind_of_status(status);
 }
 
 /* Tells a limit that passes soon from one that does not, and finds how long it lasts. */
 static void refine_limit(llmw_failure *failure, const error_codes *found, llmw_string prose) {
-  int64_t own_delay_ms = found->delay_ms < 0 ? delay_in_prose(prose) : found->delay_ms;
   bool is_rate_limit = failure->kind == LLMW_ERROR_RATE_LIMIT;
-  bool is_allowance = llmw_text_contains(prose, allowance_phrases) &&
-                      !llmw_text_contains(prose, "per min|per-min|per sec");
-  if (is_rate_limit ? is_allowance || found->is_daily || own_delay_ms >= HOUR_MS
+  int64_t prose_ms = delay_in_prose(prose);
+  int64_t delay_ms = found->delay_ms;
+  if (delay_ms < 0 && is_rate_limit) delay_ms = llmw_empty_bucket_delay_ms(failure);
+  if (delay_ms < 0) delay_ms = prose_ms;
+  if (llmw_failure_retry_after_ms(failure) < 0) failure->delay_ms = delay_ms;
+  bool is_brief = (uint64_t)prose_ms < MINUTE_MS ||
+                  llmw_text_contains(prose, "per min|per-min|per sec|concurren");
+  bool is_allowance = !is_brief && llmw_text_contains(prose, allowance_phrases);
+  if (is_rate_limit ? is_allowance || found->is_daily || (!is_brief && delay_ms >= HOUR_MS)
                     : is_allowance && failure->kind == LLMW_ERROR_PERMISSION) {
     failure->kind = LLMW_ERROR_QUOTA;
   }
   /* The request alone is larger than the limit. */
-  if (is_rate_limit && llmw_text_is_like(prose, "request too large*"))
+  if (is_rate_limit && llmw_text_contains(prose, "request too large|used 0,|limit: 0,"))
     failure->advice = LLMW_RETRY_NO;
-  if (llmw_failure_retry_after_ms(failure) >= 0) return;
-  if (is_rate_limit && found->delay_ms < 0) failure->delay_ms = llmw_empty_bucket_delay_ms(failure);
-  if (failure->delay_ms < 0) failure->delay_ms = own_delay_ms;
 }
 
 static void conclude(llmw_failure *failure, const error_codes *found) {
@@ -219,7 +228,7 @@ static void conclude(llmw_failure *failure, const error_codes *found) {
     llmw_buffer_add_literal(&failure->message, "The provider reported an error without a message.");
   llmw_string prose = llmw_buffer_text(&failure->message);
   if (prose.len > LONGEST_PROSE) prose.len = LONGEST_PROSE;
-  failure->kind = decide(found, llmw_reads_providers ? prose : LLMW_NO_TEXT);
+  failure->kind = decide(found, prose);
   if (llmw_reads_providers) refine_limit(failure, found, prose);
   if (failure->status < 0) failure->status = found->status;
   if (!failure->provider_code.len) llmw_utf8_add(&failure->provider_code, found->code);
@@ -245,7 +254,10 @@ static void read_error(llmw_failure *failure, error_codes found, llmw_json *body
   error_codes outer = found;
   if (depth) found = (error_codes){.status = -1, .delay_ms = found.delay_ms};
   add_codes(&found, llmw_json_is(error, LLMW_JSON_OBJECT) ? error : body);
-  if (found.status < 0) found.status = outer.status;
+  /* A gateway answers 5xx whatever the provider has said. */
+  if (found.status < 0 && !(found.is_bad_request && outer.status >= 500))
+    found.status = outer.status;
+  found.is_bad_request |= outer.is_bad_request;
   if (found.status < 0 && llmw_json_count(body, "status") > 0) add_code_at(&found, body, "status");
   if (!found.kind && outer.kind) found = outer;
   if (!failure->request_id.len) {

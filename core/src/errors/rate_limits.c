@@ -74,7 +74,8 @@ int64_t llmw_empty_bucket_delay_ms(const llmw_failure *failure) {
   int64_t longest = -1;
   for (size_t i = 0; i < LLMW_ITEM_COUNT(bucket, failure->rate_limits); i++) {
     const bucket *limit = &LLMW_ITEMS(bucket, failure->rate_limits)[i];
-    if (!limit->fields[REMAINING] && reset_ms(failure, limit) > longest)
+    /* A reset with no count beside it is given because the bucket is empty. */
+    if (limit->fields[REMAINING] <= 0 && reset_ms(failure, limit) > longest)
       longest = reset_ms(failure, limit);
   }
   return longest;
