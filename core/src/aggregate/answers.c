@@ -6,8 +6,7 @@ void llmw_report_second_answer(llmw_response *response) {
   /* If the first was cut, the same request can still succeed. */
   llmw_failure_set(&llmw_edit(response)->failure,
                    response->first.finish_reason.len ? LLMW_ERROR_MALFORMED : LLMW_ERROR_TRUNCATED,
-                   "A second answer began in the body, as when a proxy retries or a file holds "
-                   "several. Two are never joined.");
+                   "A second answer began in the body, as when a proxy retries.");
 }
 
 bool llmw_is_other_id(llmw_response *response, llmw_json *id) {
@@ -16,14 +15,22 @@ bool llmw_is_other_id(llmw_response *response, llmw_json *id) {
 }
 
 bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start) {
+  bool is_steady = response->ids == LLMW_IDS_STEADY;
   /* An id that is not looked at can change without stopping a replay. */
   if (!id || !response->metadata.id.len || response->ids == LLMW_IDS_VARY ||
-      (response->ids == LLMW_IDS_STEADY && start == LLMW_NO_START))
+      (is_steady && start < LLMW_POSSIBLE_START))
     return true;
-  bool is_other = llmw_is_other_id(response, id);
-  if (is_other && (response->ids == LLMW_IDS_STEADY || start == LLMW_LIKELY_START))
-    llmw_report_second_answer(response);
-  if (!response->ids) llmw_edit(response)->ids = is_other ? LLMW_IDS_VARY : LLMW_IDS_STEADY;
+  if (llmw_is_other_id(response, id)) {
+    uint64_t hash = llmw_text_hash(1, llmw_json_text(id));
+    if (is_steady || start == LLMW_LIKELY_START || hash == response->second_id)
+      llmw_report_second_answer(response);
+    /* After one event, only the next can tell a second answer from ids that all differ. */
+    bool is_suspect = start && response->has_started && !response->second_id;
+    llmw_edit(response)->second_id = hash;
+    if (!is_suspect && !is_steady) llmw_edit(response)->ids = LLMW_IDS_VARY;
+  } else if (!is_steady) {
+    llmw_edit(response)->ids = LLMW_IDS_STEADY;
+  }
   return !response->failure.kind;
 }
 

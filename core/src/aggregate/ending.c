@@ -29,12 +29,13 @@ static const finish_rule finish_rules[] = {
      "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
      "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
-    {"schema_enforcement_failed", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
+    {"schema_enforcement_failed|malformed_tool_use", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
 
 /* A reason that no other rule names, and that holds one of these, says that the server gave up. */
-static const char failure_words[] = "error|fail|abort|timeout|timed_out|overload|insufficient";
+static const char failure_words[] =
+    "error|fail|abort|timeout|timed|exception|disconnect|overload|insufficient";
 
 static const finish_rule *rule_for(llmw_candidate *candidate) {
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);

@@ -75,7 +75,8 @@ void *llmw_part_state_mut(llmw_part *part);
 /* How much an event looks like the first of an answer, its id aside. */
 typedef enum llmw_start {
   LLMW_NO_START,
-  LLMW_POSSIBLE_START, /* It is one if the id had been steady until it. */
+  LLMW_UNLIKELY_START, /* It is one if it is the second event, and the third has its id. */
+  LLMW_POSSIBLE_START, /* Also if the id had been steady until it. */
   LLMW_LIKELY_START    /* It is one unless the id has varied before. */
 } llmw_start;
 

@@ -244,6 +244,7 @@ struct llmw_response {
   llmw_view usage_shown;
 
   llmw_ids ids;
+  uint64_t second_id;          /* A hash of the id that followed the first. */
   llmw_buffer deferred_events; /* Of parallel responses: JSON objects, one after another. */
   size_t deferred_answers;
 

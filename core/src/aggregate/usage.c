@@ -46,6 +46,11 @@ static void merge(int64_t *known, const int64_t *counts, bool is_normalized) {
     /* Servers write 0 for "not given". */
     if (counts[i] > 0 || (!counts[i] && (is_normalized || known[i] < 0))) known[i] = counts[i];
   }
+  /* Such a report's total does not fit the counts that are kept, so it is worked out afresh. */
+  if (llmw_reads_providers && !is_normalized &&
+      !(counts[LLMW_COUNT_INPUT] && counts[LLMW_COUNT_TOTAL]) &&
+      known[LLMW_COUNT_TOTAL] < known[LLMW_COUNT_INPUT] + known[LLMW_COUNT_OUTPUT])
+    known[LLMW_COUNT_TOTAL] = -1;
 }
 
 /* The cap keeps sums exact in JavaScript. */

@@ -41,11 +41,12 @@ static void read_citation(llmw_part *part, llmw_json *citation) {
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool is_whole) {
+  llmw_json *input = llmw_json_get(block, "input");
   llmw_part *part =
       llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "id"),
-                                                       .name = llmw_json_get(block, "name")});
+                                                       .name = llmw_json_get(block, "name"),
+                                                       .arguments = input});
   llmw_keep_fields(part, block, "type|id|name|input", NULL);
-  llmw_json *input = llmw_json_get(block, "input");
   if (is_whole) {
     llmw_append(part, input);
   } else if (llmw_json_has_children(input)) {

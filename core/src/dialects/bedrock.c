@@ -127,7 +127,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
     llmw_label_part(begin_block(candidate, variant_of(llmw_json_get(event, "start"))), label);
   } else if (llmw_text_is(name, "contentBlockStop")) {
     llmw_close_part(llmw_find_part(candidate, label));
-  } else if (llmw_text_is(name, "messageStart")) {
+  } else if (llmw_text_is(name, "messageStart") ||
+             (llmw_has_started(response) && llmw_json_get(event, "output"))) {
     llmw_report_second_answer(response);
   } else if (is_exception(name)) {
     llmw_report_exception(response, name, event);

@@ -47,10 +47,11 @@ static void read_content(llmw_candidate *candidate, int64_t index, llmw_json *co
 }
 
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *call) {
-  llmw_part *part = llmw_begin_call(
-      candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
-                                       .name = llmw_json_get(call, "function.name")});
-  llmw_append(part, llmw_json_get(call, "function.arguments"));
+  llmw_call_fragment fragment = {.id = llmw_json_get(call, "id"),
+                                 .name = llmw_json_get(call, "function.name"),
+                                 .arguments = llmw_json_get(call, "function.arguments")};
+  llmw_part *part = llmw_begin_call(candidate, &fragment);
+  llmw_append(part, fragment.arguments);
   return part;
 }
 

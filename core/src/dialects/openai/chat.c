@@ -143,20 +143,24 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
 }
 
 /* Groq changes the id in mid-answer and Perplexity at the end, and some servers give the role in
- * every delta. So only a new id with a role that stands out starts an answer. */
+ * every delta. So a new id alone starts no answer; it takes a role that stands out. */
 static llmw_start start_of(llmw_response *response, llmw_json *event) {
   llmw_candidate *first = llmw_first_candidate(response);
   llmw_json *choice = llmw_json_first(llmw_json_get(event, "choices"), LLMW_JSON_ARRAY);
   llmw_json *delta = llmw_json_get(choice, "delta");
+  bool has_finished = llmw_finish_reason_of(first).len;
+  if (llmw_json_count(choice, "index") > 0) return LLMW_NO_START;
+  /* A proxy may retry without streaming. */
+  if (!delta)
+    return llmw_json_get(choice, "message") && !has_finished ? LLMW_LIKELY_START : LLMW_NO_START;
   if (!llmw_json_get(delta, "role")) {
-    if (delta && !chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
+    if (!chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
     return LLMW_NO_START;
   }
   if (llmw_json_get(choice, "finish_reason") || llmw_json_get(event, "usage")) return LLMW_NO_START;
-  if (!llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls"))
-    return LLMW_LIKELY_START;
-  bool stands_out = chat_state_of(first)->omits_role || llmw_finish_reason_of(first).len;
-  return stands_out ? LLMW_POSSIBLE_START : LLMW_NO_START;
+  bool stands_out = chat_state_of(first)->omits_role || has_finished ||
+                    !llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls");
+  return stands_out ? LLMW_POSSIBLE_START : LLMW_UNLIKELY_START;
 }
 
 static void read(llmw_response *response, const llmw_event *wire) {

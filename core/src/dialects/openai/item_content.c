@@ -150,9 +150,9 @@ static void finish_call(llmw_part *head, llmw_json *item) {
   llmw_call_fragment call = call_of(item, &name);
   llmw_name_call(head, &call);
   llmw_fill(head, call.arguments);
-  if (llmw_json_matches(item, "status", "incomplete")) llmw_finalize_call(head, false);
+  if (llmw_json_matches(item, "status", "incomplete|failed")) llmw_finalize_call(head, false);
   /* Built-in tools and some gateways say this of a call in a response that is completed. */
-  if (llmw_json_matches(item, "status", "in_progress|queued")) {
+  if (llmw_is_open(head) && llmw_json_matches(item, "status", "in_progress|queued")) {
     llmw_doubt_call(head);
   } else {
     llmw_close_part(head);
@@ -171,8 +171,8 @@ void llmw_finish_item(llmw_part *head, llmw_json *item) {
   if (llmw_is_open(head)) keep_fields(head, item);
   if (llmw_kind_of(head) < LLMW_PART_CALL) {
     finish_prose(head, item);
-  } else if (!llmw_is_open(head)) {
-    return;
+  } else if (!llmw_is_open(head) && llmw_kind_of(head) != LLMW_PART_CALL) {
+    return; /* A closed call can still be withdrawn. */
   } else if (llmw_kind_of(head) == LLMW_PART_CALL) {
     finish_call(head, item);
   } else if (llmw_kind_of(head) == LLMW_PART_MEDIA) {

@@ -4,8 +4,10 @@
 
 typedef struct realtime_state {
   uint64_t transcribed_item; /* A hash of the latest item whose transcript came in pieces. */
-  size_t transcribed_len;    /* Of those pieces. */
   const char *audio_type;
+  uint32_t transcribed_len; /* Of that item's pieces. */
+  bool has_responded;
+  bool saw_unknown_text;
 } realtime_state;
 
 LLMW_DEFINE_STATE(realtime_state, session)
@@ -46,7 +48,7 @@ static void read_input_transcript(llmw_response *response, llmw_json *event) {
   llmw_json *piece = llmw_json_get(event, "delta");
   if (piece) {
     state->transcribed_item = item;
-    state->transcribed_len = known + llmw_json_text(piece).len;
+    state->transcribed_len = (uint32_t)(known + llmw_json_text(piece).len);
     llmw_append_input_transcript(response, llmw_json_text(piece));
   } else if (!llmw_json_matches(event, "status", "in_progress")) {
     fill_input_transcript(response, llmw_json_text_at(event, "transcript"), known);
@@ -81,6 +83,11 @@ static void read_error(llmw_response *response, llmw_json *event) {
 }
 
 static void conclude(llmw_response *response) {
+  realtime_state *state = realtime_state_mut(response);
+  state->has_responded |= llmw_has_started(response);
+  /* Sockets for transcription and translation also begin with `session.created`. */
+  if (state->saw_unknown_text && !state->has_responded)
+    llmw_report_malformed(response, "The body is no LLM response; it looks like other events.");
   bool has_failed = llmw_text_is(llmw_finish_reason_of(llmw_first_candidate(response)), "failed");
   if ((llmw_saw_terminal_event(response) && !has_failed) || llmw_is_interrupted(response)) return;
   llmw_document error = {0};
@@ -116,6 +123,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
     read_input_transcript(response, event);
   } else if (llmw_json_is_word(type, "error")) {
     read_error(response, event);
+  } else if (!recognise(wire) && llmw_json_get(event, "delta|text")) {
+    realtime_state_mut(response)->saw_unknown_text = true;
   }
 }
 

@@ -63,6 +63,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     if (llmw_json_is_word(type, "response.created")) llmw_report_second_answer(response);
     llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {
+    if (llmw_is_other_id(response, llmw_json_get(event, "id"))) llmw_report_second_answer(response);
     read_ending(response, event);
   }
 }
