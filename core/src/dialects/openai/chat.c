@@ -143,7 +143,8 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
 }
 
 /* Groq changes the id in mid-answer and Perplexity at the end, and some servers give the role in
- * every delta. So a new id alone starts no answer; it takes a role that stands out. */
+ * every delta. So a new id alone starts no answer; it takes a role that stands out, or content
+ * after the finish. */
 static llmw_start start_of(llmw_response *response, llmw_json *event) {
   llmw_candidate *first = llmw_first_candidate(response);
   llmw_json *choice = llmw_json_first(llmw_json_get(event, "choices"), LLMW_JSON_ARRAY);
@@ -153,13 +154,14 @@ static llmw_start start_of(llmw_response *response, llmw_json *event) {
   /* A proxy may retry without streaming. */
   if (!delta)
     return llmw_json_get(choice, "message") && !has_finished ? LLMW_LIKELY_START : LLMW_NO_START;
+  bool has_content = llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls");
+  if (has_finished && has_content) return LLMW_POSSIBLE_START;
   if (!llmw_json_get(delta, "role")) {
     if (!chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
     return LLMW_NO_START;
   }
   if (llmw_json_get(choice, "finish_reason") || llmw_json_get(event, "usage")) return LLMW_NO_START;
-  bool stands_out = chat_state_of(first)->omits_role || has_finished ||
-                    !llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls");
+  bool stands_out = chat_state_of(first)->omits_role || !has_content;
   return stands_out ? LLMW_POSSIBLE_START : LLMW_UNLIKELY_START;
 }
 
