@@ -95,12 +95,9 @@ export function messageOf(thrown: unknown): string {
 export function failWith(decoder: Decoder, thrown: unknown): void {
   const { error, name, message, $fault }: Thrown = Object(thrown);
   if (statusOf(thrown) || $fault || (typeof error === "object" && error && !(error instanceof Error))) {
-    decoder.failWithBody(
-      statusOf(thrown) ?? 0,
-      $fault ? String(name) : "",
-      error ? JSON.stringify({ error }) : String(message),
-      thrown,
-    );
+    // Of AWS's errors, only its exceptions have the provider's own message.
+    const body = error || $fault ? JSON.stringify({ error: error || message }) : String(message);
+    decoder.failWithBody(statusOf(thrown) ?? 0, $fault ? String(name) : "", body, thrown);
     return;
   }
   // An SDK throws what JSON.parse does.
