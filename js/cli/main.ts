@@ -1,20 +1,22 @@
 #!/usr/bin/env node
 import { once } from "node:events";
+import { fstatSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { parseArgs } from "node:util";
 import { type Dialect, type LlmResponse, type LlmStream, readStream } from "../index.js";
 import { DIALECTS } from "../model/types.js";
-import { openCapture } from "./capture.js";
+import { Capture } from "./capture.js";
 import { describeError, summarise } from "./report.js";
-import { defuse, defuseLine } from "./terminal.js";
+import { escapeAsOneLine, escapeControls } from "./terminal.js";
 
 const HELP = `Usage: llmweave [options] [FILE]
        curl -N ... | llmweave [options]
 
 Prints an LLM API's answer as it arrives, then its tool calls, finish and usage.
 It reads standard input if FILE is absent or "-", and understands curl -i.
+If the input holds several responses, it prints each.
 
-  --json           print the final response as JSON
+  --json           print each final response as JSON
   --chunks         print each chunk as a line of JSON
   --dialect NAME   instead of detecting it: ${DIALECTS.slice(0, 3).join(", ")},
                    ${DIALECTS.slice(3).join(", ")}
@@ -22,7 +24,7 @@ It reads standard input if FILE is absent or "-", and understands curl -i.
   --think-tags     treat text between <think> and </think> as thinking
   -h, --help       print this
 
-Exit status: 0 for an answer, 1 for an error in the response, 2 for wrong use.
+Exit status: 0 for an answer, 1 for an error in a response, 2 for wrong use.
 `;
 
 const enum Exit {
@@ -35,7 +37,7 @@ async function print(text: string): Promise<void> {
 }
 
 function complain(message: string, status: Exit): void {
-  process.stderr.write(`llmweave: ${defuseLine(message)}\n`);
+  process.stderr.write(`llmweave: ${escapeAsOneLine(message)}\n`);
   process.exitCode = status;
 }
 
@@ -45,14 +47,14 @@ function noteError(ending: LlmResponse): void {
 
 async function printChunks(stream: LlmStream): Promise<void> {
   for await (const chunk of stream) {
-    await print(`${defuse(JSON.stringify(chunk))}\n`);
+    await print(`${escapeControls(JSON.stringify(chunk))}\n`);
     noteError(chunk);
   }
 }
 
 async function printResponse(stream: LlmStream): Promise<void> {
   for await (const turn of stream.turns()) noteError(turn);
-  await print(`${defuse(JSON.stringify(await stream.final(), null, 2))}\n`);
+  await print(`${escapeControls(JSON.stringify(await stream.final(), null, 2))}\n`);
 }
 
 async function printAnswer(stream: LlmStream): Promise<void> {
@@ -65,7 +67,7 @@ async function printAnswer(stream: LlmStream): Promise<void> {
       const text = heldReturn + delta;
       heldReturn = text.endsWith("\r") ? "\r" : "";
       isLineOpen = !text.endsWith("\n");
-      await print(defuse(text.replace(/\r(?=\n|$)/g, "")));
+      await print(escapeControls(text.replace(/\r(?=\n|$)/g, "")));
     }
     if (chunk.partial) continue;
     await print(`${isLineOpen ? "\n" : ""}${summarise(stream.snapshot())}`);
@@ -99,17 +101,24 @@ async function main(): Promise<void> {
   }
 
   const input = file && file !== "-" ? (await open(file)).createReadStream() : process.stdin;
-  const { body, status, headers } = await openCapture(input);
-  const stream = readStream(body, {
-    dialect: values.dialect as Dialect | undefined,
-    status: values.status ? Number(values.status) : status,
-    headers,
-    thinkTags: values["think-tags"],
-    throwOnError: false,
-  });
-  if (values.chunks) await printChunks(stream);
-  else if (values.json) await printResponse(stream);
-  else await printAnswer(stream);
+  const capture = new Capture(input, (file && file !== "-" ? statSync(file) : fstatSync(0)).isFile());
+  let ending: LlmResponse | undefined;
+  do {
+    const { body, status, headers } = await capture.nextResponse();
+    const stream = readStream(body, {
+      dialect: values.dialect as Dialect | undefined,
+      status: values.status ? Number(values.status) : status,
+      headers,
+      thinkTags: values["think-tags"],
+      throwOnError: false,
+    });
+    if (values.chunks) await printChunks(stream);
+    else if (values.json) await printResponse(stream);
+    else await printAnswer(stream);
+    ending = await stream.final();
+    const advice = capture.adviceOn(ending);
+    if (advice) complain(advice, Exit.failedResponse);
+  } while (await capture.hasResponseAfter(ending));
   input.destroy();
 }
 

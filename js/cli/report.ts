@@ -1,5 +1,5 @@
 import type { LlmResponse, TokenUsage } from "../index.js";
-import { defuseLine } from "./terminal.js";
+import { escapeAsOneLine } from "./terminal.js";
 
 function describeUsage(usage: TokenUsage): string {
   const counts = {
@@ -25,7 +25,7 @@ export function summarise(response: LlmResponse): string {
     lines.push(`finish: ${finishKind}${providerFinishReason ? ` (${providerFinishReason})` : ""}`);
   if (response.interrupted) lines.push("interrupted");
   if (tokenUsage) lines.push(`usage: ${describeUsage(tokenUsage)}`);
-  return lines.map((line) => `${defuseLine(line)}\n`).join("");
+  return lines.map((line) => `${escapeAsOneLine(line)}\n`).join("");
 }
 
 export function describeError({ error }: LlmResponse): string {

@@ -2,11 +2,11 @@
 const CONTROLS = /(?![\t\n])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 
 /** Spells out the characters that could drive a terminal. In JSON the result is the same JSON. */
-export function defuse(text: string): string {
+export function escapeControls(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** As `defuse`, for a text that must not pass for several lines. */
-export function defuseLine(text: string): string {
-  return defuse(text.replace(/\s*\n\s*/g, " "));
+/** As `escapeControls`, for a text that must not pass for several lines. */
+export function escapeAsOneLine(text: string): string {
+  return escapeControls(text.replace(/\s+/g, (space) => (space.includes("\n") ? " " : space)));
 }

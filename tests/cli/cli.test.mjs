@@ -1,34 +1,15 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { aggregate, parseResponse } from "llmweave";
 import { fixture } from "../support/fixtures.mjs";
 import { assertMatches } from "../support/matches.mjs";
 import { stored } from "../support/reading.mjs";
 import { chat, lines, sse } from "../support/wire.mjs";
+import { run, start } from "./run.mjs";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const HELLO = { status: 0, stdout: "Hello\nfinish: STOP (stop)\n", stderr: "" };
-
-function start(args = []) {
-  const child = spawn(process.execPath, [CLI, ...args]);
-  child.stdin.on("error", () => {});
-  return child;
-}
-
-async function run(args, input = "") {
-  const child = start(args);
-  child.stdin.end(input);
-  const [stdout, stderr, [status]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "close"),
-  ]);
-  return { stdout, stderr, status };
-}
 
 describe("the command line", { concurrency: 4 }, () => {
   test("prints the answer, then calls, sources, finish and usage", async () => {

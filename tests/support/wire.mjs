@@ -48,3 +48,20 @@ export const live = {
 };
 
 export const overloaded = { type: "error", error: { type: "overloaded_error", message: "Overloaded" } };
+
+export const ollama = (content, more = {}) => ({ model: "m", message: { content }, done: false, ...more });
+
+export const cohere = {
+  text: (text) => ({ type: "content-delta", index: 0, delta: { message: { content: { text } } } }),
+};
+
+export const responses = {
+  body: (status, output = [], more = {}) => ({ id: "r1", object: "response", status, output, ...more }),
+  created: (id = "r1") => ({ type: "response.created", response: { id, object: "response" } }),
+  text: (delta, more = {}) => ({ type: "response.output_text.delta", output_index: 0, delta, ...more }),
+  end: (status = "completed", ...rest) => ({
+    type: `response.${status}`,
+    response: responses.body(status, ...rest),
+  }),
+  message: (text, more = {}) => ({ type: "message", content: [{ type: "output_text", text }], ...more }),
+};
