@@ -142,6 +142,7 @@ function nativeOptions({ dialect, status, thinkTags, limits = {} }) {
   const pairs = [
     [0, DIALECTS.indexOf(dialect) + 1],
     [1, status ?? 200],
+    [2, Date.now()],
     [3, Number(thinkTags ?? 0)],
     ...Object.entries(limits).map(([name, value]) => [5 + LIMITS.indexOf(name), value]),
   ];

@@ -93,7 +93,7 @@ const KINDS = {
       "RESOURCE_EXHAUSTED",
       "You exceeded your current quota, please check your plan and billing details.",
     ],
-    [413, "rate_limit_exceeded", "Request too large on tokens per minute (TPM)."],
+    [413, "rate_limit_exceeded", "Too many tokens per minute (TPM)."],
     [200, "rate_limit_error", "Slow down."],
     [200, 429, "Provider returned error"],
     [200, null, "Rate limit reached: too many tokens per minute."],

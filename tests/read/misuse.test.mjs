@@ -8,7 +8,7 @@ import { joined, parseAll, stored } from "../support/reading.mjs";
 import { chat, overloaded, sse } from "../support/wire.mjs";
 
 const ANSWER = chat.answer("a", "b");
-const refusal = (message) => ({ name: "TypeError", message });
+const refusal = (message) => ({ name: "TypeError", code: "ERR_LLMWEAVE", message });
 
 test("what is no source is refused by name", async () => {
   for (const [source, message] of [
@@ -57,6 +57,7 @@ test("bad options are refused before the source is touched", () => {
     [{ dialect: "openai" }, /openai-chat/],
     [{ status: "429" }, /status/],
     [{ retries: -1 }, /retries/],
+    [{ maxRetryDelayMs: "1h" }, /maxRetryDelayMs/],
     [{ idleTimeoutMs: Number.NaN }, /idleTimeoutMs/],
     [{ limits: { maxBytes: 1 } }, /maxEventBytes/],
     [{ limits: { maxParts: "1" } }, /maxParts/],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readStream } from "llmweave";
+import { encodeRequest, readStream } from "llmweave";
 import { activeTimers, channel, fakeTime, settle } from "../support/channel.mjs";
 import { checkChunks } from "../support/invariants.mjs";
 import { assertMatches } from "../support/matches.mjs";
@@ -102,6 +102,32 @@ test("a retry never comes before retryAfterMs", async (t) => {
   assert.equal(source.calls.length, 1);
   await pass(2002);
   assert.equal((await final).text, "Hi");
+});
+
+test("a delay past maxRetryDelayMs, an hour by default, is reported and not slept", async (t) => {
+  const pass = fakeTime(t);
+  for (const [seconds, maxRetryDelayMs, expected] of [
+    [3600, undefined, { text: "Hi" }],
+    [3601, undefined, { error: { kind: "rate_limit", retryAfterMs: 3_601_000 } }],
+    [3601, Infinity, { text: "Hi" }],
+    [2, 1000, { error: { retryAfterMs: 2000 } }],
+  ]) {
+    const source = scripted(refusal(429, { "retry-after": seconds }), answer);
+    const result = readAll(source, { retries: 1, maxRetryDelayMs });
+    await pass(seconds * 1200);
+    assertMatches((await result).final, expected);
+  }
+});
+
+test("our own TypeError in a source is misuse, and is not retried", async () => {
+  const encode = () => encodeRequest({ messages: [] }, { dialect: "anthropic" });
+  async function* iterator() {
+    yield encode();
+  }
+  for (const source of [scripted(encode), scripted(iterator)]) {
+    await assert.rejects(readAll(source, { retries: 2 }), { name: "TypeError", code: "ERR_LLMWEAVE" });
+    assert.equal(source.calls.length, 1);
+  }
 });
 
 test("the wait doubles, with jitter", async (t) => {

@@ -132,6 +132,14 @@ for (const [name, { open, body, start, failure }] of Object.entries(SDKS)) {
     assertMatches(early.final, { interrupted: true, error: null });
   });
 
+  test(`${name}: given the source's signal, cancel() closes the connection`, async (t) => {
+    const { url, response } = await serveStart(t, start);
+    const closed = response.then((opened) => once(opened, "close"));
+    const source = ({ signal }) => open(url, { signal });
+    assert.ok((await readUntilText(source, (stream) => setImmediate(() => stream.cancel()))).interrupted);
+    await closed;
+  });
+
   // Google's iterator has no way to be cancelled, and reports its timeout as an abort.
   if (name === "Google") continue;
 

@@ -18,7 +18,7 @@ import {
 } from "./support.mjs";
 import { UNRUNNABLE } from "./unrunnable.mjs";
 
-const FINISHES = { STOP: "stop", LENGTH: "length", CONTENT_FILTER: "content_filter", OTHER: "stop" };
+const FINISHES = { STOP: "stop", LENGTH: "length", CONTENT_FILTER: "content_filter", OTHER: "length" };
 
 function assertCompletion({ choices, usage, model }, final) {
   const calls = runnableCalls(final);

@@ -1,8 +1,11 @@
 // Bodies with one tool call, which no client may run.
+import { claude, responses } from "../support/wire.mjs";
 import { callEvent, chatEvent, sse } from "./support.mjs";
 
 const WHOLE = callEvent(0, "call_a", "delete_file", '{"path":"/tmp/a"}');
 const HALF = callEvent(0, "call_a", "delete_file", '{"path":"/tmp');
+const CLAUDE_CALL = [claude.open(0, { type: "tool_use", id: "a", name: "f" }), claude.input(0, '{"a":1}')];
+const CLAUDE_END = [claude.finish("end_turn"), claude.stop];
 
 export const UNRUNNABLE = {
   "arguments that are not JSON": sse(callEvent(0, "call_a", "f", "{path: 1}"), chatEvent({}, "tool_calls")),
@@ -17,6 +20,24 @@ export const UNRUNNABLE = {
     WHOLE,
     chatEvent({}, "tool_calls"),
     chatEvent({}, "schema_enforcement_failed"),
+  ),
+  "a call in a filtered turn": sse(WHOLE, chatEvent({}, "content_filter")),
+  "a call that the limit may have emptied": sse(callEvent(0, "call_a", "f", "{}"), chatEvent({}, "length")),
+  "a call that is closed as incomplete": sse(
+    ...CLAUDE_CALL,
+    { ...claude.close(0), incomplete: true },
+    ...CLAUDE_END,
+  ),
+  "a call before a fallback": sse(
+    ...CLAUDE_CALL,
+    claude.close(0),
+    claude.open(1, { type: "fallback" }),
+    ...CLAUDE_END,
+  ),
+  "a call that is still in progress": sse(
+    responses.body("in_progress", [
+      { type: "function_call", call_id: "a", name: "f", arguments: "{}", status: "in_progress" },
+    ]),
   ),
   "a call that the server cancels": [
     { toolCall: { functionCalls: [{ id: "call_a", name: "f", args: {} }] } },

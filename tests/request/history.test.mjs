@@ -185,10 +185,14 @@ const message = {
   ],
 };
 
+test("Responses: a refusal goes back in its message", () => {
+  assert.deepEqual(send("openai-responses", [fromItems(message)]).body.input[1], message);
+});
+
 test("Responses: output items go back as they came", () => {
   const items = [
     reasoning,
-    message,
+    { ...message, content: message.content.slice(0, 1) },
     { type: "web_search_call", id: "ws_1", status: "completed" },
     { type: "image_generation_call", id: "ig_1", status: "completed", result: "AAAA" },
     { type: "custom_tool_call", id: "ctc_1", call_id: "a", name: "f", input: "ls -l" },
