@@ -33,9 +33,8 @@ static void read_header(llmw_failure *failure, llmw_string name, llmw_string val
   } else if (llmw_text_is_like(name, "x-should-retry")) {
     if (llmw_text_is_like(value, "true")) failure->advice = LLMW_RETRY_YES;
     if (llmw_text_is_like(value, "false")) failure->advice = LLMW_RETRY_NO;
-  } else if (llmw_text_is_like(name, "x-request-id|request-id|x-amzn-requestid")) {
-    set_text(&failure->request_id, value);
-  } else if (llmw_text_is_like(name, "apim-request-id") && !failure->request_id.len) {
+  } else if (llmw_text_is_like(name, "x-request-id|request-id|x-amzn-requestid") ||
+             (llmw_text_is_like(name, "apim-request-id") && !failure->request_id.len)) {
     set_text(&failure->request_id, value);
   } else if (llmw_reads_providers &&
              llmw_text_is_like(name, "x-ratelimit-*|anthropic-ratelimit-*")) {

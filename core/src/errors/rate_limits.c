@@ -21,14 +21,14 @@ typedef struct bucket {
   int64_t fields[FIELDS];
 } bucket;
 
-/* `words` has no field's name in it. "input-tokens" becomes "inputTokens". */
-static void add_to_name(bucket *named, llmw_string words) {
+/* "input" and then "tokens" make "inputTokens". */
+static void add_to_name(bucket *named, llmw_string word) {
   size_t len = llmw_text_of(named->name).len;
-  for (size_t i = 0; i < words.len && len < LONGEST_NAME; i++) {
-    char c = (char)(words.data[i] | ' ');
-    if (c >= 'a' && c <= 'z')
-      named->name[len] = (char)(len && words.data[i - 1] == '-' ? c ^ ' ' : c);
-    len += named->name[len] != 0;
+  for (size_t i = 0; i < word.len && len < LONGEST_NAME; i++) {
+    char c = (char)(word.data[i] | ' ');
+    if (c < 'a' || c > 'z') continue;
+    named->name[len] = (char)(len && !i ? c ^ ' ' : c);
+    len++;
   }
 }
 

@@ -46,15 +46,30 @@ LLMW_OUT_OF_LINE static const char *skip_list(const char *at, const char *end, s
   return is_valid && at < end && *at == ']' ? at + 1 : NULL;
 }
 
-/* Makes `value`, an array's start, stand for all of it if it is logprobs. */
-static bool scan_logprobs(llmw_json *value, const char *end, size_t max_depth) {
+/* If `value` starts stored logprobs that may be too wide to parse, makes it stand for them all. */
+static bool scan_logprobs(const scanner *self, llmw_json *value, const char *end, size_t depth,
+                          size_t max_depth) {
   const char *at = value->private_source.data;
-  const char *list_end =
-      llmw_text_is(value[-1].private_text, "logprobs") ? skip_list(at, end, max_depth) : NULL;
+  if (*at != '[' || !self->is_stored_form || !depth || end - at <= LLMW_JSON_WIDEST ||
+      !llmw_text_is(value[-1].private_text, "logprobs"))
+    return false;
+  const char *list_end = skip_list(at, end, max_depth - depth);
   if (!list_end) return false;
   value->type = LLMW_JSON_OPAQUE;
   value->private_source = llmw_text_between(at, list_end);
   return true;
+}
+
+/* Puts the placeholder of `value` at `outline`, and returns where the next token starts. */
+static const char *outline_scalar(scanner *self, llmw_json *value, char *outline, const char *end) {
+  llmw_string source = value->private_source;
+  self->needs_decoding |= value->has_escapes | value->has_non_ascii;
+  const char *at = llmw_scan_space(source.data + source.len, end);
+  bool is_key = value->type == LLMW_JSON_STRING && at < end && *at == ':';
+  value->is_key = is_key;
+  memcpy(outline, is_key ? "\"\":" : "null", LONGEST_PLACEHOLDER);
+  self->outline.len += is_key ? 2 : 3;
+  return at + is_key;
 }
 
 static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth) {
@@ -79,8 +94,7 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
     llmw_json *value = llmw_buffer_extend(self->values, sizeof *value);
     if (!value) return LLMW_JSON_NO_MEMORY;
     *value = (llmw_json){.private_source = {at, 1}, .private_text = LLMW_NO_TEXT, .size = 1};
-    if (c == '[' && self->is_stored_form && depth && end - at > LLMW_JSON_WIDEST &&
-        scan_logprobs(value, end, max_depth - depth)) {
+    if (scan_logprobs(self, value, end, depth, max_depth)) {
       memcpy(outline, "null", LONGEST_PLACEHOLDER);
       self->outline.len += 3;
       at += value->private_source.len;
@@ -93,13 +107,7 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
       continue;
     }
     if (!llmw_json_scan_scalar(value, at, end)) return LLMW_JSON_INVALID;
-    self->needs_decoding |= value->has_escapes | value->has_non_ascii;
-    at = llmw_scan_space(at + value->private_source.len, end);
-    bool is_key = c == '"' && at < end && *at == ':';
-    value->is_key = is_key;
-    memcpy(outline, is_key ? "\"\":" : "null", LONGEST_PLACEHOLDER);
-    self->outline.len += is_key ? 2 : 3;
-    at += is_key;
+    at = outline_scalar(self, value, outline, end);
   }
   return LLMW_JSON_OK;
 }
