@@ -121,9 +121,9 @@ void llmw_merge_extra(llmw_candidate *candidate, const char *key, llmw_json *obj
       key ? llmw_extra_json(candidate, key) : llmw_buffer_text(&candidate->custom_metadata);
   llmw_buffer merged = {0};
   bool is_merged = false;
-  /* What is known counts again, which bounds the work of many merges. */
-  if (before.len && !replaces_all(before, llmw_json_source(object)) &&
-      llmw_count_content(response, before.len)) {
+  if (before.len && !replaces_all(before, llmw_json_source(object))) {
+    /* What is known counts again, which bounds the work of many merges. */
+    if (!llmw_count_content(response, before.len)) return;
     llmw_document known = {0};
     is_merged =
         write_merged(response, &merged, llmw_parse_content(response, &known, before), object);

@@ -66,8 +66,9 @@ static void read(llmw_response *response, const llmw_event *wire) {
                     llmw_json_member(event, LLMW_LITERAL("data")));
   if (!is_last) {
     llmw_json *metadata = llmw_json_get(event, "customMetadata");
-    llmw_pass_members(response, LLMW_CHUNK_METADATA, metadata, NULL);
+    /* In this order, a limit cannot let a chunk out that the response lacks. */
     llmw_merge_extra(llmw_first_candidate(response), NULL, metadata);
+    llmw_pass_members(response, LLMW_CHUNK_METADATA, metadata, NULL);
     return;
   }
   if (llmw_json_flag(event, "tokenUsage.incomplete")) llmw_mark_usage_incomplete(response);
