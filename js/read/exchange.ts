@@ -1,11 +1,11 @@
 import { startTimer, type Timer } from "../base/timer.js";
-import { check } from "../base/values.js";
+import { check, isMisuse } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 import { Decoder } from "../decode/decoder.js";
 import type { Input } from "../wasm/instance.js";
 import { CoalescingWindow, coalesce } from "./coalesce.js";
 import { type BodyEnding, Connection, isInput } from "./connection.js";
-import { failWith, headersOf, isAbort, isTimeout, statusOf } from "./failures.js";
+import { failWith, headersOf, isAbort, isTimeout, refusalBodyOf, statusOf } from "./failures.js";
 import type { Producer } from "./flow.js";
 import type { StreamOptions } from "./options.js";
 import { TWO_ANSWERS } from "./pieces.js";
@@ -189,16 +189,29 @@ export class Exchange implements Producer {
     return delayMs !== undefined;
   }
 
-  #end(ending: BodyEnding): void {
+  #end({ type, error }: BodyEnding): void {
     this.#window?.close();
     // What has been gathered is read first; the connection gives its ending again.
     if (this.#decoder?.needsInput === false) return;
-    if (ending.type === "misuse") throw ending.error;
-    if (ending.type === "failure" && isAbort(ending.error)) {
+    if (type === "misuse" || isMisuse(error)) throw error;
+    if (isAbort(error)) {
       this.stop();
     } else if (!this.#resume()) {
-      if (ending.type === "end") this.#openDecoder().end();
-      else failWith(this.#openDecoder(ending.error), ending.error);
+      if (type === "end") this.#openDecoder().end();
+      else this.#fail(error);
+    }
+  }
+
+  /** A refusal's body is read like any other, with the same limits and timeout. */
+  #fail(error: unknown): void {
+    const body = !this.#decoder && refusalBodyOf(error);
+    const decoder = this.#openDecoder(error);
+    if (body) {
+      decoder.cause = error;
+      this.#connection()?.close();
+      this.#attempt = { phase: "reading", connection: this.#connectionTo(body) };
+    } else {
+      failWith(decoder, error);
     }
   }
 

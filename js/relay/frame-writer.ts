@@ -52,6 +52,7 @@ const abandoned = /* @__PURE__ */ freeWhenAbandoned(free);
 /** Owns one `llmw_relay_writer`. No call may follow `close`. */
 export class FrameWriter {
   readonly #handle: Handle;
+  readonly #isRun: boolean;
   /** As the writer knows it. */
   #identity: Identity | undefined;
 
@@ -63,6 +64,7 @@ export class FrameWriter {
       throw new RangeError(NO_MEMORY);
     }
     if (isRun) instance.exports.relay_begin_run(writer);
+    this.#isRun = isRun;
     this.#handle = { instance, writer };
     abandoned?.register(this, this.#handle, this);
   }
@@ -122,7 +124,10 @@ export class FrameWriter {
   #addStored(record: ChunkRecord): Status {
     const { instance, writer } = this.#handle;
     this.#identity = record.identity;
-    instance.putAll(JSON.stringify(storedChunk(chunkOf(record))), instance.exports.relay_gather);
+    const stored = storedChunk(chunkOf(record));
+    // The dialect alone does not always tell the far end that more turns may follow.
+    if (record.ending?.isFinal === false && !this.#isRun) stored.socket = true;
+    instance.putAll(JSON.stringify(stored), instance.exports.relay_gather);
     return instance.exports.relay_add(writer);
   }
 

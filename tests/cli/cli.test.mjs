@@ -1,34 +1,18 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { aggregate, parseResponse } from "llmweave";
 import { fixture } from "../support/fixtures.mjs";
 import { assertMatches } from "../support/matches.mjs";
 import { stored } from "../support/reading.mjs";
 import { chat, lines, sse } from "../support/wire.mjs";
+import { run, start } from "./run.mjs";
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const HELLO = { status: 0, stdout: "Hello\nfinish: STOP (stop)\n", stderr: "" };
-
-function start(args = []) {
-  const child = spawn(process.execPath, [CLI, ...args]);
-  child.stdin.on("error", () => {});
-  return child;
-}
-
-async function run(args, input = "") {
-  const child = start(args);
-  child.stdin.end(input);
-  const [stdout, stderr, [status]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "close"),
-  ]);
-  return { stdout, stderr, status };
-}
 
 describe("the command line", { concurrency: 4 }, () => {
   test("prints the answer, then calls, sources, finish and usage", async () => {
@@ -68,6 +52,21 @@ describe("the command line", { concurrency: 4 }, () => {
     });
     assertMatches(await run(["--dialect", "gemini"], chat.answer("a")), { status: 1, stderr: /openai-chat/ });
     assertMatches(await run(["--think-tags"], chat.answer("<think>Hm</think>Hello")), HELLO);
+  });
+
+  test("the flags for markup take a value or none", async (t) => {
+    assertMatches(await run(["--think-tags=open"], chat.answer("Hm</think>Hello")), HELLO);
+    assertMatches(await run(["--think-tags=shut"]), { status: 2, stderr: /one of open/ });
+    const body = chat.answer("<function=f><parameter=n>1</parameter></function>");
+    assertMatches(await run(["--tool-tags", "-"], body), { stdout: /^tool call: f {"n":"1"}/ });
+    const folder = mkdtempSync(join(tmpdir(), "llmweave-"));
+    t.after(() => rmSync(folder, { recursive: true }));
+    const file = join(folder, "tools.json");
+    writeFileSync(
+      file,
+      JSON.stringify([{ name: "f", parameters: { properties: { n: { type: "number" } } } }]),
+    );
+    assertMatches(await run([`--tool-tags=${file}`], body), { stdout: /^tool call: f {"n":1}/ });
   });
 
   test("an error keeps the text, and exits with 1 in every mode", async () => {

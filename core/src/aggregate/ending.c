@@ -31,12 +31,13 @@ static const finish_rule finish_rules[] = {
      "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
      "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
-    {"schema_enforcement_failed", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
+    {"schema_enforcement_failed|malformed_tool_use", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
 
 /* A reason that no other rule names, and that holds one of these, says that the server gave up. */
-static const char failure_words[] = "error|fail|abort|timeout|timed_out|overload|insufficient";
+static const char failure_words[] =
+    "error|fail|abort|timeout|timed|exception|disconnect|overload|insufficient";
 
 static const finish_rule *rule_for(llmw_candidate *candidate) {
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);
@@ -215,7 +216,7 @@ void llmw_end_turn(llmw_response *response) {
   struct llmw_response *edited = llmw_edit(response);
   if (llmw_reads_providers) fail_by_finish_reason(first);
   for (llmw_candidate *each = first; each; each = each->next) close_parts(each);
-  if (response->needs_answer && !response->has_started)
+  if (llmw_reads_providers && response->needs_answer && !response->has_started)
     llmw_failure_set(&edited->failure, LLMW_ERROR_TRUNCATED,
                      "The body ended with nothing answered.");
   edited->queue.has_new_usage = false; /* The last chunk has it. */

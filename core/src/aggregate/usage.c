@@ -46,6 +46,11 @@ static void merge(int64_t *known, const int64_t *counts, bool is_normalized) {
     /* Servers write 0 for "not given". */
     if (counts[i] > 0 || (!counts[i] && (is_normalized || known[i] < 0))) known[i] = counts[i];
   }
+  /* Such a report's total does not fit the counts that are kept, so it is worked out afresh. */
+  if (llmw_reads_providers && !is_normalized &&
+      !(counts[LLMW_COUNT_INPUT] && counts[LLMW_COUNT_TOTAL]) &&
+      known[LLMW_COUNT_TOTAL] < known[LLMW_COUNT_INPUT] + known[LLMW_COUNT_OUTPUT])
+    known[LLMW_COUNT_TOTAL] = -1;
 }
 
 /* The cap keeps sums exact in JavaScript. */
@@ -94,7 +99,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   merge(normal.counts, counts, layout->is_normalized);
   if (!llmw_is_same_usage(&normal, &response->reported_usage))
     llmw_edit(response)->reported_usage = normal;
-  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+  for (int i = 0; llmw_reads_providers && i < LLMW_COUNT_KINDS; i++) {
     if (response->extra_counts[i] > 0)
       normal.counts[i] = sum(normal.counts[i], response->extra_counts[i]);
   }
@@ -102,6 +107,9 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
   int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
   if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
+  int64_t *total = &normal.counts[LLMW_COUNT_TOTAL];
+  if (*total < 0 && response->metadata.usage.counts[LLMW_COUNT_TOTAL] >= 0)
+    *total = sum(normal.counts[LLMW_COUNT_INPUT], *output);
   if (!layout->is_event) llmw_merge_extra(&response->first, "providerUsage", usage);
   llmw_json *details =
       llmw_json_get(usage, "promptTokensDetails|usageMetadata.promptTokensDetails");

@@ -21,14 +21,14 @@ typedef struct bucket {
   int64_t fields[FIELDS];
 } bucket;
 
-/* `words` has no field's name in it. "input-tokens" becomes "inputTokens". */
-static void add_to_name(bucket *named, llmw_string words) {
+/* "input" and then "tokens" make "inputTokens". */
+static void add_to_name(bucket *named, llmw_string word) {
   size_t len = llmw_text_of(named->name).len;
-  for (size_t i = 0; i < words.len && len < LONGEST_NAME; i++) {
-    char c = (char)(words.data[i] | ' ');
-    if (c >= 'a' && c <= 'z')
-      named->name[len] = (char)(len && words.data[i - 1] == '-' ? c ^ ' ' : c);
-    len += named->name[len] != 0;
+  for (size_t i = 0; i < word.len && len < LONGEST_NAME; i++) {
+    char c = (char)(word.data[i] | ' ');
+    if (c < 'a' || c > 'z') continue;
+    named->name[len] = (char)(len && !i ? c ^ ' ' : c);
+    len++;
   }
 }
 
@@ -74,7 +74,8 @@ int64_t llmw_empty_bucket_delay_ms(const llmw_failure *failure) {
   int64_t longest = -1;
   for (size_t i = 0; i < LLMW_ITEM_COUNT(bucket, failure->rate_limits); i++) {
     const bucket *limit = &LLMW_ITEMS(bucket, failure->rate_limits)[i];
-    if (!limit->fields[REMAINING] && reset_ms(failure, limit) > longest)
+    /* A reset with no count beside it is given because the bucket is empty. */
+    if (limit->fields[REMAINING] <= 0 && reset_ms(failure, limit) > longest)
       longest = reset_ms(failure, limit);
   }
   return longest;

@@ -21,9 +21,6 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   if (!reader->module && reader->named_dialect && reader->named_dialect != LLMW_DIALECT_LLMWEAVE) {
     llmw_set_dialect(response, llmw_text_of(llmw_dialect_name(reader->named_dialect)));
   }
-  /* It tells the far end of a relay that more turns may follow. */
-  if (llmw_reads_providers && response->is_socket && reader->module != &llmw_relay)
-    llmw_set_extra_text(&response->first, "transport", LLMW_LITERAL("socket"));
   /* A bill for output shows that there was an answer, though an empty one. */
   bool is_billed = reader->saw_done && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] > 0;
   reader->response->needs_answer = response->saw_terminal && !reader->is_lone_value && !is_billed &&
@@ -94,7 +91,8 @@ static bool is_foreign(const llmw_reader *reader) {
   if (llmw_has_many_turns(reader))
     return reader->saw_foreign_event && !reader->previous && !reader->response->has_started;
   return !reader->module && (reader->saw_foreign_event || reader->framer.saw_prose ||
-                             reader->framer.framing == LLMW_FRAMING_FOREIGN);
+                             reader->framer.framing == LLMW_FRAMING_FOREIGN ||
+                             (!llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS));
 }
 
 /* What follows [DONE] is not waited for, so whether it has come must not matter. */

@@ -72,7 +72,8 @@ static void check_message(llmw_encoder *encoder, llmw_json *message) {
     return;
   }
   if (role == LLMW_ROLE_SYSTEM) require(encoder, message, "text");
-  if (role == LLMW_ROLE_USER) require(encoder, message, "text|parts");
+  if (role == LLMW_ROLE_USER)
+    require(encoder, message, llmw_json_get(message, "parts") ? "parts" : "text");
   if (role == LLMW_ROLE_TOOL) require(encoder, message, "id|toolName");
   check_object(encoder, message);
   if (!llmw_json_get(message, "role")) return; /* A response has much that is not for the model. */

@@ -108,6 +108,7 @@ void llmw_write_chunk(llmw_buffer *out, llmw_response *response) {
   llmw_write_head(out, response, is_last ? NULL : llmw_metadata_before(response, entry),
                   is_run ? 2 : 1);
   llmw_write_flag(out, "run", is_run);
+  llmw_write_flag(out, "socket", is_last && response->is_socket);
   llmw_write_turn_members(out, response, entry);
   if (entry->part || entry->type == LLMW_CHUNK_CITATION) {
     llmw_write_count(out, "candidateIndex", entry->candidate->index);

@@ -67,6 +67,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     }
     llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
   } else if (is_whole_body(event)) {
+    if (llmw_is_other_id(response, llmw_json_get(event, "id"))) llmw_report_second_answer(response);
     read_ending(response, event);
   }
 }

@@ -10,7 +10,7 @@ static const char members_read_elsewhere[] =
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
     "transcript|toolCalls|approvalRequests|citations|inputTranscript|cancelledToolCallIds|passages|"
     "run|event|data|"
-    "toolResult|customMetadata|toJSON|"
+    "toolResult|socket|customMetadata|toJSON|"
     "toChatResponse";
 
 static llmw_match recognise(const llmw_event *event) {
@@ -67,12 +67,13 @@ static void read(llmw_response *response, const llmw_event *wire) {
                     llmw_json_member(event, LLMW_LITERAL("data")));
   if (!is_last) {
     llmw_json *metadata = llmw_json_get(event, "customMetadata");
-    llmw_pass_members(response, LLMW_CHUNK_METADATA, metadata, NULL);
+    /* In this order, a limit cannot let a chunk out that the response lacks. */
     llmw_merge_extra(llmw_first_candidate(response), NULL, metadata);
+    llmw_pass_members(response, LLMW_CHUNK_METADATA, metadata, NULL);
     return;
   }
   if (llmw_json_flag(event, "tokenUsage.incomplete")) llmw_mark_usage_incomplete(response);
-  if (llmw_json_matches(event, "customMetadata.transport", "socket")) llmw_mark_socket(response);
+  if (llmw_json_flag(event, "socket")) llmw_mark_socket(response);
   if (llmw_json_flag(event, "interrupted")) llmw_interrupt(response);
   llmw_restore_error(response, event);
   llmw_terminate(response);
