@@ -107,9 +107,9 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
   int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
   if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
-  int64_t *total = &normal.counts[LLMW_COUNT_TOTAL];
-  if (*total < 0 && response->metadata.usage.counts[LLMW_COUNT_TOTAL] >= 0)
-    *total = sum(normal.counts[LLMW_COUNT_INPUT], *output);
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
+    if (normal.counts[i] < 0) normal.counts[i] = response->metadata.usage.counts[i];
+  }
   if (!layout->is_event) llmw_merge_extra(&response->first, "providerUsage", usage);
   if (llmw_reads_providers && layout->cost) read_cost(response, usage, layout->cost);
   if (llmw_is_same_usage(&normal, &response->metadata.usage)) return;
