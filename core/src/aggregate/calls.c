@@ -123,7 +123,6 @@ void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
 }
 
 static void emit_validity(llmw_part *part, bool is_valid) {
-  if (!part->now.state) llmw_emit_part(part, LLMW_CHUNK_TOOL_ARGUMENTS);
   llmw_chunk_type type = is_valid ? LLMW_CHUNK_TOOL_CALL : LLMW_CHUNK_INVALID_TOOL_CALL;
   if (part->now.state != LLMW_STATE_OPEN) type = LLMW_CHUNK_PART_UPDATE;
   llmw_edit(part)->now.state = is_valid ? LLMW_STATE_COMPLETE : LLMW_STATE_INVALID;
@@ -137,6 +136,7 @@ static void close_call(llmw_part *part) {
   if (part->has_placeholder) llmw_add_text(part, llmw_buffer_text(&part->whole_arguments));
   llmw_edit(part)->has_placeholder = false;
   llmw_flush_text(part);
+  if (!part->now.state) llmw_emit_part(part, LLMW_CHUNK_TOOL_ARGUMENTS);
 }
 
 /* Closes the call, and takes the server's own whole arguments if its fragments are not JSON.
