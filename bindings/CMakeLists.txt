@@ -36,7 +36,7 @@ function(add_wasm_module name)
     -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc)
   # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
   if(NOT LLMW_WASM_DEBUG)
-    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-tnh)
+    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,-tnh,--reorder-functions)
   endif()
 endfunction()
 

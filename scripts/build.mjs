@@ -42,31 +42,34 @@ function buildWasm() {
 }
 
 /**
- * Supplies `import compile from "wasm:NAME"` with what `sourceOf(NAME)` writes.
- * @param {(name: string) => string} sourceOf
+ * Supplies `import compile from "wasm:NAME"` from `modules`.
+ * @param {Record<string, { source: string }>} modules
  * @returns {import("esbuild").Plugin}
  */
-function wasmPlugin(sourceOf) {
+function wasmPlugin(modules) {
   return {
     name: "wasm",
     setup(bundler) {
       bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
       bundler.onResolve({ filter: /\.wasm(\?module)?$/ }, ({ path }) => ({ path, external: true }));
       bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-        contents: sourceOf(path),
+        contents: modules[path]?.source ?? "",
         resolveDir: ".",
       }));
     },
   };
 }
 
+/** @typedef {(name: string) => { source: string, data?: string, code?: string }} Loader */
+
 // Cloudflare's and Vercel's edges forbid compiling at run time, and import compiled modules instead.
-/** @type {(suffix: string) => (name: string) => string} */
-const imported = (suffix) => (name) =>
-  `import module from "./${name}.wasm${suffix}"; export default () => module;`;
-/** @type {Record<string, (name: string) => string>} */
-const ENTRIES = {
-  index: (name) => inlineWasm(readFileSync(`${WASM}/${name}.wasm`)),
+/** @type {(suffix: string) => Loader} */
+const imported = (suffix) => (name) => ({
+  source: `import module from "./${name}.wasm${suffix}"; export default () => module;`,
+});
+/** @type {Record<string, Loader>} */
+const LOADERS = {
+  index: (name) => inlineWasm(name, readFileSync(`${WASM}/${name}.wasm`)),
   workerd: imported(""),
   "edge-light": imported("?module"),
 };
@@ -100,15 +103,23 @@ async function bundle() {
     logLevel: "warning",
     sourcemap: IS_DEBUG,
   };
-  /** @type {(entry: string, name: string, sourceOf: (wasm: string) => string) => Promise<void>} */
-  const bundleEntry = async (entry, name, sourceOf) => {
+  /** @type {(entry: string, name: string, modules: Record<string, ReturnType<Loader>>) => Promise<void>} */
+  const bundleEntry = async (entry, name, modules) => {
     const outfile = `dist/${name}.js`;
-    await build({ ...common, entryPoints: [`js/${entry}.ts`], outfile, plugins: [wasmPlugin(sourceOf)] });
+    const all = Object.values(modules);
+    const footer = { js: [...all.map(({ data }) => data), ...all.map(({ code }) => code)].join("") };
+    await build({
+      ...common,
+      entryPoints: [`js/${entry}.ts`],
+      outfile,
+      footer,
+      plugins: [wasmPlugin(modules)],
+    });
     restoreClassNames(outfile);
   };
-  for (const [name, sourceOf] of Object.entries(ENTRIES)) {
-    await bundleEntry("index", name, sourceOf);
-    await bundleEntry("client", name === "index" ? "client" : `client-${name}`, () => sourceOf("client"));
+  for (const [name, load] of Object.entries(LOADERS)) {
+    await bundleEntry("index", name, { reader: load("reader"), writer: load("writer") });
+    await bundleEntry("client", name === "index" ? "client" : `client-${name}`, { reader: load("client") });
   }
   await build({
     ...common,

@@ -27,7 +27,9 @@ function verdictOn({ name, args }: ToolCall, tools: readonly Tool[]): PartInfo["
   if (!tool) return { issues: [{ message: `There is no tool "${name}".` }] };
   const result = ((tool.validator ?? tool.parameters) as StandardSchema)?.["~standard"]?.validate?.(args);
   check(!(result instanceof Promise), `The schema of the tool "${name}" must validate synchronously.`);
-  return result && (result.issues ? { issues: issuesOf(result) } : { args: result.value as {} });
+  return (
+    result && (result.issues ? { issues: issuesOf(result) } : { args: result.value as NonNullable<unknown> })
+  );
 }
 
 /** Makes a call that does not fit its tool invalid, in its chunk and in all that follow. */

@@ -1,11 +1,11 @@
 import { encoder } from "./instance.js";
 
 /**
- * Compiles what scripts/inline-wasm.mjs has spelled: the bytes 0 to 255, as a key; a module without
- * the numbers of its locals; and from `localsAt` on, those numbers.
+ * Compiles what scripts/inline-wasm.mjs has spelled. `spelled` has the bytes 0 to 255, as a key, and
+ * then a module without the numbers of its locals.
  */
-export function compileInline(spelled: string, localsAt: number): WebAssembly.Module {
-  const text = encoder.encode(spelled);
+export function compileInline(spelled: string, locals: string): WebAssembly.Module {
+  const text = encoder.encode(spelled + locals);
   const bytes = new Uint8Array(text.length);
   const byteOf = new Uint8Array(34 << 7);
   let at = 0;
@@ -15,7 +15,7 @@ export function compileInline(spelled: string, localsAt: number): WebAssembly.Mo
   }
   // This runs before the engine has optimised it, so it calls nothing.
   let end = 0;
-  for (let local = localsAt; at < localsAt; ) {
+  for (let local = spelled.length; at < spelled.length; ) {
     let code = text[at++] as number;
     const byte = byteOf[code < 34 ? (code << 7) | (text[at++] as number) : code] as number;
     bytes[end++] = byte;
