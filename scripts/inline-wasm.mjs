@@ -11,6 +11,37 @@ const DATA_SECTION = 11;
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
 
+/** The commonest instructions of several bytes, which gzip finds too short to refer back to. */
+const SEQUENCES = [
+  [LOCAL_GET, 0x28, 2], // then i32.load
+  [LOCAL_GET, 0x41], // then i32.const
+  [LOCAL_GET, 0x10], // then call
+  [LOCAL_GET, LOCAL_GET],
+  [0x28, 2], // i32.load
+  [0x36, 2], // i32.store
+  [0x2d, 0], // i32.load8_u
+  [0x24, 0], // global.set of the stack pointer
+  [0x02, 0x40], // block
+  [0x04, 0x40], // if
+  [0x0b, 0x0b], // end, end
+];
+
+/**
+ * Symbols for `code`: a byte, or 256 and up for one of the sequences.
+ * @param {number[]} code
+ */
+function abbreviate(code) {
+  const symbols = [];
+  for (let at = 0; at < code.length; ) {
+    const index = SEQUENCES.findIndex((sequence) =>
+      sequence.every((byte, offset) => code[at + offset] === byte),
+    );
+    symbols.push(index < 0 ? (code[at] ?? 0) : 256 + index);
+    at += SEQUENCES[index]?.length ?? 1;
+  }
+  return symbols;
+}
+
 /**
  * Takes out the byte after each that may be local.get, set or tee. Without the numbers of its locals,
  * like code is the same bytes, which saves 4%.
@@ -47,12 +78,12 @@ function dataSectionAt(bytes) {
 }
 
 /**
- * A spelling for each byte. A common letter is itself, so that gzip finds the JavaScript's words again.
- * @param {Uint8Array} bytes
+ * A spelling for each symbol. A common letter is itself, so that gzip finds the JavaScript's words again.
+ * @param {number[]} symbols
  */
-function spellingsFor(bytes) {
-  const counts = new Uint32Array(256);
-  for (const byte of bytes) counts[byte] = (counts[byte] ?? 0) + 1;
+function spellingsFor(symbols) {
+  const counts = new Uint32Array(256 + SEQUENCES.length);
+  for (const symbol of symbols) counts[symbol] = (counts[symbol] ?? 0) + 1;
   const ranked = [...counts.keys()].sort((a, b) => (counts[b] ?? 0) - (counts[a] ?? 0));
   const common = String.fromCharCode(...ranked.slice(0, CHARACTERS.length));
   const own = CHARACTERS.filter((character) => common.includes(character));
@@ -61,8 +92,8 @@ function spellingsFor(bytes) {
   );
   /** @type {string[]} */
   const spellings = [];
-  for (const byte of ranked)
-    spellings[byte] = own.find((character) => character.charCodeAt(0) === byte) ?? free.shift() ?? "";
+  for (const symbol of ranked)
+    spellings[symbol] = own.find((character) => character.charCodeAt(0) === symbol) ?? free.shift() ?? "";
   return spellings;
 }
 
@@ -74,19 +105,19 @@ function spellingsFor(bytes) {
  * @param {Uint8Array} bytes
  */
 export function inlineWasm(name, bytes) {
-  const spellings = spellingsFor(bytes);
-  /** @type {(list: Iterable<number>) => string} */
-  const spell = (list) => Array.from(list, (byte) => spellings[byte]).join("");
-  /** @type {(piece: string, text: string) => string} */
-  const declare = (piece, text) => `function ${name}${piece}() { return "${text}"; }\n`;
   const dataAt = dataSectionAt(bytes);
+  const data = [...bytes.subarray(dataAt)];
   const { code, locals } = splitLocals(bytes.subarray(0, dataAt));
-  const head = spellings.join("") + spell(code);
-  const data = spell(bytes.subarray(dataAt));
+  const symbols = abbreviate(code);
+  const spellings = spellingsFor([...symbols, ...data, ...locals]);
+  /** @type {(piece: string, list: number[]) => string} */
+  const declare = (piece, list) =>
+    `function ${name}${piece}() { return "${list.map((symbol) => spellings[symbol]).join("")}"; }\n`;
+  const sequences = SEQUENCES.map((sequence) => sequence.reduceRight((rest, byte) => (rest << 8) | byte, 1));
   return {
     source: `import { compileInline } from "./js/wasm/inline.ts";
-      export default () => compileInline(${name}Code() + ${name}Data(), ${name}Locals());`,
+      export default () => compileInline(${name}Code() + ${name}Data(), ${name}Locals(), [${sequences}]);`,
     data: declare("Data", data),
-    code: declare("Code", head) + declare("Locals", spell(locals)),
+    code: declare("Code", [...spellings.keys(), ...symbols]) + declare("Locals", locals),
   };
 }

@@ -130,8 +130,7 @@ static bool accept_fragment(llmw_part *part, llmw_string fragment) {
 
 void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
   if (part->is_closed) return;
-  if (llmw_reads_providers && !part->is_custom && !part->response->is_verbatim &&
-      !accept_fragment(part, fragment))
+  if (!llmw_is_verbatim(part->response) && !part->is_custom && !accept_fragment(part, fragment))
     return;
   llmw_add_text(part, fragment);
   if (!part->is_whole &&

@@ -126,7 +126,7 @@ static void emit_citation(llmw_candidate *candidate, llmw_citation citation, llm
 
 /* Snapshots bring again the citations that deltas brought. */
 static bool is_repeat(llmw_candidate *candidate, const llmw_citation_event *event) {
-  if (candidate->response->is_verbatim) return false;
+  if (llmw_is_verbatim(candidate->response)) return false;
   llmw_label label =
       llmw_label_number(LLMW_SCOPE_CITATION, event->part ? (int64_t)event->part->serial : -1);
   label = llmw_label_number(llmw_label_number(label, event->start), event->end);
@@ -141,11 +141,12 @@ void llmw_add_citation(llmw_candidate *candidate, const llmw_citation_event *eve
   llmw_response *response = candidate->response;
   llmw_citation citation = {.source = event->source};
   citation.cited_text = llmw_store_string(response, llmw_json_text(event->cited_text));
-  citation.json = response->is_verbatim ? llmw_store_string(response, llmw_json_text(event->raw))
-                                        : store_json(response, event->raw);
+  bool is_verbatim = llmw_is_verbatim(response);
+  citation.json = is_verbatim ? llmw_store_string(response, llmw_json_text(event->raw))
+                              : store_json(response, event->raw);
   llmw_citation_event span = *event;
-  if (response->is_verbatim) span.part = NULL; /* Its offsets already count from the start. */
-  if (locate(candidate, &span, &citation) || response->is_verbatim ||
+  if (is_verbatim) span.part = NULL; /* Its offsets already count from the start. */
+  if (locate(candidate, &span, &citation) || is_verbatim ||
       (event->part && event->part->is_closed)) {
     emit_citation(candidate, citation, event->part);
   } else if (llmw_count_content(response, sizeof(waiting_citation))) {
@@ -157,6 +158,7 @@ void llmw_add_citation(llmw_candidate *candidate, const llmw_citation_event *eve
 }
 
 void llmw_resolve_citations(llmw_candidate *candidate, llmw_buffer *waiting) {
+  if (llmw_is_verbatim(candidate->response)) return;
   for (size_t i = 0; i < LLMW_ITEM_COUNT(waiting_citation, *waiting); i++) {
     waiting_citation *next = &LLMW_ITEMS(waiting_citation, *waiting)[i];
     locate(candidate, &next->event, &next->citation);

@@ -144,7 +144,7 @@ void llmw_fill(llmw_part *part, llmw_json *text) {
   if (llmw_text_starts(whole, known)) {
     route(part, llmw_text_from(whole, known.len));
   } else if (part->kind == LLMW_PART_CALL &&
-             (whole.len > known.len || part->response->is_verbatim)) {
+             (whole.len > known.len || llmw_is_verbatim(part->response))) {
     llmw_keep_whole_arguments(part, whole); /* A fragment may have been lost. */
   } else if (part->response->may_lack_start && whole.len > known.len) {
     llmw_report_missing_start(part->response);

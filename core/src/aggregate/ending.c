@@ -134,7 +134,7 @@ static void fail_by_finish_reason(llmw_candidate *candidate) {
 /* Whether the model did not finish a call or stand by it, however whole its arguments look. */
 static bool is_void(llmw_part *part, const finish_rule *rule) {
   llmw_candidate *candidate = part->candidate;
-  if (part->kind != LLMW_PART_CALL || part->response->is_verbatim) return false;
+  if (part->kind != LLMW_PART_CALL || llmw_is_verbatim(part->response)) return false;
   if ((rule->flags & VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
   /* Gateways turn arguments that the limit has cut into {}. */
   bool is_last = !part->now.state || part->index + 1 == LLMW_PART_COUNT(candidate->parts);
@@ -150,11 +150,11 @@ static void close_parts(llmw_candidate *candidate) {
   const finish_rule *rule = rule_for(candidate);
   bool has_stopped =
       !candidate->finish_reason.len && (response->failure.kind || response->is_interrupted);
-  bool is_cut = has_stopped || response->is_verbatim ||
+  bool is_cut = has_stopped || llmw_is_verbatim(response) ||
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   if (llmw_reads_providers) llmw_end_markup(candidate, is_cut);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
-    if (llmw_reads_providers && is_void(part, rule)) llmw_finalize_call(part, false);
+    if (is_void(part, rule)) llmw_finalize_call(part, false);
     llmw_end_part(part, is_cut);
   }
   llmw_resolve_citations(candidate, &llmw_edit(candidate)->waiting_citations);

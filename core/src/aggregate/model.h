@@ -297,6 +297,10 @@ static inline struct llmw_part *llmw_edit_part(llmw_part *part) {
            : llmw_edit_candidate, llmw_part *                                                      \
            : llmw_edit_part)(object)
 
+static inline bool llmw_is_verbatim(llmw_response *response) {
+  return !llmw_reads_providers || response->is_verbatim;
+}
+
 static inline llmw_string llmw_stored_string(llmw_response *response, llmw_string_ref ref) {
   return (llmw_string){llmw_buffer_text(&response->strings).data + ref.at, ref.len};
 }

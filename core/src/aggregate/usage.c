@@ -103,14 +103,15 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
     if (response->extra_counts[i] > 0)
       normal.counts[i] = sum(normal.counts[i], response->extra_counts[i]);
   }
-  if (!layout->is_normalized) normalize(normal.counts, layout);
+  if (llmw_reads_providers && !layout->is_normalized) normalize(normal.counts, layout);
   /* A chunk can change a count that an earlier one gave, but cannot take it back. */
   int64_t *output = &normal.counts[LLMW_COUNT_OUTPUT];
   if (*output < 0 && response->metadata.usage.counts[LLMW_COUNT_OUTPUT] >= 0) *output = 0;
   for (int i = 0; i < LLMW_COUNT_KINDS; i++) {
     if (normal.counts[i] < 0) normal.counts[i] = response->metadata.usage.counts[i];
   }
-  if (!layout->is_event) llmw_merge_extra(&response->first, "providerUsage", usage);
+  if (llmw_reads_providers && !layout->is_event)
+    llmw_merge_extra(&response->first, "providerUsage", usage);
   llmw_json *details =
       llmw_json_get(usage, "promptTokensDetails|usageMetadata.promptTokensDetails");
   if (llmw_json_is(details, LLMW_JSON_ARRAY) && normal.counts[LLMW_COUNT_TOTAL] >= 0)

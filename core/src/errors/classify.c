@@ -150,23 +150,28 @@ static void add_code_at(error_codes *found, llmw_json *object, const char *path)
            llmw_json_is(code, LLMW_JSON_NUMBER) ? llmw_json_source(code) : llmw_json_text(code));
 }
 
-static void add_codes(error_codes *found, llmw_json *error) {
-  LLMW_EACH_ITEM (detail, llmw_json_get(error, "details")) { /* Those of google.rpc. */
+/* Those of google.rpc, and the delay that OpenAI gives beside its codes. */
+static void add_details(error_codes *found, llmw_json *error) {
+  LLMW_EACH_ITEM (detail, llmw_json_get(error, "details")) {
     add_code_at(found, detail, "reason");
     if (found->delay_ms < 0)
       found->delay_ms = llmw_read_duration(llmw_json_text_at(detail, "retryDelay"), 1000);
     LLMW_EACH_ITEM (violation, llmw_json_get(detail, "violations"))
       found->is_daily |= llmw_text_contains(llmw_json_text_at(violation, "quotaId"), "perday");
   }
+  if (found->delay_ms < 0) {
+    found->delay_ms =
+        llmw_text_number(llmw_json_source(llmw_json_get(error, "resets_in_seconds")), 1000);
+  }
+}
+
+static void add_codes(error_codes *found, llmw_json *error) {
+  if (llmw_reads_providers) add_details(found, error);
   static const char *const paths[] = {
       "details.error_code",    "code",   "error_type|metadata.error_type",
       "type|__type",           "status", "status_code|statusCode",
       "innererror.code|reason"};
   for (size_t i = 0; i < LLMW_COUNT(paths); i++) add_code_at(found, error, paths[i]);
-  if (found->delay_ms < 0) {
-    found->delay_ms =
-        llmw_text_number(llmw_json_source(llmw_json_get(error, "resets_in_seconds")), 1000);
-  }
 }
 
 static llmw_json *message_of(llmw_json *body, llmw_json *error) {

@@ -39,7 +39,7 @@ static void read_header(llmw_failure *failure, llmw_string name, llmw_string val
   } else if (llmw_reads_providers &&
              llmw_text_is_like(name, "x-ratelimit-*|anthropic-ratelimit-*")) {
     llmw_add_rate_limit(failure, name, value);
-  } else if (llmw_text_is_like(name, "x-amzn-errortype")) {
+  } else if (llmw_reads_providers && llmw_text_is_like(name, "x-amzn-errortype")) {
     set_text(&failure->provider_code, take_until(&value, ':', ','));
   }
 }

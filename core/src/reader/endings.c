@@ -160,7 +160,7 @@ void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result) {
     llmw_fail_as_foreign(reader);
   } else if (result == LLMW_FRAME_TOO_LARGE) {
     llmw_failure_exceed(failure, "An event", reader->settings.max_event_bytes, "bytes");
-  } else {
+  } else if (llmw_reads_providers) {
     llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
                      "An AWS event stream frame is corrupt: its CRC or a length is wrong.");
   }

@@ -27,7 +27,7 @@ static void read_usage(llmw_response *response, llmw_json *event) {
       .is_event = true};
   if (llmw_json_get(event, "tokenUsage")) {
     llmw_count_usage(response, event, &own);
-  } else {
+  } else if (llmw_reads_providers) { /* toResponse always writes both. */
     llmw_count_gemini_usage(response, llmw_json_get(event, "usageMetadata"));
   }
 }
