@@ -8,9 +8,11 @@ import { promisify } from "node:util";
 const PROBE = fileURLToPath(new URL("../support/memory-probe.mjs", import.meta.url));
 const STREAMS = Number(process.env.LLMWEAVE_STREAMS ?? 10_000);
 const KIB = 1024;
+// A compilation in the background holds on to the objects that it has seen until it is done.
+const FLAGS = ["--expose-gc", "--no-concurrent-recompilation"];
 
 async function probe(t, scenario, count) {
-  const { stdout } = await promisify(execFile)(process.execPath, ["--expose-gc", PROBE, scenario, count]);
+  const { stdout } = await promisify(execFile)(process.execPath, [...FLAGS, PROBE, scenario, count]);
   t.diagnostic(stdout.trim());
   return JSON.parse(stdout);
 }

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "json/write.h"
 
-/* In UTF-16 units, as js/model/passages.ts counts. */
+/* In UTF-16 units, as js/model/versions.ts counts. */
 enum {
   SHORTEST_PASSAGE = 512,
   LEAST_SAVING = 1 << 14
