@@ -1,37 +1,16 @@
 // Every code sample in the manual is type-checked or compiled, and every link in it leads somewhere.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { LlmResponse } from "llmweave";
 import { compile } from "svelte/compiler";
+import { pages, root, samples } from "./pages.mjs";
 
-const root = join(import.meta.dirname, "../..");
-const docs = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md"));
-const pages = ["README.md", "examples/chat/README.md", ...docs.map((name) => `docs/${name}`)].map((name) =>
-  join(root, name),
-);
 const scratch = join(root, "build/samples");
 rmSync(scratch, { recursive: true, force: true });
 mkdirSync(scratch, { recursive: true });
-
-/** A sample that begins with a file name, as `// agent.ts`, gets that name, so others can import it. */
-function samples(languages) {
-  const found = pages.flatMap((page) =>
-    Array.from(
-      readFileSync(page, "utf8").matchAll(/^```(\w+)\n([\s\S]*?)^```/gm),
-      ([, language, code], index) => ({
-        name: code.match(/^\/\/ ([\w.-]+\.tsx?)\n/)?.[1] ?? `${basename(page, ".md")}-${index}.${language}`,
-        language,
-        code,
-      }),
-    ),
-  );
-  const wanted = found.filter(({ language }) => languages.includes(language));
-  assert.ok(wanted.length > 0);
-  return wanted;
-}
 
 function write({ name, code }) {
   writeFileSync(join(scratch, name), code);
