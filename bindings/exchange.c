@@ -14,6 +14,7 @@ size_t LLMW_EXPORT(input_capacity)(void) { return sizeof input; }
 llmw_output *LLMW_EXPORT(output)(void) { return &llmw_current_output; }
 
 /* The allocator's own, which can grow a block in place, is 800 gzipped bytes and seldom does. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
 void *realloc(void *memory, size_t size) {
   void *moved = malloc(size);
   if (!moved || !memory) return moved;

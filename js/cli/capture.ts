@@ -106,7 +106,7 @@ export class Capture {
 
   /** Names the input's format, if that is why `response` has failed. */
   adviceOn(response: LlmResponse): string | undefined {
-    if (!isUnreadable(response) && response.error?.kind !== "truncated") return undefined;
+    if (!response.error) return undefined;
     return OTHER_FORMATS.find(({ start }) => start.test(this.#start))?.advice;
   }
 

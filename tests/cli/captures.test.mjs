@@ -82,6 +82,11 @@ describe("captures", { concurrency: 4 }, () => {
   test("curl -v and HAR are named", async () => {
     const verbose = `*   Trying 127.0.0.1:80...\n> POST / HTTP/1.1\r\n< HTTP/1.1 200 OK\r\n{ [5 bytes data]\n`;
     assertMatches(await run([], verbose + chat.answer("One")), { status: 1, stderr: /curl -v/ });
+    const refusal = '{"error":{"message":"No."}}';
+    assertMatches(await run([], `> POST / HTTP/2\n< HTTP/2 401\n${refusal}`), {
+      status: 1,
+      stderr: /curl -v/,
+    });
     const har = { log: { entries: [{ response: { content: { text: chat.answer("One") } } }] } };
     assertMatches(await run([], JSON.stringify(har, null, 2)), { status: 1, stderr: /HAR/ });
   });

@@ -15,6 +15,7 @@ const CASES = {
   "<thought>": [" <thought>Hm</thought>Hi", ON, "Hm", " Hi"],
   "Gemma's channel": ["<|channel>thought\nHm<channel|>Hi", ON, "Hm", "Hi"],
   Harmony: [`${ANALYSIS}${channel("final")}Hi<|return|>`, ON, "Hm", "Hi"],
+  "Harmony, with no end": [`${channel("analysis")}Hm${channel("final")}Hi`, ON, "Hm", "Hi"],
   "Harmony, with a preamble": [
     `${channel("commentary")}So \`<|end|>${ANALYSIS}${channel("final")}Hi`,
     ON,

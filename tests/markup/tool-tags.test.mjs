@@ -52,6 +52,9 @@ const TEXTS = {
   "an object that is not JSON": "<tool_call>{name: forecast}</tool_call>",
   "an object that never closes": '<tool_call>{"a":1 and so on',
   "the start of a tag at the end": "a <function=forec",
+  "a fence with another's opening in it": `\`\`\`md\n\`\`\`xml\n${HERMES}\n\`\`\``,
+  "a mention of a function's tag": 'Qwen writes <function=name> and Ant <invoke name="build"> there.',
+  "dots for a name": "Wrap it as <tool_call>...</tool_call>.",
   "a closing tag alone": "</tool_call> [1] <b>",
 };
 
@@ -63,6 +66,44 @@ for (const [name, text] of Object.entries(TEXTS)) {
     }
   });
 }
+
+const JSON_ARGS = '{"city":"Oslo"}';
+const OBJECT = `{"name":"forecast","arguments":${JSON_ARGS}}`;
+const dsml = (mark, wrapper) =>
+  `<${mark}${wrapper}>\n<${mark}invoke name="forecast">\n<${mark}parameter name="city" string="true">Oslo</${mark}parameter>\n</${mark}invoke>\n</${mark}${wrapper}>`;
+
+const VARIANTS = {
+  "Hermes with args": `<tool_call>{"name":"forecast","args":${JSON_ARGS}}</tool_call>`,
+  "Hermes with parameters": `<tool_call>{"name":"forecast","parameters":${JSON_ARGS}}</tool_call>`,
+  "Hermes in a list": `<tool_call>[${OBJECT}]</tool_call>`,
+  "Hermes in <tool_calls>": `<tool_calls>\n${HERMES}\n</tool_calls>`,
+  "a list in <tool_calls>": `<tool_calls>[${OBJECT}]</tool_calls>`,
+  "Qwen with no </parameter>":
+    "<tool_call>\n<function=forecast>\n<parameter=city>\nOslo\n</function>\n</tool_call>",
+  "DSML with spaces": dsml("｜DSML｜ ", "calls"),
+  "DSML with double bars": dsml("‖DSML‖", "tool_calls"),
+  "DSML with JSON": `<｜DSML｜invoke name="forecast">\n${JSON_ARGS}\n</｜DSML｜invoke>`,
+  "Kimi with no index": `<|tool_call_section_begin|><|tool_call_begin|>functions.forecast<|tool_call_argument_begin|>${JSON_ARGS}<|tool_call_end|><|tool_call_section_end|>`,
+  "Mistral with one object": `[TOOL_CALLS]${OBJECT}`,
+  "Harmony in the analysis channel": `<|channel|>analysis to=functions.forecast code<|message|>${JSON_ARGS}<|call|>`,
+};
+
+for (const [name, text] of Object.entries(VARIANTS)) {
+  test(`${name} is a call`, () => {
+    for (const deltas of [[text], [...text]]) {
+      const answer = answerTo(deltas, ANY);
+      assert.deepEqual([answer.text, callsOf(answer)], [undefined, [CALL]]);
+    }
+  });
+}
+
+test("a value that is not closed ends at the next parameter or call", () => {
+  const text = "<function=f>\n<parameter=a>\n1\n<parameter=b>\n2\n</function>\n<function=g></function>";
+  assert.deepEqual(callsOf(answerTo([text], ANY)), [
+    ["f", { a: "1", b: "2" }],
+    ["g", {}],
+  ]);
+});
 
 test("a call counts again after code", () => {
   for (const code of ["`a` ", "```\na\n```\n", "```a``` ", "One ` alone.\n\n"])
@@ -78,6 +119,8 @@ test("broken markup is an invalid call, never a repaired one", () => {
   for (const text of [
     '<tool_call>{"name":"forecast","arguments":{"a":{"b":1}}</tool_call>',
     '<tool_call>{"name":"forecast","arguments":{"a":1,}}</tool_call>',
+    '<tool_call>{"name":"forecast","city":"Oslo"}</tool_call>',
+    '<tool_call>{"name":"forecast","parameters":{"city":"Os',
     "<function=forecast><parameter=city>Oslo</function>",
     "<function=forecast><parameter=city>a</parameter>b</parameter></function>",
   ])
@@ -124,6 +167,11 @@ test("with specifications, values have their schemas' types", () => {
   );
 });
 
+test("a value of an enum of strings is a string", () => {
+  const tool = { name: "forecast", parameters: { properties: { days: { enum: ["1", "7"] } } } };
+  assert.equal(answerTo([qwen({ days: "7" })], { toolTags: [tool] }).toolCalls[0].args.days, "7");
+});
+
 test("a specification may have a Standard Schema, and be of any size", () => {
   const tool = { name: "forecast", parameters: z.object({ days: z.int().describe("é".repeat(50_000)) }) };
   for (const each of [tool, new ToolSpecification(tool)])
@@ -139,6 +187,22 @@ test("a call that the server also parsed comes once, and any other call too", ()
   assert.deepEqual([count(markup, same), count(same, markup)], [1, 1]);
   const other = parsed('{"days": 4, "city": "Oslo"}');
   assert.deepEqual([count(markup, other), count(other, markup), count(markup, markup)], [2, 2, 2]);
+});
+
+test("a call of the same name that is no repeat gets a part of its own", () => {
+  const parsed = sse(chat.call(0, "a", "forecast", '{"city":"Rome"}'));
+  const read = (...pieces) => parseResponse(chat.texts("Hi") + pieces.join("") + chat.end(), ANY);
+  const rome = ["forecast", { city: "Rome" }];
+  assert.deepEqual(callsOf(read(chat.texts(HERMES), parsed)), [CALL, rome]);
+  const answer = read(parsed, chat.texts(HERMES));
+  assert.deepEqual([answer.text, callsOf(answer)], ["Hi", [rome, CALL]]);
+  assert.deepEqual(callsOf(read(parsed, chat.texts(HERMES.slice(0, -20)))), [rome, ["forecast"]]);
+});
+
+test("a repeat is known whatever its values' types and escapes", () => {
+  const parsed = sse(chat.call(0, "a", "forecast", '{"hourly":true,"units":["\\u00e9",1]}'));
+  const markup = chat.texts(qwen({ hourly: "True", units: '["é", 1]' }));
+  assert.equal(parseResponse(markup + parsed + chat.end(), ANY).toolCalls.length, 1);
 });
 
 test("a snapshot that still has the markup does not repeat the call", () => {

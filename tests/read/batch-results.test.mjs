@@ -11,6 +11,11 @@ const google = (key, text) => lines({ key, response: gemini([{ text }], "STOP") 
 testBodies({
   "Chat Completions": [openai(200, { choices: [{ message: { content: "Hi" }, finish_reason: "stop" }] }), HI],
   Responses: [openai(200, responses.body("completed", [responses.message("Hi")])), HI],
+  "Claude on Vertex": [lines({ custom_id: "1", response: message, status: "" }), HI],
+  "Gemini's blocked prompt": [
+    lines({ key: "1", response: { promptFeedback: { blockReason: "SAFETY" } } }),
+    { finishKind: "CONTENT_FILTER" },
+  ],
   "OpenAI's refusal": [
     openai(429, { error: { message: "Slow down." } }),
     { error: { kind: "rate_limit", status: 429, message: "Slow down." } },

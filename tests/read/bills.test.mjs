@@ -65,3 +65,5 @@ testBodies({
     },
   ],
 });
+
+testBodies({ "a later zero erases no cost": [chatWith({ cost: 0.5 }, { cost: 0 }), { cost: 0.5 }] });

@@ -34,6 +34,26 @@ const CASES = {
     sse({ data: chat.text("H") }, { data: chat.text("i") }, { data: chat.delta({}, "stop") }),
     { text: "Hi", finishKind: "STOP" },
   ],
+  "an envelope with an id and a status": [
+    JSON.stringify({ id: "1", status: "ok", data: gemini([{ text: "Hi" }], "STOP") }),
+    { text: "Hi", error: null },
+  ],
+  "an output that has no items is no response": [
+    JSON.stringify({ id: "1", status: "succeeded", output: ["Hel", "lo"] }),
+    { error: { kind: "malformed" } },
+  ],
+  "embeddings are no response": [
+    JSON.stringify({ data: [{ embedding: [1] }], usage: { prompt_tokens: 1 } }),
+    { error: { kind: "malformed", retryable: false } },
+  ],
+  "an Anthropic body that calls itself a chat.completion": [
+    JSON.stringify({
+      object: "chat.completion",
+      content: [{ type: "text", text: "Hi" }],
+      stop_reason: "end_turn",
+    }),
+    { text: "Hi", dialect: "anthropic" },
+  ],
   "other data is no response": [JSON.stringify({ data: { id: 1 } }), { error: { kind: "malformed" } }],
   "a Responses body that calls itself a chat.completion": [
     JSON.stringify({ object: "chat.completion", status: "completed", output: [message] }),

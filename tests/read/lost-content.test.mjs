@@ -49,6 +49,13 @@ testBodies({
   "a prefix inside the data": lost(`data: \u00a0${NOT}\n\n`),
   "a prefix before an event of several lines": lost(`> data: ${NOT.replace(",", ",\ndata: ")}\n\n`),
   "a prefix before an error": lost('> data: {"error":{"message":"No."}}\n\n'),
+  "a prefix with an open brace": lost(`log {a data: ${NOT}\n\n`),
+  "a prefix before an envelope": [
+    `${sse({ data: chat.text("Do ") })}> ${sse({ data: chat.text("not ") })}`,
+    { text: "Do ", error: { kind: "malformed" } },
+  ],
+  "an error in words": [around("data: [ERROR] Reset.\n\n"), { text: "Do ", error: { message: /Reset/ } }],
+  "a comment that ends like a field": harmless(": metadata: {a=1}\n\n"),
   "comments with JSON": harmless(': cost {"usd":1}\n\n: {"type":"response.heartbeat"}\n\n: {\n\n'),
   "unknown fields with JSON": harmless('metadata: {"usage":{"prompt_tokens":1}}\n\nx: {"a":1}\n\n'),
   "a name after its data": [around(`data: ${NOT}\nevent: message\nid: 1\n\n`), { text: "Do not go." }],

@@ -50,6 +50,20 @@ test("an error ends one turn of a socket, and closing inside a turn is truncated
   assert.deepEqual(summaryOf(await turnsOf(body)), ["one", "invalid_request", "two", "truncated"]);
 });
 
+test("a socket goes on after an error that is its first message", async () => {
+  const error = {
+    type: "error",
+    status: 400,
+    error: { code: "previous_response_not_found", message: "No." },
+  };
+  assert.deepEqual(summaryOf(await turnsOf([error, ...TWO_TURNS], { status: 101 })), [
+    "not_found",
+    "one",
+    "two",
+  ]);
+  assert.deepEqual(summaryOf(await turnsOf([error], { status: 101 })), ["not_found"]);
+});
+
 test("an HTTP body ends at its terminal event, though it stays open", async () => {
   for (const [body, status] of [[sse(...TWO_TURNS)], [lines(...TWO_TURNS), 200]])
     assert.deepEqual(summaryOf(await turnsOf(channel(body).body, { status })), ["one"]);

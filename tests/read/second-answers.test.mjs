@@ -93,6 +93,22 @@ testBodies({
     id: "b",
     choices: [{ index: 1, delta: { role: "assistant" }, finish_reason: null }],
   }),
+  "a new id on a role after the finish": one(
+    chat.text("Do "),
+    chat.delta({ content: "not" }, "stop"),
+    withRole("b", ""),
+  ),
+  "Gemini: a new id on the usage": [
+    sse(gemini([{ text: "Go." }], "STOP", { responseId: "a" }), {
+      responseId: "b",
+      usageMetadata: { promptTokenCount: 1 },
+    }),
+    { text: "Go.", error: null },
+  ],
+  "two text completions": [
+    lines(...["a", "b"].map((id) => ({ id, choices: [{ text: id, finish_reason: "stop" }] }))),
+    { text: "a", error: AFTER_A_FINISH },
+  ],
   "message_start twice": [
     sse(claude.start, claude.start, claude.text(0, "Go."), claude.finish("end_turn"), claude.stop),
     { text: "Go." },

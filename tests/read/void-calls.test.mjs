@@ -88,6 +88,14 @@ testBodies({
   "Bedrock: at the limit in a whole body": calls(bedrockBody("max_tokens"), VOID),
 });
 
+testBodies({
+  "Bedrock's malformed output": calls(bedrockBody("malformed_model_output"), VOID),
+  "an answer in text after a fallback has no call to run": [
+    lines(claudeBody("end_turn", toolUse("t0"), fallback, { type: "text", text: "Hi" })),
+    { text: "Hi", toolCalls: [VOID], finishKind: "STOP" },
+  ],
+});
+
 const WITHOUT_IDS = {
   Gemini: (args) => gemini([{ functionCall: { name: "f", args } }], "STOP", { responseId: "r" }),
   Ollama: (args) =>

@@ -139,6 +139,7 @@ void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
 }
 
 static void emit_validity(llmw_part *part, bool is_valid) {
+  if (!part->now.state) llmw_emit_part(part, LLMW_CHUNK_TOOL_ARGUMENTS); /* It was hidden. */
   llmw_chunk_type type = is_valid ? LLMW_CHUNK_TOOL_CALL : LLMW_CHUNK_INVALID_TOOL_CALL;
   if (part->now.state != LLMW_STATE_OPEN) type = LLMW_CHUNK_PART_UPDATE;
   llmw_edit(part)->now.state = is_valid ? LLMW_STATE_COMPLETE : LLMW_STATE_INVALID;

@@ -31,7 +31,8 @@ static const finish_rule finish_rules[] = {
      "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
      "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
-    {"schema_enforcement_failed|malformed_tool_use", "OTHER", LLMW_FINISH_OTHER, VOIDS_CALLS},
+    {"schema_enforcement_failed|malformed_tool_use|malformed_model_output", "OTHER",
+     LLMW_FINISH_OTHER, VOIDS_CALLS},
     {"*", "OTHER", LLMW_FINISH_OTHER, 0},
 };
 
@@ -179,7 +180,8 @@ static void write_empty_finish(llmw_buffer *out, llmw_candidate *candidate,
 
 static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
   const finish_rule *rule = rule_for(candidate);
-  bool has_calls = rule->kind == LLMW_FINISH_STOP && candidate->call_count;
+  bool has_calls =
+      rule->kind == LLMW_FINISH_STOP && candidate->call_count > candidate->discarded_calls;
   llmw_edit(candidate)->finish = has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
   llmw_write_word(out, "finishReason", rule->reason);
   llmw_write_word(out, "finishKind", llmw_finish_kind_name(candidate->finish));

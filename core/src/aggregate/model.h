@@ -84,6 +84,7 @@ struct llmw_part {
   bool has_json_args;
   bool has_made_up_id;
   bool is_doubtful;
+  bool is_discarded;
   bool is_tagged;              /* It came as markup. */
   bool is_hidden;              /* No chunk mentions it, since it may be a repeat. */
   uint64_t id_seed;            /* What a made-up id comes from, beside the arguments. */
@@ -135,6 +136,7 @@ struct llmw_candidate {
   llmw_part *deferred_call; /* Closed with no arguments, which may be the token limit's doing. */
   uint32_t calls_begun;
   uint32_t call_count;
+  uint32_t discarded_calls;
   size_t calls_finalized; /* No call among this many of `parts` is open with whole arguments. */
 
   struct llmw_scanner *scanner; /* Of markup; NULL without the options for it. */

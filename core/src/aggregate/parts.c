@@ -136,6 +136,9 @@ void llmw_set_member(llmw_part *part, const char *key, llmw_json *value) {
 }
 
 void llmw_discard(llmw_part *part) {
+  if (!part || part->is_discarded) return;
+  llmw_edit(part)->is_discarded = true;
+  llmw_edit(part->candidate)->discarded_calls += part->kind == LLMW_PART_CALL;
   llmw_set_detail(part, LLMW_DETAIL_MEMBERS, LLMW_LITERAL("{\"discarded\":true}"));
   llmw_finalize_call(part, false);
 }

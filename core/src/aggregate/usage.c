@@ -80,6 +80,7 @@ static void read_cost(llmw_response *response, llmw_json *usage, const char *pat
   llmw_json *dollars = llmw_json_get(usage, path);
   bool is_dollars = llmw_json_is(dollars, LLMW_JSON_NUMBER);
   if (!is_dollars && llmw_json_number(ticks) < 0) return;
+  if (response->cost.len && llmw_text_is(llmw_json_source(dollars), "0|0.0")) return;
   llmw_buffer *cost = &llmw_edit(response)->cost;
   llmw_buffer_set(cost, llmw_json_source(is_dollars ? dollars : NULL));
   if (!is_dollars) {

@@ -23,18 +23,22 @@ typedef struct rule {
 static const rule specific_codes[] = {
     {LLMW_ERROR_AUTHENTICATION,
      "authentication*|invalid_api_key|wrong_api_key|invalid_key|api_key_invalid|api_key_expired|"
-     "unauthenticated|unrecognizedclient*|expiredtoken*|invalidsignature*|incompletesignature*"},
-    {LLMW_ERROR_PERMISSION, "permission*|accessdenied*"},
+     "unauthenticated|unauthorized|1004|unrecognizedclient*|expiredtoken*|invalidsignature*|"
+     "incompletesignature*"},
+    {LLMW_ERROR_PERMISSION, "permission*|accessdenied*|forbidden"},
     {LLMW_ERROR_NOT_FOUND, "not_found*|model_not_found|invalid_model|model_not_available|"
                            "deploymentnotfound|resourcenotfound*|previous_response_not_found"},
-    {LLMW_ERROR_CONTEXT_LENGTH, "context_length*|context_window*|model_context_window*|"
-                                "too_many_prompt_tokens|too_many_tokens|exceed_context_size*|1261"},
+    {LLMW_ERROR_CONTEXT_LENGTH,
+     "context_length*|context_window*|model_context_window*|"
+     "too_many_prompt_tokens|too_many_tokens|tokens_limit_reached|exceed_context_size*|1261"},
     {LLMW_ERROR_CONTENT_FILTER,
-     "content_filter*|content_policy*|moderation_blocked|data_inspection_failed|1301"},
+     "content_filter*|content_policy*|content_blocked|moderation_blocked|data_inspection_failed|"
+     "datainspectionfailed|1026|1027|1301"},
     {LLMW_ERROR_QUOTA,
      "insufficient_quota|insufficient_balance|billing_*|exceeded_current_quota*|usage_limit*|"
      "arrearage|servicequotaexceeded*|payment_required|insufficient_user_quota|not_enough_balance|"
-     "quota_exhausted|usage_not_included|1113|1304|1308|1309|1310"},
+     "quota_exhausted|quota_exceeded|accountquota*|usage_not_included|1008|1113|1304|1308|1309|"
+     "1310"},
     {LLMW_ERROR_RATE_LIMIT,
      "rate_limit*|ratelimit*|resource_exhausted|throttl*|too_many_requests*"},
     {LLMW_ERROR_OVERLOADED,
@@ -45,18 +49,21 @@ static const rule specific_codes[] = {
 };
 
 /* Providers coin new codes for these two kinds, so a word anywhere in the code is enough. */
-static const char quota_words[] = "credit|spend_|spending|budget_exceeded|daily";
-static const char policy_words[] = "policy";
+static const char quota_words[] =
+    "credit|spend_|spending|budget_exceeded|daily|overdue|freetieronly";
+static const char policy_words[] = "policy|safety_violation|sensitive|prohibited";
 
 /* Inside a stream these stand in for a status of 400. */
 static const char bad_request_codes[] =
     "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large|image_*|"
-    "empty_image*|failed_to_download*|unsupported*|data_residency*";
+    "empty_image*|failed_to_download*|unsupported*|data_residency*|2013";
 
 static const char allowance_phrases[] =
     "per day|per-day|per week|per month|/ month|per 24|daily limit|daily quota|daily usage|"
-    "daily token|daily request|daily free|weekly limit|weekly quota|monthly limit|monthly quota|"
-    "monthly usage|weekly usage|usage limit|spending limit|spend limit|spending cap|credit limit|"
+    "daily token|daily request|daily free|per_day|tpd |hour limit|weekly limit|weekly quota|weekly "
+    "usage|monthly limit|monthly quota|monthly usage|monthly budget|monthly included|week "
+    "quota|subscription quota|"
+    "usage limit|spending limit|spend limit|spending cap|spend cap|credit limit|"
     "key limit exceeded|available credits|any credits|no credits|enough credits|out of credits|"
     "credits are depleted|credits exhausted|credit balance|insufficient credit|"
     "insufficient balance|insufficient fund|insufficient quota|balance is insufficient|"
@@ -70,7 +77,8 @@ static const rule phrases[] = {
      "context length|context window|context size|context limit|context_length|prompt is too long|"
      "prompt too long|input is too long|input too long|too many input tokens|too many tokens|"
      "maximum prompt length|input token count|input tokens exceed|range of input length|"
-     "reduce the length of the messages|maximum allowed input length|maximum model length|"
+     "reduce the length of the messages|maximum allowed input length|max input token|maximum model "
+     "length|"
      "exceeded model token limit|prompt token count|`inputs` tokens + `max_new_tokens`|"
      "exceeds max length|too large for model|must have less than|contextwindowexceeded|"
      "exceed max message tokens|maximum allowed length|more than max tokens|token limit exceeded|"
@@ -80,8 +88,8 @@ static const rule phrases[] = {
     {LLMW_ERROR_QUOTA, "exceeded your current quota"},
     {LLMW_ERROR_CONTENT_FILTER, "content management policy|content filtering policy|contentpolicy|"
                                 "violating our usage policy|content exists risk|was flagged"},
-    {LLMW_ERROR_INVALID_REQUEST,
-     "jinja|chat template|roles must alternate|templateerror|raise_exception"},
+    {LLMW_ERROR_INVALID_REQUEST, "jinja|chat template|roles must alternate|templateerror|template "
+                                 "error|raise_exception|system message must"},
     {LLMW_ERROR_OVERLOADED, "overloaded"},
 };
 
@@ -224,7 +232,7 @@ static void refine_limit(llmw_failure *failure, const error_codes *found, llmw_s
     failure->kind = LLMW_ERROR_QUOTA;
   }
   /* The request alone is larger than the limit. */
-  if (is_rate_limit && llmw_text_contains(prose, "request too large|used 0,|limit: 0,"))
+  if (is_rate_limit && llmw_text_contains(prose, "request too large|used 0,|limit: 0,|limit: 0\n"))
     failure->advice = LLMW_RETRY_NO;
 }
 
@@ -244,7 +252,12 @@ static llmw_json *wrapped_error(llmw_failure *failure, llmw_document *document,
                                 llmw_json *message) {
   llmw_string text =
       llmw_json_is(message, LLMW_JSON_STRING) ? llmw_json_text(message) : llmw_json_source(message);
-  if (llmw_document_parse(document, text, DEEPEST_JSON) == LLMW_JSON_NO_MEMORY)
+  /* LiteLLM puts its own words first. */
+  const char *end = text.data + text.len;
+  const char *start =
+      llmw_text_is(text, "litellm*") ? llmw_scan_for(text.data, end, '{', '{') : text.data;
+  if (llmw_document_parse(document, llmw_text_between(start, end), DEEPEST_JSON) ==
+      LLMW_JSON_NO_MEMORY)
     failure->message.failed = true;
   llmw_json *body = llmw_document_root(document);
   if (llmw_json_is(body, LLMW_JSON_ARRAY)) body = llmw_json_first(body, LLMW_JSON_ARRAY);

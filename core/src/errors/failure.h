@@ -6,6 +6,7 @@
 #include "json/document.h"
 
 enum {
+  LLMW_SOCKET_STATUS = 101,
   LLMW_FIRST_ERROR_STATUS = 300
 };
 

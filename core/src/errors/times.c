@@ -69,7 +69,7 @@ int64_t llmw_read_duration(llmw_string text, int64_t bare_unit_ms) {
     }
     if (!unit_ms) break;
     total += (total < 0) + llmw_text_number(number, unit_ms);
-    at = llmw_scan_space(at, end);
+    at = llmw_scan_space(at + (at < end && *at == ','), end);
   }
   return total < LLMW_LARGEST_NUMBER ? total : LLMW_LARGEST_NUMBER;
 }

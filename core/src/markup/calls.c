@@ -2,6 +2,10 @@
 #include "markup/scanner.h"
 #include "json/write.h"
 
+enum {
+  ONE_MEMBER = 3 /* The size of an object with a key and a scalar. */
+};
+
 bool llmw_begin_tagged_call(llmw_scanner *self, llmw_string name) {
   llmw_json *tools = self->candidate->response->settings->tools;
   llmw_json *tool = llmw_json_first(tools, LLMW_JSON_ARRAY);
@@ -29,11 +33,13 @@ bool llmw_read_call_object(llmw_scanner *self, llmw_string object) {
   llmw_document document = {0};
   llmw_json *call = llmw_parse_content(self->candidate->response, &document, object);
   bool is_call = llmw_begin_tagged_call(self, llmw_json_text_at(call, "name"));
-  llmw_json *arguments = llmw_json_get(call, "arguments|parameters");
+  llmw_json *arguments = llmw_json_get(call, "arguments|parameters|args|input");
   llmw_add_text(self->call, llmw_json_is(arguments, LLMW_JSON_STRING)
                                 ? llmw_json_text(arguments)
                                 : llmw_json_source(arguments));
-  llmw_end_tagged_call(self, true);
+  /* Arguments that lie elsewhere in the object must not pass for none. */
+  llmw_end_tagged_call(
+      self, is_call && (arguments || llmw_json_has(call, "arguments") || call->size == ONE_MEMBER));
   llmw_document_free(&document);
   return is_call;
 }
@@ -53,6 +59,7 @@ static void add_escaped(llmw_scanner *self, llmw_string text) {
 
 static bool may_be_string(llmw_json *schema) {
   bool may_be = llmw_text_contains(llmw_json_source(llmw_json_get(schema, "type")), "string");
+  may_be |= llmw_json_text(llmw_json_first(llmw_json_get(schema, "enum"), LLMW_JSON_ARRAY)).len > 0;
   LLMW_EACH_ITEM (branch, llmw_json_get(schema, "anyOf|oneOf")) may_be |= may_be_string(branch);
   return may_be || !schema;
 }

@@ -12,11 +12,11 @@ bool llmw_markdown_is_in_code(llmw_markdown *self) {
     bool opens = self->run_mark == '`' || (run >= SHORTEST_FENCE && self->run_starts_line);
     self->code_run = opens ? run : 0;
     self->code_mark = self->run_mark;
-    self->is_in_fence = false;
   } else if (self->run_mark == self->code_mark &&
              (self->is_in_fence ? run >= self->code_run && self->run_starts_line
                                 : run == self->code_run)) {
     self->code_run = 0;
+    self->is_in_fence = false;
   }
   return self->code_run;
 }
@@ -24,6 +24,8 @@ bool llmw_markdown_is_in_code(llmw_markdown *self) {
 void llmw_markdown_add(llmw_markdown *self, llmw_string text) {
   for (size_t i = 0; i < text.len; i++) {
     char c = text.data[i];
+    if (self->is_in_fence && llmw_is_letter(c))
+      self->run = 0; /* Only an opening fence has a name. */
     if (self->run && c != self->run_mark) llmw_markdown_is_in_code(self);
     if ((c == '`' || c == '~') && !self->run++) {
       self->run_mark = c;

@@ -8,16 +8,26 @@ static size_t *count_of(llmw_part *call, bool is_tagged, uint64_t hash) {
                         llmw_label_text(scope, llmw_detail_of(call, LLMW_DETAIL_NAME)));
 }
 
-/* Markup has no types, and a server writes members in any order. */
+/* Markup has no types, so a list may be the text of one, and true may be True. */
+static uint64_t hash_words(uint64_t hash, llmw_json *value) {
+  if (value->type >= LLMW_JSON_ARRAY) return hash;
+  llmw_string text =
+      value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
+  for (size_t i = 0; i < text.len; i++) {
+    char c = (char)(text.data[i] | ' '); /* Lower case, which also makes { } of [ ]. */
+    if (!llmw_is_space(text.data[i]) && c != '"' && c != ',' && c != ':' && c != '{' && c != '}')
+      hash = llmw_label_number(hash, c);
+  }
+  return hash;
+}
+
+/* A server writes members in any order. */
 static uint64_t hash_of(llmw_json *arguments) {
   uint64_t sum = 1;
   LLMW_EACH_MEMBER (value, arguments) {
-    uint64_t hash = llmw_text_hash(0, llmw_json_text(llmw_json_key(value)));
-    llmw_string text =
-        value->type == LLMW_JSON_STRING ? llmw_json_text(value) : llmw_json_source(value);
-    for (size_t i = 0; i < text.len; i++) {
-      if (!llmw_is_space(text.data[i])) hash = llmw_label_number(hash, text.data[i]);
-    }
+    uint64_t hash = 0;
+    for (llmw_json *each = llmw_json_key(value); each < value + value->size; each++)
+      hash = hash_words(hash, each);
     sum += hash;
   }
   return sum;

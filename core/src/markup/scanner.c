@@ -77,7 +77,8 @@ static bool act(llmw_scanner *self, const llmw_tag *tag, llmw_string name) {
   case LLMW_BEGIN_ANSWER:
     self->is_harmony |= *tag->pattern == '^';
     self->thinking_tag = llmw_text_trim(llmw_text_of(tag->pattern + (*tag->pattern == '^')));
-    break;
+    /* A channel may begin before the last has ended. */
+    /* fall through */
   case LLMW_END_THINKING:
     llmw_close_part(self->thinking);
     self->thinking = NULL;

@@ -3,6 +3,7 @@
  *   space  any white space, or none      %  a name, which is kept
  *   ^      wrappers, or none             &  a parameter's name, which is kept
  *   ~      filler, or none               #  a name that does not matter
+ *   @      the key of a call's arguments
  *   $      the tag ends here, but counts only if the rest follows */
 #include "markup/syntax.h"
 
@@ -14,31 +15,48 @@ enum {
   CHANNEL_PLACES = THINKING_PLACES | LLMW_IN_HARMONY
 };
 
-static const char *const wrappers[] = {"<~tool_call> ",       "<~tool_calls> ",
-                                       "<~function_calls> ",  "<|tool_calls_section_begin|> ",
-                                       "<|start|>assistant ", NULL};
+static const char *const wrappers[] = {"<~tool_call> ",
+                                       "<~tool_calls> ",
+                                       "<~function_calls> ",
+                                       "<~calls> ",
+                                       "<|tool_calls_section_begin|> ",
+                                       "<|tool_call_section_begin|> ",
+                                       "<|start|>assistant ",
+                                       NULL};
 
-/* DeepSeek's marker comes with one bar or two, wide or narrow. The last three are Harmony's. */
+/* DeepSeek's marker comes with bars of three kinds, Kimi's name with an index or without, and the
+ * last four are Harmony's. */
 static const char *const filler[] = {
-    "｜", "|", "DSML", "minimax:", "<|constrain|> ", "json ", "<|channel|>commentary ", NULL};
+    "｜ ",           "| ", "‖ ", "DSML", "minimax:", ":# ", "<|constrain|> ", "json ", "code ",
+    "<|channel|># ", NULL};
 
-const char llmw_object_start[] = "{ \"name\" : \"%\" , \"arguments\" : ${";
+const char llmw_object_start[] = "{ \"name\" : \"%\" , @ : ${";
+
+static const char *const argument_keys[] = {"\"arguments\"", "\"parameters\"", NULL};
 
 const llmw_tag llmw_tags[] = {
     /* Hermes */
     {"<tool_call> ${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_CALL},
+    {"<tool_calls> ^${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_CALL},
+    {"<tool_call> [ ${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_LISTED_CALL},
+    {"<tool_calls> [ ${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_LISTED_CALL},
     {"</~tool_call>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
 
     /* Qwen */
     {"^<function=%> ${", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {"^<function=%>", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
+    {"^<function=%> $<", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
     {"<parameter=&>\n", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_FRAMED_VALUE},
     {"<parameter=&>", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_FRAMED_VALUE},
     {"\n</parameter>", LLMW_IN_FRAMED_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    /* A model may forget to close a value. */
+    {"\n$<parameter=", LLMW_IN_FRAMED_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$</function> </tool_call>", LLMW_IN_FRAMED_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$</function> <function=", LLMW_IN_FRAMED_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"</function>", LLMW_BEFORE_PARAMETER | BETWEEN_CALLS, LLMW_END_CALL, LLMW_AFTER_CALL},
 
     /* DeepSeek's DSML, and MiniMax */
-    {"^<~invoke name=\"%\">", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
+    {"^<~invoke name=\"%\"> ${", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
+    {"^<~invoke name=\"%\"> $<", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
     {"<~parameter name=\"&\" string=\"true\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_STRING,
      LLMW_IN_VALUE},
     {"<~parameter name=\"&\" string=\"false\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_JSON_VALUE,
@@ -46,8 +64,9 @@ const llmw_tag llmw_tags[] = {
     {"<~parameter name=\"&\">\n", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_FRAMED_VALUE},
     {"<~parameter name=\"&\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_VALUE},
     {"</~parameter>", LLMW_IN_VALUE | LLMW_IN_FRAMED_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
-    {"</~invoke>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
+    {"</~invoke>", LLMW_BEFORE_PARAMETER | BETWEEN_CALLS, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"</~tool_calls>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
+    {"</~calls>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
     {"</~function_calls>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
 
     /* GLM */
@@ -59,15 +78,17 @@ const llmw_tag llmw_tags[] = {
     {"</tool_call>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
 
     /* Kimi */
-    {"^<|tool_call_begin|> functions.%:# <|tool_call_argument_begin|> ", CALL_PLACES,
+    {"^<|tool_call_begin|> functions.%~ <|tool_call_argument_begin|> ", CALL_PLACES,
      LLMW_BEGIN_CALL, LLMW_IN_JSON},
     {"^<|tool_call_begin|> %:# <|tool_call_argument_begin|> ", CALL_PLACES, LLMW_BEGIN_CALL,
      LLMW_IN_JSON},
     {"<|tool_call_end|>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
+    {"<|tool_call_section_end|>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
     {"<|tool_calls_section_end|>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
 
     /* Mistral */
     {"[TOOL_CALLS] [ ${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_LISTED_CALL},
+    {"[TOOL_CALLS] ${", CALL_PLACES, LLMW_BEGIN_OBJECT, LLMW_AFTER_CALL},
     {", ${", LLMW_AFTER_LISTED_CALL, LLMW_BEGIN_OBJECT, LLMW_AFTER_LISTED_CALL},
     {"]", LLMW_AFTER_LISTED_CALL, LLMW_SKIP, LLMW_AFTER_CALL},
     {"[TOOL_CALLS] % [ARGS] ", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
@@ -79,7 +100,8 @@ const llmw_tag llmw_tags[] = {
     {"<|start|>assistant to=functions.% ~<|message|> ", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
     {"<|call|>", BETWEEN_CALLS, LLMW_SKIP, LLMW_AFTER_CALL},
     {"^<|channel|>analysis<|message|>", CHANNEL_PLACES, LLMW_BEGIN_THINKING, LLMW_IN_CHANNEL},
-    {"^<|channel|>final ~<|message|>", CHANNEL_PLACES, LLMW_BEGIN_ANSWER, LLMW_IN_TEXT},
+    {"^<|channel|>final ~<|message|>", CHANNEL_PLACES | LLMW_IN_CHANNEL, LLMW_BEGIN_ANSWER,
+     LLMW_IN_TEXT},
     {"^<|channel|>commentary<|message|>", CHANNEL_PLACES, LLMW_BEGIN_ANSWER, LLMW_IN_TEXT},
     {"<|end|>", LLMW_IN_CHANNEL | LLMW_IN_HARMONY | BETWEEN_CALLS, LLMW_END_THINKING, LLMW_IN_TEXT},
     {"<|return|>", LLMW_IN_HARMONY, LLMW_SKIP, LLMW_IN_TEXT},
@@ -125,10 +147,11 @@ llmw_fit llmw_match_tag(llmw_tag_match *match, const char *pattern) {
     while (is_name && match->at < match->end && is_in_name(*match->at, c)) match->at++;
     if (match->at == match->end) return LLMW_MAY_FIT;
     if (is_name) {
-      if (match->at == start) return LLMW_DOES_NOT_FIT;
+      if (match->at == start || (c == '%' && *start == '.')) return LLMW_DOES_NOT_FIT;
       if (c != '#') match->name = llmw_text_between(start, match->at);
-    } else if (c == '^' || c == '~') {
-      if (skip_any(match, c == '^' ? wrappers : filler) == LLMW_MAY_FIT) return LLMW_MAY_FIT;
+    } else if (c == '^' || c == '~' || c == '@') {
+      const char *const *patterns = c == '^' ? wrappers : c == '~' ? filler : argument_keys;
+      if (skip_any(match, patterns) == LLMW_MAY_FIT) return LLMW_MAY_FIT;
     } else if (c == '$') {
       match->rest = start;
     } else if (c != ' ' && c != *match->at++) {

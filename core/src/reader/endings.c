@@ -28,7 +28,9 @@ void llmw_end_reader_turn(llmw_reader *reader) {
   llmw_end_turn(response);
   /* A provider's error ends a socket's turn; one in the reading ends the socket. Any ends a run. */
   llmw_error_kind error = response->failure.kind;
-  if (!llmw_has_many_turns(reader) || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT ||
+  bool is_socket =
+      llmw_has_many_turns(reader) || (!reader->module && reader->status == LLMW_SOCKET_STATUS);
+  if (!is_socket || error == LLMW_ERROR_MALFORMED || error == LLMW_ERROR_LIMIT ||
       (error && response->metadata.is_run)) {
     reader->is_over = true;
   }
@@ -90,9 +92,10 @@ static bool is_foreign(const llmw_reader *reader) {
   /* Another API's socket may have some events that pass for a dialect's, but no turn. */
   if (llmw_has_many_turns(reader))
     return reader->saw_foreign_event && !reader->previous && !reader->response->has_started;
-  return !reader->module && (reader->saw_foreign_event || reader->framer.saw_prose ||
-                             reader->framer.framing == LLMW_FRAMING_FOREIGN ||
-                             (!llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS));
+  return !reader->module &&
+         (reader->saw_foreign_event || reader->is_lone_value || reader->framer.saw_prose ||
+          reader->framer.framing == LLMW_FRAMING_FOREIGN ||
+          (!llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS));
 }
 
 /* What follows [DONE] is not waited for, so whether it has come must not matter. */

@@ -81,8 +81,9 @@ static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
   llmw_json *json = outer->json;
   bool is_batch_line = llmw_json_get(json, "custom_id|recordId");
   llmw_event inner = {
-      llmw_json_get(json, is_batch_line ? "response.body|result.message|result.error|modelOutput"
-                                        : "data"),
+      llmw_json_get(json, is_batch_line
+                              ? "response.body|result.message|result.error|modelOutput|response"
+                              : "data"),
       outer->name};
   if (llmw_json_matches(json, "result.type", "expired|canceled") &&
       llmw_failure_set(&reader->response->failure, LLMW_ERROR_UNKNOWN, "The batch's request was "))
@@ -90,7 +91,7 @@ static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
   llmw_dialect found;
   if (!llmw_json_is(inner.json, LLMW_JSON_OBJECT) || is_error_event(json) ||
       !(is_batch_line || reader->is_enveloped ||
-        (!llmw_detect(outer, &found) && llmw_detect(&inner, &found))))
+        llmw_detect(outer, &found) < llmw_detect(&inner, &found)))
     return json;
   reader->is_enveloped = true;
   int64_t status = llmw_json_count(json, "response.status_code");
@@ -103,9 +104,8 @@ static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
 
 /* With no status to go by, an event that has no framing is a socket's message. */
 static bool is_socket(const llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
-  const int64_t switching_protocols = 101;
   if (!llmw_reads_providers || !reader->module || !reader->module->may_be_socket) return false;
-  return reader->status ? reader->status == switching_protocols
+  return reader->status ? reader->status == LLMW_SOCKET_STATUS
                         : frame->is_bare && llmw_json_has(json, "type");
 }
 
@@ -136,13 +136,14 @@ static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_jso
 }
 
 /* A comment or an unknown field may hold anything but a sure event. After `data:`, an error counts
- * too, and so does the mere start of a value. */
+ * too, as do an envelope and the mere start of a value. */
 static bool is_lost_event(llmw_reader *reader, llmw_json *json, llmw_string before) {
   llmw_event event = {json};
   llmw_dialect found;
   const llmw_dialect_module *module = llmw_reads_providers ? reader->module : &llmw_relay;
   return (module ? module->recognise(&event) : llmw_detect(&event, &found)) == LLMW_MATCH_CERTAIN ||
-         ((!json || is_error_event(json)) && llmw_text_contains(before, "data:"));
+         ((!json || reader->is_enveloped || is_error_event(json)) && *before.data != ':' &&
+          llmw_text_contains(before, "data:"));
 }
 
 /* To skip a line that holds an event could reverse the answer. A log's prefix may hold JSON too. */
@@ -156,7 +157,7 @@ static void check_skipped_text(llmw_reader *reader, llmw_string text) {
     llmw_extent_advance(&extent, llmw_text_between(at, end));
     llmw_json *json =
         llmw_parse_content(reader->response, &document, (llmw_string){at, extent.len});
-    if (is_lost_event(reader, json, llmw_text_between(from, at)) &&
+    if (is_lost_event(reader, json, llmw_text_between(from, json ? at : at + extent.len)) &&
         llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "Something stands before an event: ")) {
       failure->is_raw = true;
       llmw_quote_bytes(&failure->message, llmw_text_between(text.data, at));
@@ -167,7 +168,7 @@ static void check_skipped_text(llmw_reader *reader, llmw_string text) {
 }
 
 static void read_prose(llmw_reader *reader, const llmw_frame *frame, llmw_string text) {
-  if (frame->is_error) {
+  if (frame->is_error || llmw_text_is_like(text, "[error]*")) {
     llmw_json message = llmw_json_string(text);
     llmw_failure_read(&reader->response->failure, text.len ? &message : NULL, frame->name);
     return;

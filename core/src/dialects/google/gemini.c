@@ -4,7 +4,7 @@
 
 /* Code Assist wraps each event, and so does a line of a batch result. */
 static llmw_json *unwrap(llmw_json *event) {
-  return llmw_json_get(event, "response.candidates|response.usageMetadata")
+  return llmw_json_get(event, "response.candidates|response.usageMetadata|response.promptFeedback")
              ? llmw_json_get(event, "response")
              : event;
 }
@@ -48,10 +48,12 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = unwrap(wire->json);
   llmw_json *id = llmw_json_get(event, "responseId");
   bool has_finished = llmw_finish_reason_of(llmw_first_candidate(response)).len;
-  if (!llmw_check_id(response, id, has_finished ? LLMW_LIKELY_START : LLMW_POSSIBLE_START)) return;
+  llmw_json *candidates = llmw_json_get(event, "candidates");
+  if (candidates &&
+      !llmw_check_id(response, id, has_finished ? LLMW_LIKELY_START : LLMW_POSSIBLE_START))
+    return;
   llmw_set_identity(response, id, llmw_json_get(event, "modelVersion"));
   if (event != wire->json && llmw_json_get(wire->json, "key|request")) llmw_terminate(response);
-  llmw_json *candidates = llmw_json_get(event, "candidates");
   int64_t position = 0;
   LLMW_EACH_ITEM (holder, candidates) {
     int64_t index = llmw_json_count(holder, "index");

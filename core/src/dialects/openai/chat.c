@@ -18,8 +18,8 @@ static const llmw_usage_layout timings_layout = {
     .is_event = true};
 
 static llmw_match recognise(const llmw_event *event) {
-  /* LiteLLM calls a Responses body a chat.completion. */
-  if (llmw_json_is(llmw_json_get(event->json, "output"), LLMW_JSON_ARRAY) &&
+  /* LiteLLM calls other APIs' bodies a chat.completion. */
+  if (llmw_json_is(llmw_json_get(event->json, "output|content|candidates"), LLMW_JSON_ARRAY) &&
       !llmw_json_has_children(llmw_json_get(event->json, "choices")))
     return LLMW_MATCH_NO;
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
@@ -172,9 +172,10 @@ static llmw_start start_of(llmw_response *response, llmw_json *event) {
   if (llmw_json_count(choice, "index") > 0) return LLMW_NO_START;
   /* A proxy may retry without streaming. */
   if (!delta)
-    return llmw_json_get(choice, "message") && !has_finished ? LLMW_LIKELY_START : LLMW_NO_START;
+    return llmw_json_get(choice, has_finished ? "text" : "message") ? LLMW_LIKELY_START
+                                                                    : LLMW_NO_START;
   bool has_content = llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls");
-  if (has_finished && has_content) return LLMW_POSSIBLE_START;
+  if (has_finished) return has_content ? LLMW_POSSIBLE_START : LLMW_NO_START;
   if (!llmw_json_get(delta, "role")) {
     if (!chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
     return LLMW_NO_START;

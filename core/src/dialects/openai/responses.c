@@ -4,8 +4,10 @@
 static bool is_whole_body(llmw_json *event) {
   if (llmw_json_has_children(llmw_json_get(event, "choices"))) return false;
   if (llmw_json_matches(event, "object", "response|response.compaction")) return true;
-  return !llmw_json_has(event, "type") &&
-         llmw_json_is(llmw_json_get(event, "output"), LLMW_JSON_ARRAY);
+  /* Other APIs have an `output` too, of other things than items. */
+  llmw_json *output = llmw_json_get(event, "output");
+  return !llmw_json_has(event, "type") && llmw_json_is(output, LLMW_JSON_ARRAY) &&
+         (output->size == 1 || llmw_json_get(output + 1, "type|content"));
 }
 
 static llmw_match recognise(const llmw_event *event) {
