@@ -19,7 +19,7 @@ export function isStandardSchema(schema: unknown): schema is StandardJsonSchema 
   );
 }
 
-export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
+export function jsonSchemaOf(name: string, schema: unknown, target = "draft-2020-12"): JsonSchema {
   const advice = `${name} must be a JSON Schema, or a Standard JSON Schema that converts to one.`;
   if (!isStandardSchema(schema)) {
     check(isObject(schema), advice);
@@ -27,9 +27,11 @@ export function jsonSchemaOf(name: string, schema: unknown): JsonSchema {
   }
   try {
     // What the model writes is the validator's input.
-    const converted = schema["~standard"].jsonSchema?.input?.({ target: "draft-2020-12" });
+    const converted = schema["~standard"].jsonSchema?.input?.({ target });
     if (converted) return frozenCopy({ ...converted, $schema: undefined });
   } catch (cause) {
+    // A library need not have both targets.
+    if (target !== "draft-07") return jsonSchemaOf(name, schema, "draft-07");
     throw misuse(`${advice} ${cause}`, { cause });
   }
   throw misuse(advice);

@@ -1,4 +1,4 @@
-import { check, checkStrings, frozenCopy, isObject, type Optional } from "../base/values.js";
+import { frozenCopy, isObject, type Optional } from "../base/values.js";
 
 export type MessageMetadata = Readonly<Record<string, unknown>>;
 
@@ -13,8 +13,17 @@ export type MessageLabels = Optional<{
 
 export const LABELS = ["id", "metadata", "cache"] as const;
 
+/** Never throws: a database row may have members of these names, of any type. */
 export function labelsOf({ id, metadata, cache }: MessageLabels): MessageLabels {
-  checkStrings({ id });
-  check(metadata == null || isObject(metadata), "metadata must be an object of JSON values.");
-  return { id, metadata: metadata && frozenCopy(metadata), cache: cache ? true : null };
+  let copy: MessageMetadata | undefined;
+  try {
+    if (isObject(metadata)) copy = frozenCopy(metadata);
+  } catch {
+    // It is not JSON. A request warns of it.
+  }
+  return {
+    id: typeof id === "string" ? id : typeof id === "number" ? `${id}` : null,
+    metadata: copy,
+    cache: cache ? true : null,
+  };
 }

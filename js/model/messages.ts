@@ -142,7 +142,7 @@ export class ToolExecutionResultMessage {
     check(typeof text === "string", "A tool's result needs text; give a value as JSON.stringify(value).");
     const { id, toolName } = options;
     const isError = options.isError ?? false;
-    checkStrings({ toolName });
+    checkStrings({ id, toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
     assignAndFreeze(this, { role: "tool", ...labelsOf(options), toolName, text, parts, isError, approved });

@@ -3,7 +3,8 @@ import { recordUnusedOptions } from "../base/unused-options.js";
 import { assignAndFreeze, check, type Optional } from "../base/values.js";
 import type { ChatMessage } from "../model/messages.js";
 import { reopen, type StoredChat, store } from "../model/stored.js";
-import { type ChatMessageInput, messageOf } from "../response/message-of.js";
+import type { ChatMessageInput } from "../response/message-of.js";
+import { requestMessageOf } from "./left-out.js";
 import {
   ChatRequestParameters,
   type ChatRequestParametersOptions,
@@ -13,6 +14,7 @@ import {
   parametersIn,
   SINGLE_PARAMETERS,
 } from "./parameters.js";
+import { isReasoning } from "./reasoning.js";
 
 /** A parameter given singly beats the one in `parameters`, and null clears it. */
 export type ChatRequestOptions = { messages: readonly ChatMessageInput[] } & Optional<{
@@ -35,10 +37,16 @@ export class ChatRequest extends ParameterValues {
       Array.isArray(options?.messages) && options.messages.length,
       "A ChatRequest needs a list of at least one message.",
     );
-    // The stored form may have members from a later release.
-    if (!("llmweave" in options)) checkOptionNames(options, "messages", "parameters");
+    const given = parametersIn(options);
+    if ("llmweave" in options) {
+      // The stored form may have members from a later release, or the application's own under these names.
+      if (given.cache !== "auto") given.cache = null;
+      if (!isReasoning(given.reasoning ?? {})) given.reasoning = null;
+    } else {
+      checkOptionNames(options, "messages", "parameters");
+    }
     checkOptionNames(options.parameters ?? {});
-    const parameters = new ChatRequestParameters({ ...options.parameters, ...parametersIn(options) });
+    const parameters = new ChatRequestParameters({ ...options.parameters, ...given });
     check(
       parameters.toolChoice !== "REQUIRED" || parameters.toolSpecifications?.length,
       "The toolChoice REQUIRED needs a tool in toolSpecifications.",
@@ -49,7 +57,7 @@ export class ChatRequest extends ParameterValues {
       "The toolChoice names a tool that is not in toolSpecifications.",
     );
     assignAndFreeze(this, {
-      messages: Object.freeze(Array.from(options.messages, messageOf)),
+      messages: Object.freeze(Array.from(options.messages, requestMessageOf)),
       parameters,
       ...parameters,
     });

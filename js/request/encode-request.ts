@@ -1,9 +1,10 @@
-import { unusedOptionsOf } from "../base/unused-options.js";
+import { recordUnusedOptions } from "../base/unused-options.js";
 import { check, isObject, misuse } from "../base/values.js";
 import { DIALECTS, type Dialect } from "../model/types.js";
 import type { CommonExports, Instance } from "../wasm/instance.js";
 import { acquireWriter, releaseWriter } from "../wasm/writer-pool.js";
 import { ChatRequest, type ChatRequestOptions } from "./chat-request.js";
+import { leftOutOf } from "./left-out.js";
 
 /** The dialects that are spoken over HTTP. */
 export type RequestDialect = Exclude<Dialect, "openai-realtime" | "gemini-live" | "llmweave">;
@@ -72,16 +73,11 @@ function encodeIn(writer: Instance<RequestExports>, json: string, options: Encod
   };
 }
 
-/** For what a constructor did not keep, in the words that the core has for an unknown member. */
-function unusedOptionWarnings(chat: ChatRequest): string[] {
-  const values = [...chat.messages, chat, chat.responseFormat, ...(chat.toolSpecifications ?? [])];
-  return values.flatMap((value, index) =>
-    unusedOptionsOf(value)
-      .filter((name) => !/^(llmweave|id|metadata)$/.test(name))
-      .map(
-        (name) =>
-          `${chat.messages[index] ? `messages[${index}]: ` : ""}"${name}" was left out: it is unknown.`,
-      ),
+function optionWarnings(chat: ChatRequest, options: EncodeOptions): string[] {
+  const used = { dialect: null, provider: null, stream: null, extraBody: null };
+  recordUnusedOptions(used, options);
+  return [...chat.messages, chat, chat.responseFormat, ...(chat.toolSpecifications ?? []), used].flatMap(
+    (value, index) => leftOutOf(value, chat.messages[index] && `messages[${index}]: `),
   );
 }
 
@@ -93,11 +89,13 @@ export function encodeRequest(
   check(isObject(options as unknown), 'encodeRequest needs options, such as { dialect: "openai-chat" }.');
   check(isObject(options.extraBody ?? {}), '"extraBody" must be an object.');
   const chat = request instanceof ChatRequest ? request : new ChatRequest(request);
-  const json = JSON.stringify({ ...chat.toJSON(), provider: options.provider, extraBody: options.extraBody });
+  const { provider, extraBody } = options;
+  // The stored form keeps a `reasoning` that was not valid.
+  const json = JSON.stringify({ ...chat.toJSON(), reasoning: chat.reasoning, provider, extraBody });
   const writer = acquireWriter<RequestExports>();
   try {
     const encoded = encodeIn(writer, json, options);
-    encoded.warnings = unusedOptionWarnings(chat).concat(encoded.warnings);
+    encoded.warnings = optionWarnings(chat, options).concat(encoded.warnings);
     return encoded;
   } finally {
     writer.exports.request_free();

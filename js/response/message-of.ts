@@ -16,7 +16,7 @@ import { LlmResponse, type LlmResponseData } from "./llm-response.js";
 type PlainMessage =
   | ({ role: "system" } & SystemMessageOptions)
   | ({ role: "user" } & UserMessageOptions)
-  | ({ role: "assistant" } & AiMessageOptions)
+  | ({ role: "assistant" } & AiMessageOptions & Pick<LlmResponseData, "content">)
   | ({ role: "tool" } & ToolExecutionResultOptions);
 
 /** A message, its options with a `role`, an answer, or the parsed stored form of either. */
@@ -35,7 +35,7 @@ export function messageFromJSON(json: unknown): ChatMessage {
     case "tool":
       return ToolExecutionResultMessage.fromJSON(stored);
     case undefined:
-      return aiMessageOf(LlmResponse.fromJSON(stored));
+      return aiMessageOf(LlmResponse.fromJSON(stored), { cache: stored.cache as boolean });
     default:
       throw misuse(`Unknown role "${stored.role}"; use system, user, assistant or tool.`);
   }
@@ -53,20 +53,19 @@ export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
   if (input instanceof LlmResponse) return aiMessageOf(input);
   const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
   if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
-  if (isObject(input) && "llmweave" in input) return messageFromJSON(input);
-  // ADK's own response. Its Event has the same members, but may be the user's.
-  if (
-    isObject(input) &&
-    !input.role &&
-    (isObject(input.content) ? input.content.role !== "user" : input.errorCode)
-  )
-    return aiMessageOf(input as LlmResponseData);
-  const plain = input as PlainMessage;
   const misuse = `messages[${index}] is no message. Use a message class, an LlmResponse, or { role, text } with the role system, user, assistant or tool.`;
-  check(isObject(input) && !("content" in input), misuse);
+  const plain = input as PlainMessage;
+  const response = input as LlmResponseData;
+  check(isObject(input), misuse);
+  if ("llmweave" in input) return messageFromJSON(input);
+  const { content } = response;
+  // ADK's own response. Its Event has the same members, but may be the user's.
+  if (!input.role && (isObject(content) ? content.role !== "user" : response.errorCode))
+    return aiMessageOf(response);
+  check(!("content" in input) || (plain.role === "assistant" && content?.parts), misuse);
   if (plain.role === "system") return new SystemMessage(plain);
   if (plain.role === "user") return new UserMessage(plain);
   if (plain.role === "tool") return new ToolExecutionResultMessage(plain);
   check(plain.role === "assistant", misuse);
-  return new AiMessage(withoutViews(plain));
+  return new AiMessage(withoutViews({ ...content, ...plain, content: null } as AiMessageOptions));
 }

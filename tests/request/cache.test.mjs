@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { LlmResponse } from "llmweave";
 import { answer, call, encode, result, thought } from "./support.mjs";
 
 const said = (role, text, cache) => ({ role, text, cache });
@@ -72,4 +73,16 @@ test("a model on Bedrock that has no cache points gets a warning", () => {
   const { json, warnings } = encode("bedrock", { modelName: "meta.llama3-70b-instruct-v1:0", cache: "auto" });
   assert.deepEqual([/cachePoint/.test(json), warnings.length], [false, 1]);
   assert.match(encode("bedrock", { modelName: "us.amazon.nova-pro-v1:0", cache: "auto" }).json, /cachePoint/);
+});
+
+test("auto marks the history although a system message ends it", () => {
+  const messages = [said("system", "A"), said("user", "B"), said("system", "C")];
+  for (const dialect of ["anthropic", "bedrock"])
+    assert.equal(marked(encode(dialect, { messages, cache: "auto" }).json), "AB");
+});
+
+test("a stored response can have a mark", () => {
+  const stored = new LlmResponse({ text: "B" }).toJSON();
+  const messages = [said("user", "A"), { ...stored, cache: true }, said("user", "C")];
+  assert.equal(marked(encode("anthropic", { messages }).json), "B");
 });

@@ -99,28 +99,70 @@ test("for a chat template, system messages are one and come first, and roles alt
   }
 });
 
-test("thinking goes back only under a key that the server takes", () => {
+test("thinking goes back under a key that the server takes", () => {
   const KEYS = ["reasoning_content", "reasoning", "reasoning_details", "content", "<think>"];
-  for (const [provider, taken] of Object.entries({
-    mistral: ["content"],
-    deepseek: ["reasoning_content", "<think>"],
-    groq: ["reasoning", "<think>"],
-    ollama: ["reasoning", "<think>"],
-    "llama.cpp": ["reasoning_content", "<think>"],
-    vllm: ["reasoning_content", "reasoning", "<think>"],
-    openrouter: KEYS,
+  const [usual, short, details, list, tag] = KEYS;
+  const none = undefined;
+  for (const [provider, expected] of Object.entries({
+    mistral: [none, none, none, list, none],
+    deepseek: [usual, usual, none, usual, tag],
+    groq: [short, short, none, short, tag],
+    ollama: [short, short, none, short, tag],
+    "llama.cpp": [usual, usual, none, usual, tag],
+    vllm: [usual, short, none, usual, tag],
+    openrouter: [usual, short, details, usual, tag],
+    azure: [usual, short, details, usual, tag],
   })) {
-    for (const providerKey of KEYS) {
-      const { json, warnings } = encode(`openai-chat ${provider}`, {
+    const sent = KEYS.map((providerKey) => {
+      const { body, json, warnings } = encode(`openai-chat ${provider}`, {
         messages: [user, chat(thought("Hm.", { providerKey }), { text: "A" }), user],
       });
-      assert.deepEqual(
-        [json.includes("Hm."), warnings.length],
-        taken.includes(providerKey) ? [true, 0] : [false, 1],
-        `${provider} ${providerKey}`,
-      );
-    }
+      assert.equal(warnings.length, json.includes("Hm.") ? 0 : 1);
+      if (json.includes("<think>Hm.")) return tag;
+      return KEYS.find((key) => JSON.stringify(body.messages[1][key])?.includes("Hm."));
+    });
+    assert.deepEqual(sent, expected, provider);
   }
+});
+
+test("a server of many vendors' models takes refusals and signatures back", () => {
+  const messages = [user, chat({ refusal: "No." }, call("a", "f", { thoughtSignature: "S" })), result("a")];
+  for (const provider of ["azure", "openrouter"])
+    assert.deepEqual(
+      encode(`openai-chat ${provider}`, { messages }).body,
+      encode("openai-chat", { messages }).body,
+    );
+});
+
+test("topK goes to the Chat servers that read it", () => {
+  const sent = (provider) => {
+    const { body, warnings } = encode(`openai-chat ${provider}`, { topK: 5 });
+    return [body.top_k, warnings.length];
+  };
+  for (const provider of ["vllm", "llama.cpp", "openrouter"]) assert.deepEqual(sent(provider), [5, 0]);
+  for (const provider of ["azure", "mistral", "ollama"]) assert.deepEqual(sent(provider), [undefined, 1]);
+});
+
+test("Ollama is not sent the toolChoice that it lacks", () => {
+  for (const dialect of ["openai-chat", "openai-responses", "anthropic"]) {
+    const { body, warnings } = encode(`${dialect} ollama`, {
+      toolSpecifications: [{ name: "f" }],
+      toolChoice: "REQUIRED",
+    });
+    assert.deepEqual([body.tools.length, body.tool_choice, warnings.length], [1, undefined, 1]);
+  }
+});
+
+test("Vertex takes a model's longer names", () => {
+  const path = (modelName) => encode("gemini vertex", { modelName }).path;
+  for (const prefix of [
+    "models/",
+    "google/",
+    "publishers/google/models/",
+    "projects/p/locations/l/publishers/google/models/",
+  ])
+    assert.equal(path(`${prefix}g`), "/publishers/google/models/g:generateContent");
+  assert.doesNotMatch(path("tunedModels/x"), /v1beta/);
 });
 
 test("DeepSeek: another's answer gets an empty reasoning_content, and a schema becomes JSON mode", () => {

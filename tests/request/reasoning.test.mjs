@@ -73,8 +73,9 @@ test("a limit that the budget would use up is raised by it", () => {
     const tight = encode(server, { reasoning: budget, maxOutputTokens: 3000 });
     assert.match(tight.json, /okens":6000\b/, server);
     assert.match(tight.warnings.join(), /raised by the thinking budget, to 6000/);
-    const roomy = encode(server, { reasoning: budget, maxOutputTokens: 3001 });
-    assert.deepEqual([/okens":3001\b/.test(roomy.json), roomy.warnings], [true, []], server);
+    assert.match(encode(server, { reasoning: budget, maxOutputTokens: 3001 }).json, /okens":6001\b/, server);
+    const roomy = encode(server, { reasoning: budget, maxOutputTokens: 3256 });
+    assert.deepEqual([/okens":3256\b/.test(roomy.json), roomy.warnings], [true, []], server);
   }
 });
 
@@ -82,4 +83,10 @@ test("what Claude does not take beside a budget has a warning", () => {
   const forced = { toolSpecifications: [{ name: "f" }], toolChoice: { name: "f" } };
   for (const more of [forced, { temperature: 0 }])
     assert.match(encode("anthropic", { reasoning: budget, ...more }).warnings.join(), /may refuse/);
+});
+
+test("an effort that yields to a budget says so", () => {
+  assert.deepEqual(encode("gemini", { reasoning: both }).warnings, [
+    '"effort" was left out: gemini takes only the budget.',
+  ]);
 });

@@ -106,7 +106,7 @@ test("a member that is not read has a warning, wherever it is", () => {
   ]) {
     assert.match(
       encode("anthropic", messages, parameters).warnings,
-      /^(messages\[\d\]: )?"cache_control" was left out: it is unknown\.$/,
+      /^(messages\[\d\]: )?"cache_control" was left out: it is unknown( or invalid)?\.$/,
     );
   }
   const odd = { role: "tool", id: "a", text: "A", parts: [{ type: "image" }] };

@@ -208,3 +208,110 @@ test("depth, cycles and references that multiply do no harm", () => {
   assert.deepEqual(schema.$defs.self.properties.next.required, ["next", "extra"]);
   assert.ok(JSON.stringify(schema).length < 1e6);
 });
+
+test("a root that is no object has a warning, and one that may be an object becomes one", () => {
+  for (const root of [string, z.array(z.string()), { anyOf: [string, { type: "number" }] }]) {
+    assert.match(asTool("anthropic", root).warnings.join(), /not one object/);
+    assert.match(asFormat("openai-chat", root, true).warnings.join(), /not one object/);
+    assert.deepEqual(asFormat("anthropic", root).warnings, []);
+  }
+  const schema = object({ a: string });
+  assert.deepEqual(asTool("anthropic", { ...schema, type: ["object", "null"] }).schema, schema);
+});
+
+test("a reference may have escapes and indexes", () => {
+  const target = object({ a: string });
+  const $defs = { "Page<Ü>": target, "A/B~": target, C: { anyOf: [string, target] } };
+  for (const name of ["Page%3C%c3%9C%3E", "A~1B~0", "C/anyOf/1"])
+    assert.deepEqual(asTool("anthropic", { $defs, $ref: `#/$defs/${name}` }).schema, { $defs, ...target });
+});
+
+test("a reference into what is rewritten is replaced by its schema", () => {
+  const x = object({ x: string });
+  const folded = { anyOf: [object({ a: x }), object({ b: { $ref: "#/anyOf/0/properties/a" } })] };
+  assert.deepEqual(asTool("anthropic", folded).schema.properties, { a: x, b: x });
+  const renamed = object({ a: { oneOf: [x, string] }, b: { $ref: "#/properties/a/oneOf/0" } });
+  assert.deepEqual(asTool("openai-chat", renamed, true).schema.properties.b, closed({ x: string }));
+  assert.deepEqual(asTool("openai-chat", renamed), { schema: renamed, warnings: [] });
+  const self = { $ref: "#/properties/a/oneOf/0" };
+  for (const cycle of [self, object({ next: self })])
+    assert.match(
+      asTool("openai-chat", object({ a: { oneOf: [cycle] } }), true).warnings.join(),
+      /oneOf\/0.*may refuse/,
+    );
+});
+
+test("a property that an intersection's parts share must fit them all", () => {
+  const parts = ["x", "y", "z"].map((name) => object({ a: object({ [name]: string }) }));
+  const all = { x: string, y: string, z: string };
+  assert.deepEqual(asFormat("anthropic", { allOf: parts }).schema, closed({ a: closed(all) }));
+  assert.deepEqual(asTool("anthropic", { allOf: parts }).schema, object({ a: object(all) }));
+});
+
+test("alternatives narrow a common property only if all of them do", () => {
+  const kinds = ["a", "b"].map((name) => ({ properties: { k: { const: name } } }));
+  const k = (oneOf) => asTool("anthropic", { ...object({ k: string }), oneOf }).schema.properties.k;
+  assert.deepEqual(k(kinds), {
+    anyOf: [
+      { ...string, const: "a" },
+      { ...string, const: "b" },
+    ],
+  });
+  assert.deepEqual(k([...kinds, object({ other: string })]), string);
+});
+
+test("a union requires what each of its objects requires, through any part", () => {
+  const $defs = { Base: object({ k: string }) };
+  const anyOf = ["a", "b"].map((name) => ({ allOf: [{ $ref: "#/$defs/Base" }, object({ [name]: string })] }));
+  assert.deepEqual(asTool("anthropic", { $defs, anyOf }).schema, {
+    $defs,
+    ...object({ k: string, a: string, b: string }, ["k"]),
+  });
+  assert.deepEqual(asTool("anthropic", z.object({ a: z.string() }).nullable()).schema.required, ["a"]);
+});
+
+test("merging keeps the keywords of a target, and every description", () => {
+  const $defs = { A: { title: "T", description: "D", ...closed({ a: string }) } };
+  assert.deepEqual(asTool("anthropic", { $defs, $ref: "#/$defs/A" }).schema, { $defs, ...$defs.A });
+  const anyOf = ["name", "id"].map((name) => ({ description: `By ${name}.`, ...object({ [name]: string }) }));
+  assert.equal(asTool("anthropic", { anyOf }).schema.description, "By name.\n\nBy id.");
+});
+
+test("a strict schema keeps the types of a tuple and of an intersection", () => {
+  const number = { type: "number" };
+  const strict = (a) => asTool("openai-chat", object({ a }), true).schema;
+  for (const tuple of [
+    { prefixItems: [string, number], items: false },
+    { prefixItems: [string, number] },
+    { items: [string, number] },
+  ]) {
+    const schema = strict({ type: "array", ...tuple });
+    assert.deepEqual(schema.properties.a.items, { anyOf: [string, number] });
+    assert.deepEqual(toStrictJsonSchema(schema), schema);
+  }
+  const both = { allOf: [string, { minLength: 1 }] };
+  assert.deepEqual(strict(both).properties.a, { ...string, minLength: 1 });
+  assert.deepEqual(asFormat("anthropic", both).schema, { ...string, description: '{"minLength":1}' });
+});
+
+test("what a closed schema cannot say has a warning", () => {
+  for (const any of [{}, true])
+    assert.deepEqual(asFormat("anthropic", object({ any })).warnings, [
+      "A schema has no type, which anthropic may refuse.",
+    ]);
+  assert.match(
+    asTool("openai-chat", object({ a: string }, ["a", "b"]), true).warnings.join(),
+    /property "b" was left out/,
+  );
+});
+
+test("a Standard JSON Schema may have only draft-07", () => {
+  const input = ({ target }) => {
+    if (target !== "draft-07") throw new Error("Unsupported target.");
+    return object({ a: string });
+  };
+  assert.deepEqual(
+    asTool("anthropic", { "~standard": { jsonSchema: { input } } }).schema,
+    object({ a: string }),
+  );
+});

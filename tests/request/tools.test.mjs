@@ -199,3 +199,11 @@ test("an ordinary call that was not approved has failed", () => {
     isError: true,
   });
 });
+
+test("a made-up name does not become that of a declared tool", () => {
+  const { body } = encode("openai-chat", {
+    toolSpecifications: [{ name: "a_b" }, { name: "_a_b" }],
+    messages: [user, answer("openai-chat", call("c", "a.b")), result("c")],
+  });
+  assert.equal(body.messages[1].tool_calls[0].function.name, "__a_b");
+});

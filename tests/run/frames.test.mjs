@@ -93,7 +93,6 @@ for (const [name, members] of Object.entries({
   "a system message as a result": { toolResult: { ...result, role: "system" } },
   "a result with no text": { toolResult: { ...result, text: {} } },
   "a result of no call": { toolResult: { ...result, id: null, toolName: null } },
-  "a result with a list as metadata": { toolResult: { ...result, metadata: [] } },
   "a number as an event": { event: 5 },
   "an object as an event": { event: { name: "status" } },
   "a frame of a later version": { llmweave: 3 },

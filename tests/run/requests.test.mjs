@@ -50,8 +50,6 @@ test("id and metadata are frozen copies, which storing and builders keep", () =>
       [message, message],
     );
   }
-  assert.throws(() => new UserMessage({ text: "Hi", id: 1 }), /id must be a string/);
-  assert.throws(() => new UserMessage({ text: "Hi", metadata: [] }), /metadata must be an object/);
 });
 
 for (const dialect of DIALECTS) {

@@ -7,11 +7,14 @@ enum {
 
 /* The system prompt serves other conversations too; the whole history serves the next turn. */
 static void choose_places(llmw_pieces all) {
-  if (all.first == all.end) return;
-  all.end[-1].ends_cache = true;
-  llmw_piece *after_system = all.first;
-  while (after_system != all.end && after_system->role == LLMW_ROLE_SYSTEM) after_system++;
-  if (after_system != all.first) after_system[-1].ends_cache = true;
+  llmw_piece *system_end = NULL;
+  llmw_piece *history_end = NULL; /* Never a late system message, which may move to the start. */
+  LLMW_EACH_PIECE (piece, all) {
+    if (piece->role != LLMW_ROLE_SYSTEM) history_end = piece;
+    if (!history_end) system_end = piece;
+  }
+  if (system_end) system_end->ends_cache = true;
+  if (history_end) history_end->ends_cache = true;
 }
 
 /* Returns false if the piece cannot carry a mark. */

@@ -14,7 +14,7 @@ static llmw_role role_of(llmw_piece_kind kind) {
 static void warn_dropped_piece(llmw_encoder *encoder, const llmw_piece *piece) {
   const llmw_values *values = &piece->values;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    llmw_warn(encoder, "Thinking that @ cannot verify was left out.");
+    llmw_warn(encoder, "Thinking that @ cannot take was left out.");
   } else if (values->uri.len) {
     llmw_warn_about(encoder, "A link to a % file was left out: @ cannot take it.", values->mime);
   } else {

@@ -2,13 +2,17 @@
 #include "request/template.h"
 
 #define MAX_TOKENS "('max_tokens':$limit)"
+#define TOP_K "('top_k':$topK)"
 #define CHAT "openai-chat"
 #define RESPONSES "openai-responses"
 
 const llmw_provider llmw_providers[] = {
-    /* https://learn.microsoft.com/de-de/azure/foundry/openai/api-version-lifecycle */
+    /* https://learn.microsoft.com/de-de/azure/foundry/openai/api-version-lifecycle
+     * It hosts DeepSeek too: https://github.com/esengine/DeepSeek-Reasonix/issues/1299 */
     {"azure",
-     {{CHAT, .path = "/openai/v1/chat/completions"}, {RESPONSES, .path = "/openai/v1/responses"}}},
+     {{CHAT, .rules = LLMW_RULE_MANY_VENDORS, .thinking_keys = "reasoning*|<*",
+       .path = "/openai/v1/chat/completions"},
+      {RESPONSES, .path = "/openai/v1/responses"}}},
 
     /* The requests of @google/genai and @anthropic-ai/vertex-sdk.
      * Ids: https://github.com/pydantic/pydantic-ai/issues/5081 */
@@ -44,11 +48,14 @@ const llmw_provider llmw_providers[] = {
     {"groq", {{CHAT, .thinking_keys = "reasoning|<*"}, {RESPONSES}}},
 
     /* https://openrouter.ai/docs/use-cases/reasoning-tokens
-     * https://openrouter.ai/docs/client-sdks/typescript/models/anthropiccachecontroldirective */
+     * https://openrouter.ai/docs/client-sdks/typescript/models/anthropiccachecontroldirective
+     * top_k: https://reference.langchain.com/javascript/langchain-openrouter/ChatOpenRouterInput */
     {"openrouter",
-     {{CHAT, .adds = LLMW_CAN_BUDGET | LLMW_CAN_MARK_CACHE,
-       .settings = MAX_TOKENS "('reasoning':{('max_tokens':$budget|'effort':" LLMW_EFFORT_OR_NONE
-                              ")})" LLMW_CHAT_USAGE},
+     {{CHAT, .adds = LLMW_CAN_TOP_K | LLMW_CAN_BUDGET | LLMW_CAN_MARK_CACHE,
+       .rules = LLMW_RULE_MANY_VENDORS,
+       .settings = MAX_TOKENS TOP_K
+       "('reasoning':{('max_tokens':$budget|'effort':" LLMW_EFFORT_OR_NONE ")})" LLMW_CHAT_USAGE,
+       .thinking_keys = "reasoning*|<*"},
       {RESPONSES "|anthropic"}}},
 
     /* Observed on Ollama 0.24, which tests/servers runs. */
@@ -66,12 +73,13 @@ const llmw_provider llmw_providers[] = {
     /* Observed on build 9222, which tests/servers runs. The order of turns is for the templates
      * of models: https://github.com/charmbracelet/crush/issues/279 */
     {"llama.cpp",
-     {{CHAT, .lacks = LLMW_CAN_CHOOSE_NAME, .adds = LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_WITH_BUDGET,
+     {{CHAT, .lacks = LLMW_CAN_CHOOSE_NAME,
+       .adds = LLMW_CAN_TOP_K | LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_WITH_BUDGET,
        .rules = LLMW_RULE_MERGE_TURNS,
-       .settings =
-           MAX_TOKENS "('chat_template_kwargs':{'enable_thinking':"
-                      "(#thinking=disabled false|#thinking true)!('reasoning_effort':'$effort')})"
-                      "('thinking_budget_tokens':$budget)" LLMW_CHAT_USAGE,
+       .settings = MAX_TOKENS TOP_K
+       "('chat_template_kwargs':{'enable_thinking':"
+       "(#thinking=disabled false|#thinking true)!('reasoning_effort':'$effort')})"
+       "('thinking_budget_tokens':$budget)" LLMW_CHAT_USAGE,
        .thinking_keys = "reasoning_content|<*"},
       {RESPONSES, .lacks = LLMW_CAN_CHOOSE_NAME | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT,
        .rules = LLMW_RULE_MERGE_TURNS},
@@ -80,10 +88,13 @@ const llmw_provider llmw_providers[] = {
        .adds = LLMW_CAN_UNSIGNED_THINKING}}},
 
     /* https://docs.vllm.ai/en/v0.8.3/features/reasoning_outputs.html
-     * The budget: https://github.com/skye-harris/hass_local_openai_llm/pull/97 */
+     * The budget: https://github.com/skye-harris/hass_local_openai_llm/pull/97
+     * top_k: https://docs.vllm.ai/en/latest/serving/openai_compatible_server.html */
     {"vllm",
-     {{CHAT, .adds = LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_WITH_BUDGET, .rules = LLMW_RULE_MERGE_TURNS,
-       .settings = MAX_TOKENS LLMW_CHAT_EFFORT "('thinking_token_budget':$budget)" LLMW_CHAT_USAGE,
+     {{CHAT, .adds = LLMW_CAN_TOP_K | LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_WITH_BUDGET,
+       .rules = LLMW_RULE_MERGE_TURNS,
+       .settings =
+           MAX_TOKENS TOP_K LLMW_CHAT_EFFORT "('thinking_token_budget':$budget)" LLMW_CHAT_USAGE,
        .thinking_keys = "reasoning|reasoning_content|<*"},
       {RESPONSES "|anthropic", .adds = LLMW_CAN_UNSIGNED_THINKING}}},
     {NULL},

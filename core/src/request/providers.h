@@ -10,7 +10,8 @@ enum {
   LLMW_RULE_MERGE_TURNS = 1 << 2, /* One system message, first; no two turns of a role in a row. */
   LLMW_RULE_ANSWER_AFTER_RESULTS = 1 << 3, /* No user turn straight after a tool's. */
   LLMW_RULE_FLAG_PREFIX = 1 << 4,          /* An answer that ends the history has `prefix`. */
-  LLMW_RULE_ALWAYS_REASONING = 1 << 5      /* Every answer has `reasoning_content`. */
+  LLMW_RULE_ALWAYS_REASONING = 1 << 5,     /* Every answer has `reasoning_content`. */
+  LLMW_RULE_MANY_VENDORS = 1 << 6 /* Refusals and signatures go back, whatever its thinking_keys. */
 };
 
 /* A provider's API in some dialects. What is NULL stays as the dialect has it. */

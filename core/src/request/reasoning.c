@@ -14,6 +14,7 @@ static const struct {
 };
 
 enum {
+  LEAST_ANSWER_TOKENS = 256,
   LOW_BUDGET = 2048,
   MEDIUM_BUDGET = 8192,
   HIGH_BUDGET = 16384
@@ -51,7 +52,7 @@ static void set_budget(llmw_encoder *encoder, llmw_values *body, int64_t budget)
   int64_t limit = llmw_json_count(encoder->request, "maxOutputTokens");
   if (limit < 0 && least)
     body->limit = llmw_keep_number(encoder, budget + LLMW_DEFAULT_ANSWER_TOKENS);
-  if (limit < 0 || limit > budget) return;
+  if (limit < 0 || limit >= budget + LEAST_ANSWER_TOKENS) return;
   body->limit = llmw_keep_number(encoder, budget + limit);
   llmw_warn_about(encoder, "maxOutputTokens was raised by the thinking budget, to ^.", body->limit);
 }
@@ -74,7 +75,9 @@ void llmw_set_reasoning(llmw_encoder *encoder, llmw_values *body) {
   } else if (llmw_can(encoder, LLMW_CAN_EFFORT) &&
              (!body->budget.len || llmw_can(encoder, LLMW_CAN_EFFORT_WITH_BUDGET))) {
     body->effort = nearest_effort(encoder, effort);
-  } else if (takes_budget && !body->budget.len) {
+  } else if (body->budget.len) {
+    llmw_warn(encoder, "\"effort\" was left out: @ takes only the budget.");
+  } else if (takes_budget) {
     set_budget(encoder, body, budget_for(effort));
   } else {
     llmw_warn_unsupported(encoder, "effort");

@@ -33,22 +33,4 @@ enum {
 /* Warns where the meaning changes. The text lasts as long as the encoder. */
 llmw_string llmw_rewrite_schema(llmw_encoder *encoder, llmw_json *schema, llmw_schema_use use);
 
-/* ---- schema_branches.c ---- */
-
-/* A schema, or one that it includes through $ref, allOf, anyOf or oneOf. */
-typedef struct llmw_branch {
-  llmw_json *schema;
-  bool is_alternative; /* It was reached through anyOf or oneOf. */
-} llmw_branch;
-
-enum {
-  LLMW_MOST_BRANCHES = 500
-};
-
-/* Adds `branch` and all that it includes to `list`, each once, up to LLMW_MOST_BRANCHES. */
-void llmw_collect_branches(llmw_buffer *list, llmw_json *root, llmw_branch branch);
-
-/* Whether every value that fits the branches has the property. */
-bool llmw_branches_require(const llmw_buffer *list, llmw_string property);
-
 #endif

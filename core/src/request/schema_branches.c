@@ -1,47 +1,61 @@
-/* Flattens the schemas that make up one object, so that they can be written as one. */
-#include "request/schema.h"
+/* Lists the schemas that make up one, so that they can be written as one. */
+#include "request/schema_rewriter.h"
 
-/* Follows a reference within the document, such as "#/$defs/Name". */
-static llmw_json *resolve(llmw_json *root, llmw_string pointer) {
-  if (!llmw_text_is(pointer, "#|#/*")) return NULL;
-  for (size_t at = 1; at < pointer.len;) {
-    size_t start = ++at;
-    while (at < pointer.len && pointer.data[at] != '/') at++;
-    root = llmw_json_member(root, (llmw_string){pointer.data + start, at - start});
+bool llmw_schema_has_type(llmw_json *schema, const char *name) {
+  llmw_json *type = llmw_json_get(schema, "type");
+  LLMW_EACH_ITEM (item, type) {
+    if (llmw_json_is_word(item, name)) return true;
   }
-  return root;
+  return llmw_json_is_word(type, name);
 }
 
-void llmw_collect_branches(llmw_buffer *list, llmw_json *root, llmw_branch branch) {
+void llmw_collect_branches(const llmw_rewriter *self, llmw_buffer *list, llmw_branch branch) {
   static const char *const keywords[] = {"allOf", "anyOf", "oneOf"};
-  size_t count = LLMW_ITEM_COUNT(llmw_branch, *list);
-  if (!branch.schema || list->failed || count == LLMW_MOST_BRANCHES) return;
-  for (size_t i = 0; i < count; i++) {
-    if (LLMW_ITEMS(llmw_branch, *list)[i].schema == branch.schema) return;
+  uint16_t index = (uint16_t)LLMW_ITEM_COUNT(llmw_branch, *list);
+  if (!branch.schema || list->failed || index == LLMW_MOST_BRANCHES) return;
+  for (size_t above = index, next = branch.parent; above;) {
+    above = next;
+    if (LLMW_ITEMS(llmw_branch, *list)[above].schema == branch.schema) return; /* A cycle. */
+    next = LLMW_ITEMS(llmw_branch, *list)[above].parent;
   }
   llmw_buffer_add_bytes(list, &branch, sizeof branch);
-  llmw_json *target = resolve(root, llmw_json_text_at(branch.schema, "$ref"));
-  llmw_collect_branches(list, root, (llmw_branch){target, branch.is_alternative});
+  llmw_json *target = llmw_schema_target(self, branch.schema);
+  llmw_collect_branches(self, list, (llmw_branch){target, index, false, branch.is_alternative});
   for (size_t i = 0; i < LLMW_COUNT(keywords); i++) {
     LLMW_EACH_ITEM (item, llmw_json_get(branch.schema, keywords[i])) {
-      llmw_collect_branches(list, root, (llmw_branch){item, branch.is_alternative || i > 0});
+      llmw_collect_branches(self, list,
+                            (llmw_branch){item, index, i > 0, branch.is_alternative || i > 0});
     }
   }
 }
 
-bool llmw_branches_require(const llmw_buffer *list, llmw_string property) {
-  bool is_in_some = false;
-  bool is_in_all = true;
-  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_branch, *list); i++) {
-    llmw_branch branch = LLMW_ITEMS(llmw_branch, *list)[i];
-    bool is_listed = false;
-    LLMW_EACH_ITEM (name, llmw_json_get(branch.schema, "required")) {
-      is_listed |= llmw_text_equal(llmw_json_text(name), property);
-    }
-    if (is_listed && !branch.is_alternative) return true;
-    is_in_some |= is_listed;
-    if (branch.is_alternative && !llmw_json_get(branch.schema, "$ref|anyOf|oneOf"))
-      is_in_all &= is_listed;
+const llmw_branch *llmw_branch_with(const llmw_schema_node *node, llmw_string keyword) {
+  LLMW_EACH_BRANCH(branch, node->branches) {
+    if (!branch->is_alternative && llmw_json_member(branch->schema, keyword)) return branch;
   }
-  return is_in_some && is_in_all;
+  return NULL;
+}
+
+bool llmw_branches_agree(const llmw_schema_node *node,
+                         bool (*test)(const llmw_branch *branch, llmw_string name),
+                         llmw_string name) {
+  enum {
+    PART_PASSES = 1,
+    VARIANT_PASSES = 2,
+    VARIANT_FAILS = 4
+  };
+  uint8_t below[LLMW_MOST_BRANCHES] = {0};
+  bool passes = false;
+  /* Backwards, since a branch comes before those that it includes. */
+  for (size_t i = LLMW_ITEM_COUNT(llmw_branch, node->branches); i--;) {
+    const llmw_branch *branch = &LLMW_ITEMS(llmw_branch, node->branches)[i];
+    passes = (below[i] & PART_PASSES) || below[i] == VARIANT_PASSES || test(branch, name);
+    if (!branch->is_variant) {
+      below[branch->parent] |= passes ? PART_PASSES : 0;
+    } else if (!llmw_json_get(branch->schema, "type") ||
+               llmw_schema_has_type(branch->schema, "object")) {
+      below[branch->parent] |= passes ? VARIANT_PASSES : VARIANT_FAILS;
+    }
+  }
+  return passes;
 }

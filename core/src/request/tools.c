@@ -32,6 +32,9 @@ llmw_string llmw_valid_call_name(llmw_encoder *encoder, llmw_string name) {
   llmw_string legal = legal_name(encoder, name);
   if (llmw_text_equal(legal, name) || llmw_find_tool(encoder, name)) return name;
   llmw_warn_about(encoder, "A call of % was sent with a name that @ takes.", name);
+  /* It must not pass for a call of another tool. */
+  for (size_t i = 0; i < LONGEST_NAME && llmw_find_tool(encoder, legal); i++)
+    legal = legal_name(encoder, llmw_keep_joined(encoder, "_", legal));
   return legal;
 }
 
@@ -65,8 +68,10 @@ static bool set_choice(llmw_encoder *encoder, llmw_values *body, llmw_string nam
   } else if (name.len) {
     llmw_warn_about(encoder, "Only the tool % was sent: @ has no toolChoice by name.", name);
   }
-  if (llmw_text_is(body->choice, "REQUIRED") && !llmw_can(encoder, LLMW_CAN_CHOOSE_REQUIRED))
+  if (llmw_text_is(body->choice, "REQUIRED") && !llmw_can(encoder, LLMW_CAN_CHOOSE_REQUIRED)) {
     llmw_warn_about(encoder, "The model may call no tool: @ has no toolChoice %.", body->choice);
+    body->choice = LLMW_NO_TEXT;
+  }
   return true;
 }
 

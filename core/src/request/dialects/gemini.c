@@ -6,14 +6,18 @@
   "uri'})"
 #define DETAILS "('thoughtSignature':'$signature')(...$fields)"
 
-/* The API lists a model under a name that begins with its collection. */
+/* The API lists a model under a name that begins with its collection; on Vertex, its publisher. */
 static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
-  if (llmw_text_is(encoder->model, "tunedModels/*")) {
-    encoder->model = llmw_text_from(encoder->model, LLMW_LITERAL("tunedModels/").len);
+  llmw_string name = encoder->model;
+  if (llmw_text_is(name, "tunedModels/*") && !encoder->endpoint.path) {
     encoder->path = body->stream.len ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
                                      : "/v1beta/tunedModels/*:generateContent";
-  } else if (llmw_text_is(encoder->model, "models/*")) {
-    encoder->model = llmw_text_from(encoder->model, LLMW_LITERAL("models/").len);
+  } else if (!llmw_text_is(name, "models/*|google/*") &&
+             !llmw_text_contains(name, "publishers/google/")) {
+    return;
+  }
+  for (size_t i = 0; i < name.len; i++) {
+    if (name.data[i] == '/') encoder->model = llmw_text_from(name, i + 1);
   }
 }
 

@@ -6,20 +6,28 @@
 
 #define SIGNATURE "('extra_content':{'google':{'thought_signature':'$signature'}})"
 
-/* A server that lists its keys for thinking takes no other server's extensions either. */
+/* Thinking that is mere text can change its key for the server's own. */
+static llmw_string thinking_key(llmw_string given, const char *keys) {
+  llmw_string usual = LLMW_LITERAL("reasoning_content");
+  /* A channel's markup is for the model's template to write. */
+  if (!given.len || llmw_text_starts(given, LLMW_LITERAL("<|"))) given = usual;
+  if (!keys || llmw_text_is(given, keys) || llmw_text_is(given, "reasoning_details")) return given;
+  return llmw_text_is(usual, keys) ? usual : LLMW_LITERAL("reasoning");
+}
+
+/* Most servers that list their keys for thinking take no other server's extensions either. */
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   llmw_values *values = &piece->values;
   const char *keys = encoder->endpoint.thinking_keys;
-  bool takes_signature = !keys;
+  bool takes_extensions = !keys || llmw_has_rule(encoder, LLMW_RULE_MANY_VENDORS);
+  bool takes_signature = takes_extensions;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    /* A channel's markup is for the model's template to write. */
-    if (!values->name.len || llmw_text_starts(values->name, LLMW_LITERAL("<|")))
-      values->name = LLMW_LITERAL("reasoning_content");
+    values->name = thinking_key(values->name, keys);
     if (keys && !llmw_text_is(values->name, keys)) return LLMW_PIECE_DROP;
     values->json = llmw_parse_scratch(encoder, values->fields);
     takes_signature = llmw_text_is(values->name, "content|reasoning_details");
   }
-  if (keys && piece->kind == LLMW_PIECE_REFUSAL) piece->kind = LLMW_PIECE_TEXT;
+  if (!takes_extensions && piece->kind == LLMW_PIECE_REFUSAL) piece->kind = LLMW_PIECE_TEXT;
   if (!takes_signature && values->signature.len && piece->role == LLMW_ROLE_ASSISTANT) {
     values->signature = LLMW_NO_TEXT;
     llmw_warn(encoder, "A \"signature\" part was left out: @ cannot take it.");
