@@ -7,6 +7,11 @@
 #include "json/document.h"
 #include "json/write.h"
 
+/* A call that the server has parsed, which may or may not repeat one in the text. */
+#define SERVERS_CALL                                                                               \
+  DELTA("\"tool_calls\":[{\"id\":\"a\",\"function\":{\"name\":\"forecast\",\"arguments\":\"{}\"}}" \
+        "]")
+
 /* `longest` is 0 for one delta. Characters are cut too, as servers cut them. */
 static llmw_buffer body_of(llmw_string text, size_t longest, uint64_t seed, const char *finish) {
   llmw_buffer body = {0};
@@ -42,8 +47,10 @@ static void check_nothing_is_lost(llmw_string text, llmw_string response) {
 
 void check_markup(llmw_string input) {
   static const char *const options[] = {"#m\n", "#s\n", "#tm\n", "#os\n"};
+  static const char *const finishes[] = {FINISH("stop"), FINISH("length"),
+                                         SERVERS_CALL FINISH("tool_calls")};
   uint64_t seed = llmw_text_hash(0, input);
-  const char *finish = random_below(&seed, 2) ? FINISH("stop") : FINISH("length");
+  const char *finish = finishes[random_below(&seed, LLMW_COUNT(finishes))];
   llmw_buffer valid = {0};
   llmw_utf8_add(&valid, input);
   llmw_string text = llmw_buffer_text(&valid);
