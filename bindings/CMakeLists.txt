@@ -2,8 +2,8 @@
 # carries no encoder. All is built for size, but for the files that the reader spends its time in.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
   -fno-delete-null-pointer-checks)
-set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/text.c base/utf8.c json/document.c
-  json/extent.c json/pattern.c json/scalar.c json/value.c reader/replay.c)
+set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c json/document.c json/extent.c
+  json/pattern.c json/scalar.c json/value.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
   COMPILE_OPTIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,reader>:-Os;-finline-functions;-fno-unroll-loops>")
@@ -32,11 +32,13 @@ function(add_wasm_module name)
   target_link_libraries(${name} PRIVATE llmweave_objects)
   target_include_directories(${name} PRIVATE .)
   # The stack holds cJSON's recursion to depth 1000. The optimiser makes up calls of malloc.
+  # The threshold lets the linker inline only what makes the code smaller.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc)
+    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc
+    -Wl,-mllvm,-inline-threshold=-20)
   # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
   if(NOT LLMW_WASM_DEBUG)
-    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,-tnh,--reorder-functions)
+    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,--converge,-tnh,--reorder-functions)
   endif()
 endfunction()
 
