@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { readStream, toResponse } from "llmweave";
+import { settle } from "../support/channel.mjs";
 import { callEvent, chatEvent, manualSource, sse } from "./support.mjs";
 
-const settle = () => new Promise(setImmediate);
 const textOf = async (reading) => new TextDecoder().decode((await reading).value);
 
 test("the provider is read only as fast as the body, even while final() waits", async () => {
