@@ -34,8 +34,8 @@ function(add_wasm_module name)
   # The stack holds cJSON's recursion to depth 1000. The optimiser makes up calls of malloc.
   # The threshold lets the linker inline only what makes the code smaller.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
-    -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc -Wl,-u,malloc
-    -Wl,-mllvm,-inline-threshold=-20)
+    -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc
+    -Wl,-u,malloc -Wl,-mllvm,-inline-threshold=-20)
   # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
   if(NOT LLMW_WASM_DEBUG)
     target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,--converge,-tnh,--reorder-functions)

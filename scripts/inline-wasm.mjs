@@ -1,13 +1,13 @@
 // Spells a wasm module as text that compresses well; js/wasm/inline.ts reads it. Base64 would hide
 // byte boundaries from gzip, and cost a quarter more. Here each of the commonest bytes is one
 // character, and each other is an escape and a character.
-const ESCAPES = ["", " ", "!"];
+import { joinSegments } from "./join-segments.mjs";
+
+const ESCAPES = ["", " ", "!", "\t"];
 const CHARACTERS = Array.from({ length: 127 - 35 }, (_, index) => String.fromCharCode(35 + index)).filter(
   (character) => !"\\`'".includes(character),
 );
 
-const HEADER_LENGTH = 8;
-const DATA_SECTION = 11;
 const LOCAL_GET = 0x20;
 const LOCAL_TEE = 0x22;
 
@@ -19,10 +19,19 @@ const SEQUENCES = [
   [LOCAL_GET, LOCAL_GET],
   [0x28, 2], // i32.load
   [0x36, 2], // i32.store
+  [0x29, 2], // i64.load, at either alignment
+  [0x29, 3],
+  [0x37, 2], // i64.store
+  [0x37, 3],
   [0x2d, 0], // i32.load8_u
+  [0x3a, 0], // i32.store8
+  [0x41, 0], // i32.const 0
   [0x24, 0], // global.set of the stack pointer
   [0x02, 0x40], // block
+  [0x03, 0x40], // loop
   [0x04, 0x40], // if
+  [0x04, 0x7f], // if, giving an i32
+  [0x0d, 0], // br_if 0
   [0x0b, 0x0b], // end, end
 ];
 
@@ -45,7 +54,7 @@ function abbreviate(code) {
 /**
  * Takes out the byte after each that may be local.get, set or tee. Without the numbers of its locals,
  * like code is the same bytes, which saves 4%.
- * @param {Uint8Array} bytes
+ * @param {number[]} bytes
  */
 function splitLocals(bytes) {
   /** @type {number[]} */
@@ -61,23 +70,6 @@ function splitLocals(bytes) {
 }
 
 /**
- * Where the data section, which is the last but for names, begins.
- * @param {Uint8Array} bytes
- */
-function dataSectionAt(bytes) {
-  let at = HEADER_LENGTH;
-  while (at < bytes.length && bytes[at] !== DATA_SECTION) {
-    let length = 0;
-    for (let shift = 0, byte = 0x80; byte & 0x80; shift += 7) {
-      byte = bytes[++at] ?? 0;
-      length |= (byte & 0x7f) << shift;
-    }
-    at += 1 + length;
-  }
-  return at;
-}
-
-/**
  * A spelling for each symbol. A common letter is itself, so that gzip finds the JavaScript's words again.
  * @param {number[]} symbols
  */
@@ -90,6 +82,8 @@ function spellingsFor(symbols) {
   const free = ESCAPES.flatMap((escaped) => CHARACTERS.map((character) => escaped + character)).filter(
     (spelling) => !own.includes(spelling),
   );
+  if (own.length + free.length < ranked.length)
+    throw new Error("There are too few spellings; add an escape.");
   /** @type {string[]} */
   const spellings = [];
   for (const symbol of ranked)
@@ -105,9 +99,8 @@ function spellingsFor(symbols) {
  * @param {Uint8Array} bytes
  */
 export function inlineWasm(name, bytes) {
-  const dataAt = dataSectionAt(bytes);
-  const data = [...bytes.subarray(dataAt)];
-  const { code, locals } = splitLocals(bytes.subarray(0, dataAt));
+  const { code: instructions, data } = joinSegments(bytes);
+  const { code, locals } = splitLocals(instructions);
   const symbols = abbreviate(code);
   const spellings = spellingsFor([...symbols, ...data, ...locals]);
   /** @type {(piece: string, list: number[]) => string} */
