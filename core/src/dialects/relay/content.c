@@ -56,32 +56,24 @@ static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_js
   return part;
 }
 
-/* The JSON is written out again as it is, so it has to be JSON. */
-static void read_block_json(llmw_part *part, llmw_json *block) {
-  if (!block || llmw_kind_of(part) != LLMW_PART_BLOCK) return;
-  llmw_response *response = llmw_response_of(llmw_candidate_of(part));
+/* The JSON is written out again as it is, so it has to be JSON. With no `part`, it begins one. */
+static llmw_part *read_block(llmw_candidate *candidate, llmw_part *part, llmw_json *stored) {
+  llmw_response *response = llmw_response_of(candidate);
+  llmw_json *block = llmw_json_get(stored, "providerBlock");
+  if (!block) return NULL;
   llmw_document document = {0};
   llmw_json *json = llmw_parse_content(response, &document, llmw_json_text_at(block, "json"));
   llmw_replace_block(part, json);
+  if (!part) part = llmw_begin_block(candidate, llmw_json_text_at(block, "type"), json);
   llmw_document_free(&document);
-  if (!json) llmw_report_malformed(response, "A providerBlock's json is not JSON.");
-  if (llmw_json_flag(block, "incomplete")) {
+  read_details(part, stored);
+  if (!json) {
+    llmw_report_malformed(response, "A providerBlock's json is not JSON.");
+  } else if (llmw_json_flag(block, "incomplete")) {
     llmw_emit_if_pending(part);
   } else {
     llmw_close_part(part);
   }
-}
-
-static llmw_part *read_block(llmw_candidate *candidate, llmw_json *stored) {
-  llmw_json *block = llmw_json_get(stored, "providerBlock");
-  llmw_json *bare = llmw_json_first(stored, LLMW_JSON_OBJECT); /* As Gemini's own parts are. */
-  if (!bare) return NULL;
-  llmw_part *part = block ? llmw_begin_part(candidate, LLMW_PART_BLOCK, 0)
-                          : llmw_begin_block(candidate, llmw_json_text(llmw_json_key(bare)), bare);
-  copy_detail(part, LLMW_DETAIL_NAME, block, "type");
-  read_details(part, stored);
-  read_block_json(part, block);
-  if (!block) llmw_close_part(part);
   return part;
 }
 
@@ -107,6 +99,11 @@ static bool is_prose(llmw_json *stored) {
          !llmw_json_get(stored, "functionCall|inlineData");
 }
 
+static void end_whole_part(llmw_part *part, llmw_json *stored) {
+  read_details(part, stored);
+  llmw_close_part(part);
+}
+
 /* `chunk` is NULL unless this is its only part. */
 static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_json *stored,
                             llmw_json *chunk) {
@@ -114,6 +111,7 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
   if (is_prose(stored)) return read_prose(candidate, label, stored, chunk);
   llmw_json *call = llmw_json_get(stored, "functionCall|invalidFunctionCall|partialFunctionCall");
   llmw_json *media = llmw_json_get(stored, "inlineData");
+  llmw_json *first = llmw_json_first(stored, LLMW_JSON_OBJECT);
   llmw_part *part = NULL;
   if (call) {
     part = read_call(candidate, label, call, stored);
@@ -123,13 +121,15 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
   } else if (media) {
     llmw_json *data = llmw_json_member(media, LLMW_LITERAL("data"));
     part = llmw_begin_media(candidate, llmw_json_text_at(media, "mimeType"), data);
-    read_details(part, stored);
-    llmw_close_part(part);
+    end_whole_part(part, stored);
   } else if (llmw_json_has(stored, "text") || llmw_json_has(stored, "refusal") ||
              llmw_json_has(stored, "transcript")) {
     part = read_prose(candidate, label, stored, chunk);
-  } else {
-    part = read_block(candidate, stored);
+  } else if (llmw_json_get(stored, "providerBlock")) {
+    part = read_block(candidate, NULL, stored);
+  } else if (first) { /* As Gemini's own parts are. */
+    part = llmw_begin_block(candidate, llmw_json_text(llmw_json_key(first)), first);
+    end_whole_part(part, stored);
   }
   llmw_label_part(part, label);
   return part;
@@ -167,7 +167,7 @@ static void read_citation(llmw_candidate *candidate, llmw_json *citation, llmw_j
 
 static void read_update(llmw_part *part, llmw_json *update) {
   read_details(part, update);
-  read_block_json(part, llmw_json_get(update, "providerBlock"));
+  if (llmw_kind_of(part) == LLMW_PART_BLOCK) read_block(llmw_candidate_of(part), part, update);
   if (llmw_json_flag(update, "invalid")) llmw_finalize_call(part, false);
 }
 
