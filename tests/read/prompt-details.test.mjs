@@ -47,3 +47,29 @@ test("it is left out if it is no list, or comes with no count", () => {
   assert.deepEqual(usageOf({ ...counts, promptTokensDetails: "TEXT" }), counts);
   assert.equal(usageOf({ promptTokensDetails }), undefined);
 });
+
+test("other APIs' counts by modality get the same form", () => {
+  const details = { cached_tokens: 2, text_tokens: 3, image_tokens: 0, audio_tokens: 4 };
+  const chat = (prompt_tokens_details) => ({
+    choices: [{ message: { content: "a" }, finish_reason: "stop" }],
+    usage: { prompt_tokens: 7, prompt_tokens_details },
+  });
+  const input_tokens_by_modality = [
+    { modality: "text", tokens: 3 },
+    { modality: "audio", tokens: 4 },
+  ];
+  const usage = { input_tokens: 7, input_token_details: details };
+  for (const whole of [
+    chat(details),
+    {
+      object: "interaction",
+      status: "completed",
+      steps: [],
+      usage: { total_input_tokens: 7, input_tokens_by_modality },
+    },
+    lines({ type: "response.done", response: { status: "completed", output: [], usage } }),
+  ])
+    assert.deepEqual(parseResponse(whole).usageMetadata.promptTokensDetails, promptTokensDetails);
+  for (const none of [{ cached_tokens: 2, audio_tokens: 0 }, "text", [1]])
+    assert.equal(parseResponse(chat(none)).usageMetadata.promptTokensDetails, undefined);
+});

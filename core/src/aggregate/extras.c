@@ -31,9 +31,8 @@ static llmw_buffer *extra_at(llmw_candidate *candidate, llmw_extra_group group, 
   return extra ? &extra->json : NULL;
 }
 
-/* With no `key`, it is `customMetadata` itself. */
-static void set_json(llmw_candidate *candidate, llmw_extra_group group, const char *key,
-                     llmw_string source) {
+void llmw_set_extra_json(llmw_candidate *candidate, llmw_extra_group group, const char *key,
+                         llmw_string source) {
   if (key && llmw_text_equal(source, json_of(find(candidate, group, key)))) return;
   llmw_buffer *json =
       key ? extra_at(candidate, group, key) : &llmw_edit(candidate)->custom_metadata;
@@ -46,7 +45,7 @@ static void set_json(llmw_candidate *candidate, llmw_extra_group group, const ch
 
 void llmw_set_extra(llmw_candidate *candidate, llmw_extra_group group, const char *key,
                     llmw_json *value) {
-  if (candidate && value) set_json(candidate, group, key, llmw_json_source(value));
+  if (candidate && value) llmw_set_extra_json(candidate, group, key, llmw_json_source(value));
 }
 
 static bool has_value(llmw_json *value) {
@@ -131,8 +130,8 @@ void llmw_merge_extra(llmw_candidate *candidate, const char *key, llmw_json *obj
     llmw_document_free(&known);
     llmw_check_buffer(response, &merged);
   }
-  set_json(candidate, LLMW_EXTRA_CUSTOM, key,
-           is_merged ? llmw_buffer_text(&merged) : llmw_json_source(object));
+  llmw_set_extra_json(candidate, LLMW_EXTRA_CUSTOM, key,
+                      is_merged ? llmw_buffer_text(&merged) : llmw_json_source(object));
   llmw_buffer_free(&merged);
 }
 

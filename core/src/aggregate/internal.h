@@ -74,7 +74,14 @@ void llmw_cite_remaining_sources(llmw_candidate *candidate);
 /* usage.c */
 void llmw_end_usage(llmw_response *response);
 
-/* extras.c. Returns whether the group had any. */
+/* modalities.c */
+void llmw_read_prompt_details(llmw_response *response, llmw_json *usage);
+
+/* extras.c. With no `key`, it is `customMetadata` itself. */
+void llmw_set_extra_json(llmw_candidate *candidate, llmw_extra_group group, const char *key,
+                         llmw_string source);
+
+/* Returns whether the group had any. */
 bool llmw_write_extras(llmw_buffer *out, const char *key, llmw_candidate *candidate,
                        llmw_extra_group group);
 

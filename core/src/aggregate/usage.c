@@ -113,10 +113,7 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
   }
   if (llmw_reads_providers && !layout->is_event)
     llmw_merge_extra(&response->first, "providerUsage", usage);
-  llmw_json *details =
-      llmw_json_get(usage, "promptTokensDetails|usageMetadata.promptTokensDetails");
-  if (llmw_json_is(details, LLMW_JSON_ARRAY) && normal.counts[LLMW_COUNT_TOTAL] >= 0)
-    llmw_set_extra(&response->first, LLMW_EXTRA_USAGE, "promptTokensDetails", details);
+  if (normal.counts[LLMW_COUNT_TOTAL] >= 0) llmw_read_prompt_details(response, usage);
   if (llmw_reads_providers && layout->cost) read_cost(response, usage, layout->cost);
   if (llmw_is_same_usage(&normal, &response->metadata.usage)) return;
   struct llmw_response *edited = llmw_edit(response);
