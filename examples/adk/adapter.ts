@@ -97,6 +97,8 @@ function contentOf(answer: LlmResponse, history: readonly AdkContent[]): SavedCo
   return { role: "model", parts: saved, origin: { dialect, wrappedDialect, model } };
 }
 
+const isAnswerOrCall = (part: Part) => part.text?.trim() || part.functionCall;
+
 export class LlmweaveLlm extends BaseLlm {
   readonly #options: LlmweaveLlmOptions;
 
@@ -129,6 +131,10 @@ export class LlmweaveLlm extends BaseLlm {
     // ADK drops an errorCode, but reports what is thrown.
     if (answer.errorCode) throw new Error(`${answer.errorCode}: ${answer.errorMessage}`);
     const { id: _, ...members } = answer; // The provider's id would replace the event's.
-    yield new LlmResponse({ ...members, content: contentOf(answer, request.contents) });
+    const content = contentOf(answer, request.contents);
+    // ADK would end the run with no answer and no error.
+    if (answer.toolCalls?.length && !answer.interrupted && !content.parts?.some(isAnswerOrCall))
+      throw new Error(`The model's tool calls cannot be run. Its turn ended with ${answer.finishKind}.`);
+    yield new LlmResponse({ ...members, content });
   }
 }

@@ -112,7 +112,7 @@ for (const [dialect, wire] of Object.entries(DIALECTS)) {
       assert.match(first.body, /"city":\{"type":"string"\}/);
       for (const { body } of later) {
         assert.match(body, /Lisbon\?.*weather.*Lisbon.*731/s);
-        assert.equal(body.includes('"signed"'), dialect === "anthropic" || dialect === "gemini");
+        assert.equal(body.includes('"signed"'), /anthropic|gemini/.test(dialect));
         assert.equal(body.includes('"thinking":"Hm."'), dialect === "anthropic");
       }
       assert.match(later[1].body, /731.*It is warm\..*Sure\?/s);
@@ -178,6 +178,7 @@ const failures = {
   ],
   "an error in the stream": [chat.texts("So") + CALL + sse(overloaded), /Overloaded/],
   "a cut body": [CALL, /ended/],
+  "a call alone at the token limit": [CALL + chat.end("length"), /cannot be run.*LENGTH/],
   "a blocked prompt": [sse({ promptFeedback: { blockReason: "SAFETY" } }), /^SAFETY/],
 };
 for (const [name, [reply, message]] of Object.entries(failures)) {

@@ -9,6 +9,7 @@ const chatCall = (id, name, args) => ({
 const choice = (message, finish_reason) => ({ choices: [{ message, finish_reason }] });
 const response = (item) => ({ object: "response", status: "completed", output: [item] });
 const claude = (content, stop_reason) => ({ type: "message", content, stop_reason });
+const interaction = (status, ...steps) => ({ object: "interaction", status, steps });
 const converse = (block, stopReason) => ({
   output: { message: { role: "assistant", content: [block] } },
   stopReason,
@@ -40,6 +41,15 @@ export const WHOLE_BODIES = {
   gemini: {
     call: (_, name, args) => gemini([{ functionCall: { name, args }, thoughtSignature: "signed" }], "STOP"),
     text: (text) => gemini([{ text }], "STOP"),
+  },
+  "gemini-interactions": {
+    call: (id, name, args) =>
+      interaction(
+        "requires_action",
+        { type: "thought", signature: "signed" },
+        { type: "function_call", id, name, arguments: args },
+      ),
+    text: (text) => interaction("completed", { type: "model_output", content: [{ type: "text", text }] }),
   },
   bedrock: {
     call: (toolUseId, name, input) => converse({ toolUse: { toolUseId, name, input } }, "tool_use"),
