@@ -25,9 +25,10 @@ const clock = {
 };
 
 /** A failure goes to the model, which can try again. @param {import("llmweave").ToolCall} call */
-function run({ id, name, args }) {
+function run({ id, name, args, invalid }) {
   try {
-    if (name !== clock.name || typeof args?.zone !== "string") throw new Error("Call get_time with a zone.");
+    if (invalid || name !== clock.name || typeof args?.zone !== "string")
+      throw new Error("Call get_time with a zone.");
     const text = new Date().toLocaleString("en", { timeZone: args.zone });
     return new ToolExecutionResultMessage({ id, toolName: name, text });
   } catch (error) {
@@ -48,7 +49,7 @@ for (let turn = 1; ; turn++) {
   for await (const { text = "" } of stream) process.stdout.write(text.replace(/[^\P{Cc}\n\t]/gu, ""));
   const answer = await stream.final();
   if (answer.text) console.log();
-  if (!answer.toolCalls?.length && !answer.needsContinuation) break;
+  if (answer.finishKind !== "TOOL_EXECUTION" && !answer.needsContinuation) break;
   if (turn === MAX_TURNS) throw new Error(`No answer after ${MAX_TURNS} turns.`);
   messages.push(answer, ...(answer.toolCalls ?? []).map(run));
 }

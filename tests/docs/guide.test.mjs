@@ -181,6 +181,11 @@ for (const [name, [status, body, outcome]] of Object.entries({
   });
 }
 
+test("the proxy records a response with no body", async (t) => {
+  const { response, recorded } = await proxy(t, (_, reply) => reply.writeHead(204).end());
+  assert.deepEqual([response.status, (await recorded).error.kind], [204, "truncated"]);
+});
+
 test("the proxy's client hangs up", async (t) => {
   let closed;
   const { response, recorded } = await proxy(t, (_, reply) => {
