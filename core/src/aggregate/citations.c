@@ -104,7 +104,8 @@ static void emit_citation(llmw_candidate *candidate, llmw_citation citation, llm
   struct llmw_candidate *owner = llmw_edit(candidate);
   size_t start = citation.start.in[LLMW_UNIT_BYTES];
   if (!part && citation.has_span) part = part_holding(candidate, start);
-  citation.part = part && part->now.state ? part : NULL;
+  if (part && !part->now.state) part = NULL;
+  citation.part = part;
   size_t bytes = sizeof citation + SPAN_COPIES * (citation.end.in[LLMW_UNIT_BYTES] - start);
   if (citation.source) {
     llmw_source *source = &LLMW_ITEMS(llmw_source, owner->sources)[citation.source - 1];
@@ -115,7 +116,7 @@ static void emit_citation(llmw_candidate *candidate, llmw_citation citation, llm
   if (!llmw_count_content(response, bytes)) return;
   if (!llmw_push(response, &owner->citations, &citation, sizeof citation)) return;
   size_t number = LLMW_ITEM_COUNT(llmw_citation, candidate->citations);
-  if (citation.part) {
+  if (part) {
     llmw_citation *all = LLMW_ITEMS(llmw_citation, owner->citations);
     *(part->last_citation ? &all[part->last_citation - 1].next_in_part
                           : &llmw_edit(part)->first_citation) = number;

@@ -48,7 +48,8 @@ llmw_part *llmw_current_or_new_part(llmw_candidate *candidate, llmw_part_kind ki
   /* Text can be begun before the markup in it, and emitted after. */
   if (part && part->now.state)
     part = llmw_part_at(candidate, (int64_t)LLMW_PART_COUNT(candidate->parts) - 1);
-  return llmw_is_open(part) && part->kind == kind ? part : llmw_begin_part(candidate, kind, 0);
+  bool is_current = llmw_is_open(part) && llmw_kind_of(part) == kind;
+  return is_current ? part : llmw_begin_part(candidate, kind, 0);
 }
 
 void llmw_emit_if_pending(llmw_part *part) {

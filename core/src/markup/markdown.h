@@ -15,9 +15,9 @@ typedef struct llmw_markdown {
   bool line_has_text;
 } llmw_markdown;
 
-void llmw_markdown_add(llmw_markdown *markdown, llmw_string text);
+void llmw_markdown_add(llmw_markdown *self, llmw_string text);
 
 /* For a next byte that is no backtick or tilde. */
-bool llmw_markdown_is_in_code(llmw_markdown *markdown);
+bool llmw_markdown_is_in_code(llmw_markdown *self);
 
 #endif

@@ -15,7 +15,7 @@ void llmw_end_markup_in(llmw_part *part);
 void llmw_end_markup(llmw_candidate *candidate, bool is_cut);
 
 /* Accepts NULL. */
-void llmw_scanner_free(struct llmw_scanner *scanner);
+void llmw_scanner_free(struct llmw_scanner *self);
 
 /* repeats.c: a server may parse a call and leave its markup too. A call that may be the second of
  * the two is hidden until its arguments are known. */

@@ -39,19 +39,19 @@ typedef struct llmw_scanner {
 } llmw_scanner;
 
 /* scanner.c. Has later text go into a part after the one about to begin. */
-void llmw_split_text(llmw_scanner *scanner);
+void llmw_split_text(llmw_scanner *self);
 
 /* thinking.c */
-void llmw_add_tagged_thinking(llmw_scanner *scanner, llmw_string text);
-void llmw_add_field_thinking(llmw_scanner *scanner, llmw_part *part, llmw_string text);
+void llmw_add_tagged_thinking(llmw_scanner *self, llmw_string text);
+void llmw_add_field_thinking(llmw_scanner *self, llmw_part *part, llmw_string text);
 
 /* calls.c. The first two return false if it is no call of a tool that counts. */
-bool llmw_begin_tagged_call(llmw_scanner *scanner, llmw_string name);
-bool llmw_read_call_object(llmw_scanner *scanner, llmw_string object);
-void llmw_begin_value(llmw_scanner *scanner, llmw_string key, llmw_action action);
-void llmw_add_value(llmw_scanner *scanner, llmw_string text);
-void llmw_end_value(llmw_scanner *scanner);
-void llmw_end_parameters(llmw_scanner *scanner);
-void llmw_end_tagged_call(llmw_scanner *scanner, bool is_valid);
+bool llmw_begin_tagged_call(llmw_scanner *self, llmw_string name);
+bool llmw_read_call_object(llmw_scanner *self, llmw_string object);
+void llmw_begin_value(llmw_scanner *self, llmw_string key, llmw_action action);
+void llmw_add_value(llmw_scanner *self, llmw_string text);
+void llmw_end_value(llmw_scanner *self);
+void llmw_end_parameters(llmw_scanner *self);
+void llmw_end_tagged_call(llmw_scanner *self, bool is_valid);
 
 #endif

@@ -126,7 +126,8 @@ static bool is_in_name(char c, char kind) {
   return llmw_is_letter(c) || llmw_is_digit(c) || c == '_' || c == '-' || c == '.';
 }
 
-static llmw_fit skip_any(llmw_tag_match *match, const char *const *patterns) {
+static llmw_fit skip_any(llmw_tag_match *match, char kind) {
+  const char *const *patterns = kind == '^' ? wrappers : kind == '~' ? filler : argument_keys;
   for (int i = 0, repeats = 0; patterns[i] && repeats < MOST_REPEATS; i++) {
     llmw_tag_match tried = *match;
     llmw_fit fit = llmw_match_tag(&tried, patterns[i]);
@@ -150,8 +151,7 @@ llmw_fit llmw_match_tag(llmw_tag_match *match, const char *pattern) {
       if (match->at == start || (c == '%' && *start == '.')) return LLMW_DOES_NOT_FIT;
       if (c != '#') match->name = llmw_text_between(start, match->at);
     } else if (c == '^' || c == '~' || c == '@') {
-      const char *const *patterns = c == '^' ? wrappers : c == '~' ? filler : argument_keys;
-      if (skip_any(match, patterns) == LLMW_MAY_FIT) return LLMW_MAY_FIT;
+      if (skip_any(match, c) == LLMW_MAY_FIT) return LLMW_MAY_FIT;
     } else if (c == '$') {
       match->rest = start;
     } else if (c != ' ' && c != *match->at++) {
