@@ -208,8 +208,11 @@ static void write_ending(llmw_candidate *candidate) {
     llmw_write_source(out, "cost", llmw_buffer_text(&response->cost));
   }
   llmw_write_grounding(out, candidate);
-  if (!llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM))
+  if (candidate->custom_metadata.len) { /* A cut relay's own comes first, as in a whole one. */
     llmw_write_source(out, "customMetadata", llmw_buffer_text(&candidate->custom_metadata));
+  } else {
+    llmw_write_extras(out, "customMetadata", candidate, LLMW_EXTRA_CUSTOM);
+  }
   llmw_check_buffer(response, out);
 }
 
