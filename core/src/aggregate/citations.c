@@ -103,6 +103,7 @@ static void emit_citation(llmw_candidate *candidate, llmw_citation citation, llm
   llmw_response *response = candidate->response;
   struct llmw_candidate *owner = llmw_edit(candidate);
   size_t start = citation.start.in[LLMW_UNIT_BYTES];
+  if (!citation.end.in[LLMW_UNIT_BYTES]) citation.has_span = false; /* It points at no text. */
   if (!part && citation.has_span) part = part_holding(candidate, start);
   if (part && !part->now.state) part = NULL;
   citation.part = part;
@@ -163,7 +164,6 @@ void llmw_resolve_citations(llmw_candidate *candidate, llmw_buffer *waiting) {
   for (size_t i = 0; i < LLMW_ITEM_COUNT(waiting_citation, *waiting); i++) {
     waiting_citation *next = &LLMW_ITEMS(waiting_citation, *waiting)[i];
     locate(candidate, &next->event, &next->citation);
-    if (!next->citation.end.in[LLMW_UNIT_BYTES]) next->citation.has_span = false;
     emit_citation(candidate, next->citation, next->event.part);
   }
   llmw_buffer_free(waiting);
