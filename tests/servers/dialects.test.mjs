@@ -117,12 +117,16 @@ function testEndings(server, dialect, { ask, read }, restart) {
     }
   });
 
-  test("Stop frees the server's only slot", async () => {
+  // Ollama 0.24 at times answers nothing more once a client has hung up, even a plain fetch.
+  const freesSlot = server !== ollama;
+  test(`Stop keeps what had arrived${freesSlot ? ", and frees the server's only slot" : ""}`, async (t) => {
+    if (!freesSlot) t.after(restart);
     const stream = read(endless);
     for await (const { text } of stream) if (text) break;
     const { interrupted, text } = await stream.final();
     assert.deepEqual([interrupted, text.slice(0, 4)], [true, "tick"]);
-    assert.equal((await ask(prompt("[[done]]"), { signal: AbortSignal.timeout(5000) })).text, NOON);
+    if (freesSlot)
+      assert.equal((await ask(prompt("[[done]]"), { signal: AbortSignal.timeout(5000) })).text, NOON);
   });
 
   test("a killed server", async () => {
