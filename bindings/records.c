@@ -99,7 +99,7 @@ static void add_citation(llmw_batch *batch, const llmw_entry *entry, llmw_map *s
   int32_t part = citation->part ? (int32_t)citation->part->index : LLMW_RECORD_NO_PART;
   llmw_batch_add(batch, LLMW_CHUNK_CITATION, candidate->index, part, LLMW_NO_TEXT);
   add_word(batch, LLMW_RECORD_CITATION);
-  add_word(batch, citation->has_span ? (int32_t)citation->start.in[LLMW_UNIT_UTF16] : -1);
+  add_word(batch, llmw_has_span(citation) ? (int32_t)citation->start.in[LLMW_UNIT_UTF16] : -1);
   add_word(batch, (int32_t)citation->end.in[LLMW_UNIT_UTF16]);
   for (size_t i = 0; i < LLMW_COUNT(strings); i++)
     add_shared_string(batch, candidate->response, strings[i], sent);

@@ -64,7 +64,6 @@ static bool locate(llmw_candidate *candidate, const llmw_citation_event *event,
   if (!event->covers_part && event->end <= 0) return part || !event->part;
   if (event->part && !part) return false;
   llmw_position base = find(candidate, LLMW_UNIT_BYTES, part ? part->start : 0);
-  citation->has_span = true;
   if (event->covers_part && part) {
     llmw_part *last = llmw_last_piece(event->part);
     citation->start = base;
@@ -103,8 +102,7 @@ static void emit_citation(llmw_candidate *candidate, llmw_citation citation, llm
   llmw_response *response = candidate->response;
   struct llmw_candidate *owner = llmw_edit(candidate);
   size_t start = citation.start.in[LLMW_UNIT_BYTES];
-  if (!citation.end.in[LLMW_UNIT_BYTES]) citation.has_span = false; /* It points at no text. */
-  if (!part && citation.has_span) part = part_holding(candidate, start);
+  if (!part && llmw_has_span(&citation)) part = part_holding(candidate, start);
   if (part && !part->now.state) part = NULL;
   citation.part = part;
   size_t bytes = sizeof citation + SPAN_COPIES * (citation.end.in[LLMW_UNIT_BYTES] - start);

@@ -40,7 +40,7 @@ void llmw_write_grounding(llmw_buffer *out, llmw_candidate *candidate) {
   const char *text = llmw_buffer_text(&candidate->prose[LLMW_PART_TEXT]).data;
   for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_citation, candidate->citations); i++) {
     const llmw_citation *citation = &LLMW_ITEMS(llmw_citation, candidate->citations)[i];
-    if (citation->has_span) write_support(out, text, citation);
+    if (llmw_has_span(citation)) write_support(out, text, citation);
   }
   llmw_write_close(out, ']');
   llmw_write_close(out, '}');

@@ -108,11 +108,15 @@ typedef struct llmw_citation {
   llmw_string_ref cited_text;
   llmw_string_ref json;
   llmw_part *part;
-  bool has_span;
   llmw_position start; /* In the candidate's text. */
   llmw_position end;
   size_t next_in_part;
 } llmw_citation;
+
+/* A span that ends at 0 points at no text, so it is none. */
+static inline bool llmw_has_span(const llmw_citation *citation) {
+  return citation->end.in[LLMW_UNIT_BYTES] > 0;
+}
 
 typedef struct llmw_extra {
   llmw_extra_group group;

@@ -82,8 +82,8 @@ static llmw_answer_citation citation_of(owned_answer *owner, llmw_candidate *can
       .url = copy_text(owner, llmw_stored_string(response, source.url)),
       .title = copy_text(owner, llmw_stored_string(response, source.title)),
       .cited_text = copy_text(owner, llmw_stored_string(response, citation->cited_text)),
-      .start = citation->has_span ? (int64_t)citation->start.in[LLMW_UNIT_BYTES] : -1,
-      .end = citation->has_span ? (int64_t)citation->end.in[LLMW_UNIT_BYTES] : -1};
+      .start = llmw_has_span(citation) ? (int64_t)citation->start.in[LLMW_UNIT_BYTES] : -1,
+      .end = llmw_has_span(citation) ? (int64_t)citation->end.in[LLMW_UNIT_BYTES] : -1};
 }
 
 static void copy_citations(owned_answer *owner, llmw_candidate *candidate) {

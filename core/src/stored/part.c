@@ -93,7 +93,7 @@ void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t ind
   llmw_write_text(out, "title", llmw_stored_string(response, source.title));
   llmw_write_passage(out, "citedText", llmw_stored_string(response, citation->cited_text),
                      passages);
-  if (citation->has_span) {
+  if (llmw_has_span(citation)) {
     llmw_write_count(out, "start", (int64_t)citation->start.in[LLMW_UNIT_UTF16]);
     llmw_write_count(out, "end", (int64_t)citation->end.in[LLMW_UNIT_UTF16]);
   }
