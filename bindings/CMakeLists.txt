@@ -14,8 +14,15 @@ if(LLMW_WASM_DEBUG)
   list(APPEND wasm_options -gsource-map)
 endif()
 
+# Builds in seconds after an edit, but is neither small nor fast.
+option(LLMW_WASM_QUICK "Leave out link-time optimisation and Binaryen" OFF)
+if(LLMW_WASM_QUICK)
+  list(REMOVE_ITEM wasm_options -Oz -flto)
+  list(APPEND wasm_options -O1 -g2)
+endif()
+
 # The client is the reader with the relay's dialect alone.
-set(dialect_table "${PROJECT_SOURCE_DIR}/core/src/dialects/table.c")
+set(dialect_table "${PROJECT_SOURCE_DIR}/core/src/formats/table.c")
 set_source_files_properties(${dialect_table} PROPERTIES
   COMPILE_DEFINITIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,client>:LLMW_RELAY_ONLY>")
 
@@ -37,7 +44,7 @@ function(add_wasm_module name)
     -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc
     -Wl,-u,malloc -Wl,-mllvm,-inline-threshold=-20)
   # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
-  if(NOT LLMW_WASM_DEBUG)
+  if(NOT LLMW_WASM_DEBUG AND NOT LLMW_WASM_QUICK)
     target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,--converge,-tnh,--reorder-functions)
   endif()
 endfunction()

@@ -1,6 +1,7 @@
 // Builds dist/: the wasm modules, a bundle for each way of loading them, and the declarations.
 // It installs no system package, and logs to stderr because npm reads a `prepare` script's stdout.
 // With --debug, the wasm keeps its function names, and both it and the bundles get source maps.
+// With --quick, the wasm is hardly optimised, so that it builds in seconds after an edit.
 import { spawnSync } from "node:child_process";
 import {
   chmodSync,
@@ -18,7 +19,8 @@ import { inlineWasm } from "./inline-wasm.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const IS_DEBUG = process.argv.includes("--debug");
-const WASM = IS_DEBUG ? "build/wasm-debug" : "build/wasm";
+const IS_QUICK = process.argv.includes("--quick");
+const WASM = `build/wasm${IS_DEBUG ? "-debug" : ""}${IS_QUICK ? "-quick" : ""}`;
 
 /** @param {string} command @param {string[]} args */
 function run(command, ...args) {
@@ -36,7 +38,8 @@ function buildWasm() {
   if (!existsSync(`${WASM}/Makefile`)) {
     console.error("llmweave: compiling the core to WebAssembly");
     run("sh", "scripts/setup.sh", "check");
-    run("emcmake", "cmake", "-S", ".", "-B", WASM, "-G", "Unix Makefiles", `-DLLMW_WASM_DEBUG=${IS_DEBUG}`);
+    const options = [`-DLLMW_WASM_DEBUG=${IS_DEBUG}`, `-DLLMW_WASM_QUICK=${IS_QUICK}`];
+    run("emcmake", "cmake", "-S", ".", "-B", WASM, "-G", "Unix Makefiles", ...options);
   }
   run("cmake", "--build", WASM, "--parallel", String(availableParallelism()));
 }
