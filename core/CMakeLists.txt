@@ -5,8 +5,9 @@ add_library(llmweave_objects OBJECT ${sources})
 target_include_directories(llmweave_objects PUBLIC include src)
 target_include_directories(llmweave_objects SYSTEM PRIVATE "${cjson_dir}")
 
-# A dialect sees the aggregator only through its events; see aggregate/model.h.
-file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS src/dialects/*.c)
+# A format sees the aggregator only through its events; see aggregate/model.h.
+file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS src/formats/*.c)
+list(FILTER dialect_sources EXCLUDE REGEX "write_response")
 set_source_files_properties(${dialect_sources} PROPERTIES COMPILE_DEFINITIONS LLMW_DIALECT_SOURCE)
 
 if(NOT EMSCRIPTEN)

@@ -38,7 +38,8 @@ add_c_test(runs)
 add_c_test(templates)
 
 # Each word in the dialects' strings, since those are what a dialect could act on.
-file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/src/dialects/*.c")
+file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/src/formats/read_*.c")
+list(FILTER dialect_sources EXCLUDE REGEX "read_request")
 set(words "${CMAKE_CURRENT_BINARY_DIR}/words.txt")
 add_custom_command(OUTPUT "${words}" DEPENDS ${dialect_sources} VERBATIM
   COMMAND grep -ho "\"[^\"]*\"" ${dialect_sources} | tr -s "\"|*\\\\" "\\n" | sort -u > "${words}")

@@ -19,7 +19,8 @@ function complaintsAbout(code, like) {
   return status ? String(stderr) : "";
 }
 
-const inDialect = (code) => complaintsAbout(`#include "dialects/dialect.h"\n${code}`, "dialects/ollama.c");
+const inDialect = (code) =>
+  complaintsAbout(`#include "formats/dialect.h"\n${code}`, "formats/ollama/read_response.c");
 const inAggregator = (code) =>
   complaintsAbout(`#include "aggregate/internal.h"\n${code}`, "aggregate/calls.c");
 

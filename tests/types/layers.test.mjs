@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { build } from "esbuild";
 
 /** A folder imports values only from those before it. */
-const LAYERS = ["base", "model", "wasm", "decode", "response", "read", "request", "relay", "chat"];
+const LAYERS = ["base", "model", "wasm", "decode", "response", "read", "request", "relay", "tools", "chat"];
 
 const { metafile } = await build({
   absWorkingDir: join(import.meta.dirname, "../../js"),

@@ -57,7 +57,7 @@ bool llmw_check_buffer(llmw_response *response, const llmw_buffer *buffer);
 /* Counts memory that input has caused against the limit. Returns false past it. */
 bool llmw_count_content(llmw_response *response, size_t bytes);
 
-/* ---- A dialect's own state (response.c); see LLMW_DEFINE_STATE in dialects/dialect.h --------- */
+/* ---- A dialect's own state (response.c); see LLMW_DEFINE_STATE in formats/dialect.h --------- */
 
 typedef uint64_t llmw_session_state_room[3];
 typedef void *llmw_candidate_state_room[14];

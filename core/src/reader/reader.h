@@ -4,7 +4,7 @@
 #define LLMW_READER_READER_H
 
 #include "aggregate/turn.h"
-#include "dialects/dialect.h"
+#include "formats/dialect.h"
 #include "reader/sequence.h"
 #include "reader/shapes.h"
 

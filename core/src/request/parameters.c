@@ -1,5 +1,5 @@
 /* The parameters that need little or no translation. */
-#include "request/schema.h"
+#include "schema/rewrite.h"
 
 static const struct {
   const char *name;

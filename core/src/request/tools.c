@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "request/parts.h"
-#include "request/schema.h"
 #include "request/template.h"
+#include "schema/rewrite.h"
 
 enum {
   LONGEST_NAME = 64

@@ -1,0 +1,34 @@
+/* What Gemini and Gemini Live share. */
+#ifndef LLMW_FORMATS_GEMINI_READ_RESPONSE_H
+#define LLMW_FORMATS_GEMINI_READ_RESPONSE_H
+
+#include "base/map.h"
+#include "formats/dialect.h"
+
+enum {
+  SCOPE_TRANSCRIPT = 1
+};
+
+typedef struct gemini_state {
+  llmw_buffer path;    /* Of the open call's latest partial argument. */
+  bool is_in_string;   /* That argument is a string, which the next may go on with. */
+  llmw_buffer sources; /* Of size_t: the source of each grounding chunk. */
+  llmw_map seen_lists; /* By their hashes. */
+} gemini_state;
+
+LLMW_DEFINE_STATE(gemini_state, candidate)
+
+/* content.c */
+void llmw_free_gemini_state(void *state);
+void llmw_read_gemini_parts(llmw_candidate *candidate, llmw_json *parts);
+llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llmw_json *holder);
+void llmw_count_gemini_usage(llmw_response *response, llmw_json *usage);
+
+/* partial_args.c */
+void llmw_add_partial_arg(llmw_part *call, llmw_json *entry);
+void llmw_end_partial_args(llmw_part *call);
+
+/* grounding.c. Reads the `groundingMetadata` and `citationMetadata` of `holder`. */
+void llmw_read_gemini_grounding(llmw_candidate *candidate, llmw_json *holder);
+
+#endif

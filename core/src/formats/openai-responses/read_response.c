@@ -1,0 +1,80 @@
+/* OpenAI Responses. https://platform.openai.com/docs/api-reference/responses-streaming */
+#include "formats/openai.h"
+
+static bool is_whole_body(llmw_json *event) {
+  if (llmw_json_has_children(llmw_json_get(event, "choices"))) return false;
+  if (llmw_json_matches(event, "object", "response|response.compaction")) return true;
+  /* Other APIs have an `output` too, of other things than items. */
+  llmw_json *output = llmw_json_get(event, "output");
+  return !llmw_json_has(event, "type") && llmw_json_is(output, LLMW_JSON_ARRAY) &&
+         (output->size == 1 || llmw_json_get(output + 1, "type|content"));
+}
+
+static llmw_match recognise(const llmw_event *event) {
+  bool is_event = llmw_json_matches(event->json, "type", "response.*");
+  bool may_be_realtime = llmw_json_has(event->json, "event_id") ||
+                         llmw_json_has(event->json, "response_id") ||
+                         llmw_json_matches(event->json, "response.object", "realtime.*");
+  return llmw_match_of((is_event && !may_be_realtime) || is_whole_body(event->json),
+                       is_event || llmw_json_matches(event->json, "type", "keepalive"));
+}
+
+static void read_ending(llmw_response *response, llmw_json *body) {
+  static const char *const extras[] = {"service_tier", "content_filters", "conversation", NULL};
+  llmw_read_finished_response(response, body);
+  llmw_copy_extras(llmw_first_candidate(response), body, extras);
+  llmw_set_finish_reason(llmw_first_candidate(response),
+                         llmw_json_get(body, "incomplete_details.reason|status"), NULL);
+  if (llmw_json_get(body, "error.message|error.code")) llmw_report_error(response, body);
+}
+
+typedef struct stream_state {
+  bool saw_event;
+} stream_state;
+
+LLMW_DEFINE_STATE(stream_state, session)
+
+/* A stream that is resumed with `starting_after` begins in mid-answer. */
+static void read_first_event(llmw_response *response, llmw_json *event) {
+  stream_state_mut(response)->saw_event = true;
+  if (llmw_json_count(event, "sequence_number") < 2) return;
+  llmw_mark_start_missing(response);
+  if (llmw_json_count(event, "output_index") > 0) llmw_report_missing_start(response);
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  llmw_json *event = wire->json;
+  if (!stream_state_of(response)->saw_event) read_first_event(response, event);
+  llmw_json named = llmw_json_string(wire->name);
+  llmw_json *type = llmw_json_get(event, "type");
+  if (!type) type = &named;
+  if (llmw_read_item_event(llmw_first_candidate(response), event, type)) return;
+  llmw_json *body = llmw_json_get(event, "response");
+  if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response."
+                              "done|response.cancelled")) {
+    read_ending(response, body);
+    if (!llmw_finish_reason_of(llmw_first_candidate(response)).len) {
+      llmw_json status =
+          llmw_json_string(llmw_text_from(llmw_json_text(type), LLMW_LITERAL("response.").len));
+      if (!llmw_json_is_word(&status, "done"))
+        llmw_set_finish_reason(llmw_first_candidate(response), &status, NULL);
+    }
+  } else if (llmw_json_is_word(type, "response.audio.delta")) {
+    llmw_close_part(llmw_begin_media(llmw_first_candidate(response), LLMW_LITERAL("audio/pcm"),
+                                     llmw_json_get(event, "delta")));
+  } else if (body) {
+    if (llmw_json_is_word(type, "response.created")) {
+      llmw_report_second_answer(response);
+      if (llmw_is_socket(response)) llmw_start_answer(response);
+    }
+    llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
+  } else if (is_whole_body(event)) {
+    if (llmw_is_other_id(response, llmw_json_get(event, "id"))) llmw_report_second_answer(response);
+    read_ending(response, event);
+  }
+}
+
+const llmw_dialect_module llmw_openai_responses = {.recognise = recognise,
+                                                   .read = read,
+                                                   .free_state = llmw_free_item_counts,
+                                                   .may_be_socket = true};
