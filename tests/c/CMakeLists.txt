@@ -29,6 +29,7 @@ add_c_test(contract)
 add_c_test(errors)
 add_c_test(limits)
 add_c_test(live_json)
+add_c_test(optional_nulls)
 add_c_test(replay)
 
 file(GLOB markup CONFIGURE_DEPENDS markup/*)

@@ -1,15 +1,7 @@
 /* Lists the schemas that make up one, so that they can be written as one. */
 #include "schema/rewriter.h"
 
-bool llmw_schema_has_type(llmw_json *schema, const char *name) {
-  llmw_json *type = llmw_json_get(schema, "type");
-  LLMW_EACH_ITEM (item, type) {
-    if (llmw_json_is_word(item, name)) return true;
-  }
-  return llmw_json_is_word(type, name);
-}
-
-void llmw_collect_branches(const llmw_rewriter *self, llmw_buffer *list, llmw_branch branch) {
+void llmw_collect_branches(llmw_rewriter *self, llmw_buffer *list, llmw_branch branch) {
   static const char *const keywords[] = {"allOf", "anyOf", "oneOf"};
   uint16_t index = (uint16_t)LLMW_ITEM_COUNT(llmw_branch, *list);
   if (!branch.schema || list->failed || index == LLMW_MOST_BRANCHES) return;
@@ -19,7 +11,7 @@ void llmw_collect_branches(const llmw_rewriter *self, llmw_buffer *list, llmw_br
     next = LLMW_ITEMS(llmw_branch, *list)[above].parent;
   }
   llmw_buffer_add_bytes(list, &branch, sizeof branch);
-  llmw_json *target = llmw_schema_target(self, branch.schema);
+  llmw_json *target = llmw_schema_target(&self->context.resolver, branch.schema);
   llmw_collect_branches(self, list, (llmw_branch){target, index, false, branch.is_alternative});
   for (size_t i = 0; i < LLMW_COUNT(keywords); i++) {
     LLMW_EACH_ITEM (item, llmw_json_get(branch.schema, keywords[i])) {
@@ -36,7 +28,7 @@ const llmw_branch *llmw_branch_with(const llmw_schema_node *node, llmw_string ke
   return NULL;
 }
 
-bool llmw_branches_agree(const llmw_schema_node *node,
+bool llmw_branches_agree(llmw_rewriter *self, const llmw_schema_node *node,
                          bool (*test)(const llmw_branch *branch, llmw_string name),
                          llmw_string name) {
   enum {
@@ -53,7 +45,7 @@ bool llmw_branches_agree(const llmw_schema_node *node,
     if (!branch->is_variant) {
       below[branch->parent] |= passes ? PART_PASSES : 0;
     } else if (!llmw_json_get(branch->schema, "type") ||
-               llmw_schema_has_type(branch->schema, "object")) {
+               llmw_schema_has_type(&self->context, branch->schema, "object")) {
       below[branch->parent] |= passes ? VARIANT_PASSES : VARIANT_FAILS;
     }
   }

@@ -36,7 +36,7 @@ static void merge(llmw_rewriter *self, llmw_schema_node *node, llmw_json *schema
   LLMW_EACH_BRANCH(branch, node->branches) {
     is_union |= branch->is_alternative;
     node->is_object |= llmw_json_get(branch->schema, "properties") ||
-                       llmw_schema_has_type(branch->schema, "object");
+                       llmw_schema_has_type(&self->context, branch->schema, "object");
   }
   node->is_merged =
       count < LLMW_MOST_BRANCHES &&
@@ -53,7 +53,7 @@ static llmw_json *inline_reference(llmw_rewriter *self, llmw_json *schema) {
                           : (self->rules & LLMW_SCHEMA_OBJECT_ROOT) &&
                                 llmw_text_is(pointer, "#/anyOf/*|#/oneOf/*|#/allOf/*");
     if (!may_dangle) return schema;
-    llmw_json *target = llmw_schema_target(self, schema);
+    llmw_json *target = llmw_schema_target(&self->context.resolver, schema);
     bool is_inlined = target && may_expand(self, target);
     llmw_warn_about(self->encoder, is_inlined ? MERGED : "A schema has %, which @ may refuse.",
                     pointer);
@@ -77,7 +77,7 @@ static void keep_apart(llmw_rewriter *self, llmw_schema_node *node, llmw_json *s
   bool is_implied = !llmw_json_has(schema, "type") &&
                     (node->is_object_root || llmw_json_has(schema, "properties"));
   node->is_object = !node->variants && !llmw_json_get(schema, "$ref|allOf") &&
-                    (is_implied || llmw_schema_has_type(schema, "object"));
+                    (is_implied || llmw_schema_has_type(&self->context, schema, "object"));
   if ((self->rules & LLMW_SCHEMA_CLOSED) && !node->is_object &&
       !llmw_json_get(schema, "type|enum|const|anyOf|oneOf|allOf|$ref"))
     llmw_warn(self->encoder, "A schema has no type, which @ may refuse.");

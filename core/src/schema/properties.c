@@ -39,7 +39,7 @@ static void write_property(llmw_rewriter *self, const llmw_schema_node *node, ll
     latest[branch->is_alternative] = source;
     llmw_buffer_add_bytes(&lists[branch->is_alternative], &property, sizeof property);
   }
-  if (bases->len && !llmw_branches_agree(node, narrows, name)) {
+  if (bases->len && !llmw_branches_agree(self, node, narrows, name)) {
     llmw_write_schema(self, LLMW_ITEMS(llmw_branch, *bases)->schema,
                       bases->len > sizeof(llmw_branch) ? bases : NULL);
   } else {
@@ -56,7 +56,7 @@ static void write_property(llmw_rewriter *self, const llmw_schema_node *node, ll
 }
 
 static bool is_required(llmw_rewriter *self, const llmw_schema_node *node, llmw_string name) {
-  if (llmw_branches_agree(node, lists_as_required, name)) return true;
+  if (llmw_branches_agree(self, node, lists_as_required, name)) return true;
   if (!(self->rules & LLMW_SCHEMA_ALL_REQUIRED)) return false;
   /* Letting it be null instead would let the model give what the original schema refuses. */
   llmw_warn_about(self->encoder, "The optional property % was made required, which @ needs.", name);

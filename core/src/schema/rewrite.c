@@ -153,7 +153,8 @@ static void write_node(llmw_rewriter *self, llmw_schema_node *node, llmw_json *s
   llmw_write_open(&self->out, NULL, '{');
   write_members(self, node);
   if (node->is_object) complete_object(self, node);
-  if ((self->rules & LLMW_SCHEMA_COMPLETE) && llmw_schema_has_type(owner_of(node, "type"), "array"))
+  if ((self->rules & LLMW_SCHEMA_COMPLETE) &&
+      llmw_schema_has_type(&self->context, owner_of(node, "type"), "array"))
     complete_array(self, node);
   if (rewrites_description(self, node)) write_description(self, node);
   llmw_write_close(&self->out, '}');
@@ -180,7 +181,8 @@ void llmw_write_schema(llmw_rewriter *self, llmw_json *schema, const llmw_buffer
 }
 
 llmw_string llmw_rewrite_schema(llmw_encoder *encoder, llmw_json *schema, llmw_schema_use use) {
-  llmw_rewriter self = {encoder, schema, encoder->dialect->schema_rules[use]};
+  llmw_rewriter self = {encoder, {.resolver.root = schema}, encoder->dialect->schema_rules[use]};
   llmw_write_schema(&self, schema, NULL);
+  self.out.failed |= !llmw_schema_context_free(&self.context);
   return llmw_keep(encoder, &self.out);
 }

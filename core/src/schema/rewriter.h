@@ -2,6 +2,7 @@
 #ifndef LLMW_SCHEMA_REWRITER_H
 #define LLMW_SCHEMA_REWRITER_H
 
+#include "schema/fit.h"
 #include "schema/rewrite.h"
 
 /* Merging inlines references, which could otherwise multiply a schema without end. */
@@ -13,7 +14,7 @@ enum {
 
 typedef struct llmw_rewriter {
   llmw_encoder *encoder;
-  llmw_json *root;
+  llmw_schema_context context;
   unsigned rules;
   llmw_buffer out;
   size_t merged_branches;
@@ -59,23 +60,16 @@ void llmw_write_schema_key(llmw_rewriter *self, llmw_json *member);
 llmw_json *llmw_plan_node(llmw_rewriter *self, llmw_schema_node *node, llmw_json *schema,
                           const llmw_buffer *bases);
 
-/* ---- schema_pointer.c ---- */
-
-/* What the schema's $ref names within the document, or NULL. */
-llmw_json *llmw_schema_target(const llmw_rewriter *self, llmw_json *schema);
-
 /* ---- schema_branches.c ---- */
 
-bool llmw_schema_has_type(llmw_json *schema, const char *name);
-
 /* Adds `branch` and all that it includes to `list`, up to LLMW_MOST_BRANCHES. */
-void llmw_collect_branches(const llmw_rewriter *self, llmw_buffer *list, llmw_branch branch);
+void llmw_collect_branches(llmw_rewriter *self, llmw_buffer *list, llmw_branch branch);
 
 /* The first branch that is no alternative and has the keyword, or NULL. */
 const llmw_branch *llmw_branch_with(const llmw_schema_node *node, llmw_string keyword);
 
 /* Whether every object that fits the node fits a branch that passes the test. */
-bool llmw_branches_agree(const llmw_schema_node *node,
+bool llmw_branches_agree(llmw_rewriter *self, const llmw_schema_node *node,
                          bool (*test)(const llmw_branch *branch, llmw_string name),
                          llmw_string name);
 
