@@ -1,6 +1,15 @@
 import { type Builder, builderOf } from "../base/builder.js";
 import { recordUnusedOptions } from "../base/unused-options.js";
-import { assignAndFreeze, check, checkStrings, isName, isObject, type Optional } from "../base/values.js";
+import {
+  assignAndFreeze,
+  check,
+  checkStrings,
+  frozenTree,
+  isName,
+  isObject,
+  misuse,
+  type Optional,
+} from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
 import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
 import { reopen, type StoredChat, store } from "./stored.js";
@@ -100,6 +109,7 @@ export class UserMessage {
 export type ToolExecutionResultOptions = (
   | { text: string }
   | { parts: readonly UserPartInput[] }
+  | { output: unknown }
   | { approved: boolean }
 ) &
   MessageLabels &
@@ -108,12 +118,23 @@ export type ToolExecutionResultOptions = (
     text: string;
     /** They follow the text: a screenshot, say. */
     parts: readonly UserPartInput[];
+    /** The result as a JSON value, for a page. The model gets `text`, by default this value's JSON. */
+    output: unknown;
     isError: boolean;
     /** Answers the request for approval that has this `id`. The text of a refusal is its reason. */
     approved: boolean;
   }>;
 
-const RESULT_FIELDS = ["id", "metadata", "cache", "toolName", "text", "isError", "approved"] as const;
+const RESULT_FIELDS = [
+  "id",
+  "metadata",
+  "cache",
+  "toolName",
+  "text",
+  "output",
+  "isError",
+  "approved",
+] as const;
 
 /** A tool's output is not the program's to fix, so a part of an unknown kind only gets a warning. */
 function resultPart(input: unknown): UserPart | object {
@@ -124,12 +145,22 @@ function resultPart(input: unknown): UserPart | object {
   }
 }
 
+function outputText(output: unknown): string | undefined {
+  if (output === undefined) return undefined;
+  try {
+    return JSON.stringify(output);
+  } catch (cause) {
+    throw misuse("A tool's output must be JSON, with no BigInt and no cycle.", { cause });
+  }
+}
+
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
   declare readonly id?: string;
   declare readonly toolName?: string;
   declare readonly text: string;
   declare readonly parts?: readonly UserPart[];
+  declare readonly output?: unknown;
   declare readonly isError: boolean;
   declare readonly metadata?: MessageMetadata;
   declare readonly approved?: boolean;
@@ -138,13 +169,16 @@ export class ToolExecutionResultMessage {
   constructor(options: ToolExecutionResultOptions) {
     const approved = typeof options?.approved === "boolean" ? options.approved : null;
     const parts = options?.parts ? Object.freeze([options.parts].flat().map(resultPart)) : null;
-    const text = options?.text ?? (parts || approved !== null ? "" : null);
-    check(typeof text === "string", "A tool's result needs text; give a value as JSON.stringify(value).");
+    const json = outputText(options?.output);
+    const text = options?.text ?? json ?? (parts || approved !== null ? "" : null);
+    check(typeof text === "string", "A tool's result needs text; give any other value as output.");
     const { id, toolName } = options;
     const isError = options.isError ?? false;
     checkStrings({ id, toolName });
     check(id || toolName, "A tool's result needs the id of its call.");
     check(typeof isError === "boolean", "isError must be true or false.");
+    // Here null is a value, which `assignAndFreeze` would leave out.
+    if (json !== undefined) this.output = frozenTree(JSON.parse(json));
     assignAndFreeze(this, { role: "tool", ...labelsOf(options), toolName, text, parts, isError, approved });
     recordUnusedOptions(this, options);
   }

@@ -38,12 +38,14 @@ export interface Part {
   /** The exact text of `functionCall.args`. */
   argsText?: string;
   callKind?: "custom";
+  /** Beside `functionCall`: the call waits for approval, and `runTools` knows it again by this. */
+  approvalToken?: string;
   /** A tool's result, as ADK and Gemini keep it in a history. No answer has one. */
   functionResponse?: { id?: string; name?: string; response?: Record<string, unknown> };
   /** A call that was cut short or is not JSON. Do not run it. */
   invalidFunctionCall?: UnparsedCall;
-  /** In a snapshot: a call whose arguments are still arriving. */
-  partialFunctionCall?: UnparsedCall;
+  /** In a snapshot: a call that is still arriving. In a message, `partialJson` gives it `args` so far. */
+  partialFunctionCall?: UnparsedCall & { args?: unknown };
   /** `data` is base64. */
   inlineData?: { mimeType?: string; data?: string };
   fileData?: { mimeType?: string; fileUri?: string };

@@ -89,7 +89,7 @@ test("an invalid message is a TypeError", () => {
       /no data: prefix/,
     ],
     [() => new AiMessage({ toolCalls: [{ id: "c", name: "f", arguments: {} }] }), /JSON text/],
-    [() => new ToolExecutionResultMessage({ id: "c", text: { a: 1 } }), /JSON.stringify/],
+    [() => new ToolExecutionResultMessage({ id: "c", text: { a: 1 } }), /as output/],
     [() => new ToolExecutionResultMessage({ text: "" }), /id of its call/],
     [() => UserMessage.fromJSON(STORED[0][1]), /role "system"/],
     [() => messageFromJSON({ role: "user" }), /no "llmweave" version/],
@@ -160,4 +160,14 @@ test("ModelResponse", () => {
     new ModelResponse("Ho", usage, "STOP", { a: 1 }),
   );
   assert.deepEqual(ModelResponse.from({ content: 1 }).content, { content: 1 });
+});
+
+test("a tool's output is any JSON value, and its JSON is the text unless that is given", () => {
+  for (const output of [{ degrees: [4] }, null, 0, "", false]) {
+    const result = new ToolExecutionResultMessage({ id: "a", output });
+    assert.deepEqual([result.output, result.text], [output, JSON.stringify(output)]);
+    assert.deepEqual(ToolExecutionResultMessage.fromJSON(JSON.stringify(result)), result);
+  }
+  assert.equal(new ToolExecutionResultMessage({ id: "a", output: 4, text: "Four" }).text, "Four");
+  assert.throws(() => new ToolExecutionResultMessage({ id: "a", output: 1n }), /must be JSON/);
 });
