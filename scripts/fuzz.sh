@@ -2,9 +2,9 @@
 # Runs the libFuzzer targets in tests/fuzz under ASan and UBSan. It needs Clang.
 #   fuzz.sh                   each target briefly, with a fixed seed and a fresh corpus
 #   fuzz.sh SECONDS [TARGET]  each target, or that one, for so long, going on from its last corpus
-# LLMWEAVE_SEEDS may name more folders of seeds, which are only read. A finding is saved in
-# build/fuzz/findings; give it to build/fuzz/tests/fuzz/fuzz_TARGET to see it again, and once it is
-# fixed keep a short form of it in tests/c/bodies.
+# LLMWEAVE_SEEDS may name more folders of seeds, which are only read. Each failing input is kept in
+# build/fuzz/findings with its report, and every run starts by trying those again. Once one is
+# fixed, keep a short form of it in tests/c/bodies or tests/c/requests.
 set -eu
 cd "$(dirname "$0")/.."
 build=build/fuzz
@@ -33,7 +33,24 @@ mkdir -p $build/findings
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.
 export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
+
+# report INPUT LOG
+report() {
+  grep -av '^#[0-9]' "$2" | tail -n 80 | tee "$1.log" >&2
+  echo "$target: FAILED. The input is kept in $1, and its report in $1.log." >&2
+  echo "To see it again: $fuzzer $1" >&2
+  status=1
+}
+
+status=0
 for target in $targets; do
+  fuzzer=$build/tests/fuzz/fuzz_$target
+  log=$build/$target.log
+  for kept in "$build/findings/$target"-*; do
+    case $kept in *.log | *'*') continue ;; esac
+    "$fuzzer" -timeout=20 "$kept" >"$log" 2>&1 || report "$kept" "$log"
+  done
+
   seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
   longest=4096
   if [ "$target" = markup ]; then
@@ -50,12 +67,18 @@ for target in $targets; do
     rm -rf $corpus
   fi
   mkdir -p "$corpus"
-  log=$build/$target.log
   # shellcheck disable=SC2086
-  if ! "$build/tests/fuzz/fuzz_$target" $extent -max_len=$longest -timeout=20 -dict=$build/words.dict \
+  if "$fuzzer" $extent -max_len=$longest -timeout=20 -dict=$build/words.dict \
     -artifact_prefix="$build/findings/$target-" "$corpus" $seeds >"$log" 2>&1; then
-    grep -av '^#[0-9]' "$log" | tail -n 80 >&2
-    exit 1
+    echo "$target: $(tail -n 1 "$log")"
+    continue
   fi
-  echo "$target: $(tail -n 1 "$log")"
+  input=$(sed -n 's/.*Test unit written to //p' "$log" | tail -n 1)
+  if [ -z "$input" ]; then
+    # A leak that is found at exit has no one input, so all that the run made are kept.
+    input=$(mktemp -d "$build/findings/$target.corpus-XXXXXX")
+    cp -R "$corpus/." "$input"
+  fi
+  report "$input" "$log"
 done
+exit $status

@@ -158,7 +158,8 @@ test("a word is a keyword only where a schema has keywords", () => {
 test("closing an object warns if it was meant to be open", () => {
   for (const open of [{ type: "object" }, { ...object({ a: string }), additionalProperties: string }]) {
     const { schema, warnings } = asFormat("anthropic", object({ map: open }));
-    assert.deepEqual([schema.properties.map.additionalProperties, warnings.length], [false, 1]);
+    assert.equal(schema.properties.map.additionalProperties, false);
+    assert.match(warnings.join(), /only the properties that it names/);
   }
 });
 
@@ -191,22 +192,19 @@ test("OpenAI's SDK finds nothing to change in a strict schema", () => {
       assert.deepEqual(toStrictJsonSchema(schema), schema);
   }
   assert.deepEqual(asTool("openai-chat", cat, true).warnings, [
-    'The optional property "lives" was made required, which openai-chat needs.',
+    'The optional property "lives" was sent as nullable, which openai-chat needs.',
   ]);
   assert.deepEqual(asTool("openai-chat", undefined, true), { schema: closed({}), warnings: [] });
 });
 
-test("depth, cycles and references that multiply do no harm", () => {
+test("depth and cycles do no harm", () => {
   let deep = { type: "integer", minimum: 1 };
   for (let level = 0; level < 980; level++) deep = { type: "array", items: deep };
   assert.match(JSON.stringify(asFormat("anthropic", deep).schema), /"integer","description"/);
   const extended = (name) => ({ allOf: [{ $ref: `#/$defs/${name}` }, object({ extra: string })] });
-  const $defs = { self: object({ next: extended("self") }), loop: { $ref: "#/$defs/loop" }, d40: object({}) };
-  for (let level = 0; level < 40; level++)
-    $defs[`d${level}`] = object({ a: extended(`d${level + 1}`), b: extended(`d${level + 1}`) });
+  const $defs = { self: object({ next: extended("self") }), loop: { $ref: "#/$defs/loop" } };
   const { schema } = asFormat("anthropic", { $defs, ...object({ loop: extended("loop") }) });
   assert.deepEqual(schema.$defs.self.properties.next.required, ["next", "extra"]);
-  assert.ok(JSON.stringify(schema).length < 1e6);
 });
 
 test("a root that is no object has a warning, and one that may be an object becomes one", () => {
@@ -314,4 +312,71 @@ test("a Standard JSON Schema may have only draft-07", () => {
     asTool("anthropic", { "~standard": { jsonSchema: { input } } }).schema,
     object({ a: string }),
   );
+});
+
+test("OpenAI's strict mode gets an optional property as nullable", () => {
+  const nullable = (schema) => ({ anyOf: [schema, { type: "null" }] });
+  const given = object({ a: string, b: { enum: ["x"] }, c: nullable(string), d: object({ e: string }, []) }, [
+    "a",
+  ]);
+  assert.deepEqual(
+    asTool("openai-chat", given, true).schema,
+    closed({
+      a: string,
+      b: nullable({ enum: ["x"] }),
+      c: nullable(string),
+      d: nullable(closed({ e: nullable(string) })),
+    }),
+  );
+  const shared = object({ a: string, b: { $ref: "#/properties/a" } }, ["b"]);
+  assert.deepEqual(asTool("openai-chat", shared, true).schema, closed({ a: nullable(string), b: string }));
+  const union = { anyOf: [object({ k: string, a: string }), object({ k: string })] };
+  assert.deepEqual(asTool("openai-chat", union, true).schema, closed({ k: string, a: nullable(string) }));
+});
+
+test("no keyword stands beside a reference in OpenAI's strict mode, and none is lost", () => {
+  const reference = { $ref: "#/$defs/A" };
+  const strict = (a) =>
+    asTool("openai-chat", { $defs: { A: string }, ...object({ a }) }, true).schema.properties.a;
+  assert.deepEqual(strict(reference), reference);
+  assert.deepEqual(strict({ ...reference, description: "D" }), { anyOf: [reference], description: "D" });
+  assert.deepEqual(strict({ ...reference, minLength: 2 }), { ...string, minLength: 2 });
+  const inlined = object({ a: string, b: { $ref: "#/properties/a", description: "D" } });
+  assert.deepEqual(asTool("openai-chat", inlined, true).schema.properties.b, {
+    anyOf: [string],
+    description: "D",
+  });
+});
+
+const list = (length, item) => Array.from({ length }, (_, index) => item(index));
+
+test("a wide union is merged, and each reference into wide definitions is found", () => {
+  const $defs = Object.fromEntries(list(3000, (i) => [`d${i}`, object({ k: string, [`p${i}`]: string })]));
+  const { schema } = asTool("anthropic", { $defs, anyOf: list(3000, (i) => ({ $ref: `#/$defs/d${i}` })) });
+  assert.deepEqual([Object.keys(schema.properties).length, schema.required], [3001, ["k"]]);
+});
+
+test("a schema that inlining would multiply is refused", () => {
+  const next = (i) => ({ $ref: `#/anyOf/${i + 1}` });
+  const wide = { anyOf: [...list(30, (i) => object({ a: next(i), b: next(i) })), string] };
+  const branching = { anyOf: [...list(50, (i) => ({ allOf: [next(i), next(i)] })), object({})] };
+  for (const schema of [wide, branching])
+    assert.throws(() => asTool("anthropic", schema), { name: "TypeError", message: /too large or too deep/ });
+});
+
+test("the schemas of one request share a limit on what inlining adds", () => {
+  const long = { ...string, description: "d".repeat(100_000) };
+  const uses = Object.fromEntries(list(10, (i) => [`p${i}`, { $ref: "#/anyOf/0/properties/long" }]));
+  const parameters = { anyOf: [object({ long, ...uses })] };
+  const withTools = (count) =>
+    encode("anthropic", { toolSpecifications: list(count, (i) => ({ name: `f${i}`, parameters })) });
+  assert.equal(withTools(8).body.tools.length, 8);
+  assert.throws(() => withTools(9), /too large/);
+});
+
+test("lists in lists, reached through a chain of references, do not overflow the stack", () => {
+  const nest = (depth, value) => (depth ? [nest(depth - 1, value)] : value);
+  const anyOf = list(60, (i) => ({ anyOf: nest(200, { $ref: `#/anyOf/${i + 1}` }) }));
+  const { schema } = asTool("openai-chat", { ...object({ r: { $ref: "#/anyOf/0" } }), anyOf });
+  assert.deepEqual(schema.properties.r, anyOf[0]);
 });

@@ -183,6 +183,7 @@ struct llmw_encoder {
 
   llmw_buffer pieces;   /* Of llmw_piece. */
   size_t nested_pieces; /* How many have gone into results. */
+  size_t schema_growth; /* The bytes that rewriting has added to its schemas. */
   llmw_map seen;
   llmw_document scratch;
   llmw_buffer kept; /* Of llmw_buffer. */
