@@ -85,10 +85,10 @@ export function createChat(options: ChatOptions): Chat {
     typeof options?.request === "function",
     "createChat needs request: ({ messages, signal }) => fetch(url, { method: 'POST', body, signal }).",
   );
-  checkOptions(options);
-  const { request, rejoin } = options;
+  checkOptions(options, "createChat", ["request", "rejoin", "messages"]);
+  const { request, rejoin, messages: stored, ...streamOptions } = options;
   /** The messages before the latest run. */
-  let history = (options.messages ?? []).map(messageOf);
+  let history = (stored ?? []).map(messageOf);
   let shown: Run | undefined;
   /** To some of the waiting calls. */
   let answers: ChatMessage[] = [];
@@ -145,7 +145,10 @@ export function createChat(options: ChatOptions): Chat {
       return body;
     }
     const retries = options.retries ?? (rejoin ? undefined : 0);
-    const run: Run = { stream: readStream(source, { ...options, retries, throwOnError: false }), events: [] };
+    const run: Run = {
+      stream: readStream(source, { ...streamOptions, retries, throwOnError: false }),
+      events: [],
+    };
     reading = run;
     outcome = {};
     store.update();

@@ -1,3 +1,4 @@
+import { checkKnownOptions } from "../base/known-options.js";
 import { check, checkAmount, isName, misuse } from "../base/values.js";
 import { type DecodeOptions, LIMITS } from "../decode/options.js";
 import type { Tool } from "../decode/tool-check.js";
@@ -24,13 +25,37 @@ export interface StreamOptions<T = unknown, Tools extends Tool = Tool> extends P
   coalesceMs?: number | undefined;
 }
 
+export const STREAM_OPTIONS = [
+  "dialect",
+  "status",
+  "headers",
+  "thinkTags",
+  "toolTags",
+  "tools",
+  "partialJson",
+  "schema",
+  "limits",
+  "signal",
+  "idleTimeoutMs",
+  "throwOnError",
+  "retries",
+  "maxRetryDelayMs",
+  "coalesceMs",
+] as const satisfies readonly (keyof StreamOptions)[];
+
 const AMOUNTS = ["status", "idleTimeoutMs", "retries", "maxRetryDelayMs", "coalesceMs"] as const;
 
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
   if (!choices.includes(value)) throw misuse(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
 }
 
-export function checkOptions(options: StreamOptions): void {
+/** `owner` is the function that the user called, and `more` names its own options. */
+export function checkOptions(
+  options: StreamOptions,
+  owner = "readStream",
+  more: readonly string[] = [],
+): void {
+  checkKnownOptions(owner, options, [...STREAM_OPTIONS, ...more]);
   const { dialect, headers, limits, schema, signal, thinkTags, tools, toolTags } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
   if (typeof thinkTags === "string") checkChoice("thinkTags", thinkTags, ["open"]);
@@ -54,4 +79,10 @@ export function checkOptions(options: StreamOptions): void {
   if (schema !== undefined && typeof schema?.["~standard"]?.validate !== "function") {
     throw misuse("The option schema must be a Standard Schema, as from Zod, Valibot or ArkType.");
   }
+}
+
+/** One object may serve `readStream` too, so its options pass, but for one that would hide an error. */
+export function checkParseOptions(options: StreamOptions, owner: string): void {
+  checkOptions(options, owner);
+  check(!options.throwOnError, `${owner} does not throw on an error; read the response's error.`);
 }

@@ -6,7 +6,7 @@ import type { CallOf, Tool } from "../decode/tool-check.js";
 import { LlmResponse, type LlmResponseData } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
-import { checkOptions, type ParseOptions } from "./options.js";
+import { checkParseOptions, type ParseOptions } from "./options.js";
 import { asBytes, type Bytes, jsonOf, PieceEncoder, tagOf } from "./pieces.js";
 
 /** Reads one body synchronously. An error in it is a value, on the last chunk. */
@@ -29,7 +29,7 @@ function assemble(assembler: Assembler, record: ChunkRecord): void {
 }
 
 export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmParser<T> {
-  checkOptions(options);
+  checkParseOptions(options, "createParser");
   const decoder = new Decoder(options);
   const assembler = new Assembler(options.schema);
   const pieces = new PieceEncoder();
@@ -74,7 +74,7 @@ export function parseResponse<T = unknown, const Tools extends Tool = never>(
   body: Bytes | string | object,
   options: ParseOptions<T, Tools> = {},
 ): LlmResponse<T, CallOf<Tools>> {
-  checkOptions(options);
+  checkParseOptions(options, "parseResponse");
   const input = typeof body === "string" ? body : asBytes(body);
   if (input === undefined && !/^(Object|Array)$/.test(tagOf(body))) {
     throw misuse(

@@ -1,3 +1,4 @@
+import { checkKnownOptions } from "../base/known-options.js";
 import { startTimer, type Timer } from "../base/timer.js";
 import { check, isName, isObject } from "../base/values.js";
 import {
@@ -241,6 +242,7 @@ function errorOf(cause: unknown, kind: "unknown" | "timeout"): LlmError {
 /** Everything that a server does for one request, as one stream: turns, tool results and events. */
 export function streamRun(run: RunFunction, options: RunOptions = {}): LlmStream {
   check(typeof run === "function", "streamRun takes a generator function, not what calling it gives.");
+  checkKnownOptions("streamRun", options, ["signal", "throwOnError"]);
   return new LlmStream(
     producedBy((wake) => new Run(run, wake)),
     options,

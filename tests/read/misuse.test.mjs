@@ -1,7 +1,7 @@
 // Misuse is a TypeError that names the fix; and the synchronous calls.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { aggregate, createParser, parseResponse, readStream } from "llmweave";
+import { aggregate, createChat, createParser, parseResponse, readStream, streamRun } from "llmweave";
 import { channel } from "../support/channel.mjs";
 import { assertMatches } from "../support/matches.mjs";
 import { joined, parseAll, stored } from "../support/reading.mjs";
@@ -140,4 +140,21 @@ test("the library may be called again from a source, a getter or a schema", asyn
   }
   const stream = readStream(source(), { schema: { "~standard": { validate } } });
   assert.deepEqual((await stream.final()).object, [1]);
+});
+
+test("an option that is not known is misuse, for every function that reads", () => {
+  const readers = {
+    readStream: (options) => readStream("", options),
+    parseResponse: (options) => parseResponse("", options),
+    createParser,
+    streamRun: (options) => streamRun(function* () {}, options),
+    createChat: (options) => createChat({ request() {}, ...options }),
+  };
+  for (const [name, read] of Object.entries(readers)) {
+    const message = new RegExp(`^${name} has no option "shema"; use one of .*signal`);
+    assert.throws(() => read({ shema: {} }), { code: "ERR_LLMWEAVE", message });
+  }
+  assert.throws(() => readers.streamRun({ tools: [] }), /streamRun has no option "tools"/);
+  assert.throws(() => parseResponse("", { throwOnError: true }), /does not throw/);
+  assert.throws(() => readStream("", "anthropic"), /options as an object; got anthropic/);
 });
