@@ -28,3 +28,4 @@ export type { Source, SourceContext, SourceFunction } from "./read/source.js";
 export { LlmStream, readStream, type SoFar } from "./read/stream.js";
 export { LlmResponse, type StoredResponse } from "./response/llm-response.js";
 export { type ChatMessageInput, messageFromJSON } from "./response/message-of.js";
+export { runnableCalls } from "./response/runnable-calls.js";

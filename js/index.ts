@@ -28,3 +28,4 @@ export * from "./relay/index.js";
 export * from "./request/index.js";
 export { LlmResponse, type LlmResponseData, type StoredResponse } from "./response/llm-response.js";
 export { type ChatMessageInput, messageFromJSON } from "./response/message-of.js";
+export { runnableCalls } from "./response/runnable-calls.js";

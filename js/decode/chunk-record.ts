@@ -77,6 +77,7 @@ export interface PartInfo {
   readonly fields: string;
   readonly json: string;
   readonly members: string;
+  readonly namespace: string;
   /** What the option `tools` has made of a call. */
   readonly verdict?: Pick<ToolCall, "args" | "issues"> | undefined;
 }

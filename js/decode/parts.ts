@@ -45,6 +45,8 @@ export function toolCallOf(info: PartInfo, argsText: string): ToolCall {
   const call = { id: info.id, name: info.name, kind: info.isCustom ? "custom" : "function" } as ToolCall;
   if (info.state === PartState.complete) setArgs(call, info, argsText);
   call.argsText = argsText;
+  if (info.namespace) call.namespace = info.namespace;
+  if (info.members && JSON.parse(info.members).withheld) call.withheld = true;
   if (info.state === PartState.invalid) call.invalid = true;
   return info.verdict && (info.verdict.issues || !call.invalid) ? { ...call, ...info.verdict } : call;
 }
@@ -78,6 +80,7 @@ export function withDetails(part: Part, info: PartInfo): Part {
   if (info.signature) part.thoughtSignature = info.signature;
   if (info.isRedacted) part.redacted = true;
   if (info.kind === PartKind.thinking && info.name) part.providerKey = info.name;
+  if (info.namespace) part.namespace = info.namespace;
   if (info.fields) part.providerFields = info.fields;
   return info.members ? Object.assign(part, JSON.parse(info.members)) : part;
 }

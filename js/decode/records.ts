@@ -122,6 +122,7 @@ export class TurnRecords implements RecordReader {
       fields: this.#string(known?.fields),
       json: this.#string(known?.json),
       members: this.#string(known?.members),
+      namespace: this.#string(known?.namespace),
     };
     if (this.tools) record.info = checkCall(record, record.info, this.tools);
     this.#infos[record.candidate] ??= [];

@@ -19,6 +19,7 @@ import { withSharedPassages } from "./versions.js";
 export interface ToolExecutionRequest {
   readonly id: string;
   readonly name: string;
+  readonly namespace?: string;
   /** JSON text, exactly as the model wrote it; for a custom tool, free text. */
   readonly arguments: string;
 }
@@ -54,12 +55,13 @@ export function frozenParts(parts: readonly Part[]): Part[] {
   });
 }
 
-/** The valid calls among `parts`. */
+/** The calls among `parts` that may run. */
 export function requestsIn(parts: readonly Part[]): ToolExecutionRequest[] {
-  return parts.flatMap(({ functionCall: call, argsText, callKind }) => {
-    if (!call) return [];
+  return parts.flatMap(({ functionCall: call, argsText, callKind, namespace, withheld }) => {
+    if (!call || withheld) return [];
     const text = callKind || argsText?.trim() ? argsText : JSON.stringify(call.args ?? {});
-    return Object.freeze({ id: call.id ?? "", name: call.name ?? "", arguments: text ?? "" });
+    const request = { id: call.id ?? "", name: call.name ?? "", arguments: text ?? "" };
+    return Object.freeze(namespace ? { ...request, namespace } : request);
   });
 }
 
@@ -68,12 +70,12 @@ function callPart(request: ToolExecutionRequest, parts: readonly Part[]): Part {
     isName(request?.name) && typeof request.arguments === "string",
     "A tool execution request needs a name, and its arguments as JSON text.",
   );
-  const { id, name, arguments: argsText } = request;
-  checkStrings({ id });
+  const { id, name, namespace, arguments: argsText } = request;
+  checkStrings({ id, namespace });
   const known = parts.find((part) => id && part.functionCall?.id === id);
   // A call that stays keeps its signature.
   if (known?.functionCall?.name === name && known.argsText === argsText) return known;
-  return { ...known, functionCall: { id, name }, argsText };
+  return { ...known, functionCall: { id, name }, argsText, ...(namespace && { namespace }) };
 }
 
 /** Puts `added` where the first part of its kind was, or else at `place`. */
@@ -111,7 +113,7 @@ export class AiMessage {
   declare readonly role: "assistant";
   declare readonly text?: string;
   declare readonly thinking?: string;
-  /** The valid calls. */
+  /** The calls that may run. */
   declare readonly toolExecutionRequests: readonly ToolExecutionRequest[];
   declare readonly toolCalls: readonly ToolExecutionRequest[];
   declare readonly parts: readonly Part[];

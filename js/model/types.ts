@@ -40,6 +40,10 @@ export interface Part {
   callKind?: "custom";
   /** Beside `functionCall`: the call waits for approval, and `runTools` knows it again by this. */
   approvalToken?: string;
+  /** Of the tool that a call names. */
+  namespace?: string;
+  /** The call is whole, but its turn ended for another reason, such as the token limit. Do not run it. */
+  withheld?: boolean;
   /** A tool's result, as ADK and Gemini keep it in a history. No answer has one. */
   functionResponse?: { id?: string; name?: string; response?: Record<string, unknown> };
   /** A call that was cut short or is not JSON. Do not run it. */
@@ -109,16 +113,19 @@ export interface PartUpdate
     | "citations"
     | "phase"
     | "discarded"
+    | "namespace"
+    | "withheld"
     | "approvalRequest"
   > {
   /** The provider has withdrawn a call that it had completed. */
   invalid?: boolean;
 }
 
-/** A call that the client must run. */
+/** A call of one of the client's tools. `runnableCalls` gives those that may run. */
 export interface ToolCall {
   id: string;
   name: string;
+  namespace?: string;
   /** `custom` for free text, and for a provider's built-in tool that runs on the client. */
   kind: "function" | "custom";
   /** Absent if the call is invalid, or is free text. */
@@ -126,6 +133,8 @@ export interface ToolCall {
   /** Exactly as the model wrote it. */
   argsText: string;
   invalid?: boolean;
+  /** It is whole, but its turn ended for another reason, such as the token limit. Do not run it. */
+  withheld?: boolean;
   /** With the option `tools`: why it is invalid. */
   issues?: SchemaIssue[];
 }
@@ -135,6 +144,7 @@ export interface PartialToolCall {
   index: number;
   id: string;
   name: string;
+  namespace?: string;
   /** The next fragment. */
   partialArguments: string;
   kind?: "custom";

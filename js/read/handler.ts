@@ -4,6 +4,7 @@ import type { ChatResponse } from "../model/chat-response.js";
 import type { LlmError } from "../model/error.js";
 import type { PartialToolCall } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
+import { runnableCalls, runsCallsInTurn } from "../response/runnable-calls.js";
 import type { LlmStream } from "./stream.js";
 
 export interface StreamingHandle {
@@ -29,7 +30,7 @@ export interface StreamingChatResponseHandler {
   onPartialResponse?(text: string, context: StreamingContext): unknown;
   onPartialThinking?(thinking: { text: string }, context: StreamingContext): unknown;
   onPartialToolCall?(call: PartialToolCall, context: StreamingContext): unknown;
-  /** Each valid call, once. */
+  /** Each call that may run, once, when its turn has ended; on Gemini Live, at once. */
   onCompleteToolCall?(call: CompleteToolCall): unknown;
   /** The aggregate, also after a cancel. */
   onCompleteResponse?(response: ChatResponse): unknown;
@@ -37,31 +38,34 @@ export interface StreamingChatResponseHandler {
   onError?(error: Error & Partial<LlmError>): unknown;
 }
 
+/** A later event can withdraw a call, so each waits for its turn's end unless the server cannot. */
+function completeCalls(chunk: LlmResponse, stream: LlmStream): CompleteToolCall[] {
+  if (runsCallsInTurn(chunk) ? !chunk.toolCalls : chunk.partial) return [];
+  const turn = stream.snapshot();
+  const due = new Set(runnableCalls(chunk.partial ? chunk : turn).map(({ id }) => id));
+  const indexes = new Map(turn.toolCalls?.map(({ id }, index) => [id, index]));
+  return requestsIn(turn.content?.parts ?? [])
+    .filter(({ id }) => due.has(id))
+    .map((request) => ({ index: indexes.get(request.id) ?? 0, toolExecutionRequest: request }));
+}
+
 async function deliver(
+  stream: LlmStream,
   chunks: AsyncIterable<LlmResponse>,
   handler: StreamingChatResponseHandler,
   context: StreamingContext,
 ) {
   const isLive = () => !context.streamingHandle.isCancelled;
-  const callIndexes = new Map<number | undefined, number>(); // By part.
   for await (const chunk of chunks) {
     if (chunk.candidateIndex) continue;
-    const { text, thinking, partialToolCall, partIndex } = chunk;
+    const { text, thinking, partialToolCall } = chunk;
     if (thinking && isLive()) await handler.onPartialThinking?.({ text: thinking }, context);
     if (text && isLive()) await handler.onPartialResponse?.(text, context);
-    if (partialToolCall && isLive()) {
-      callIndexes.set(partIndex, partialToolCall.index);
-      await handler.onPartialToolCall?.(partialToolCall, context);
-    }
-    if (chunk.toolCalls) {
-      const index = callIndexes.get(partIndex) ?? callIndexes.size;
-      callIndexes.set(partIndex, index);
-      const [toolExecutionRequest] = requestsIn(chunk.content?.parts ?? []);
-      if (toolExecutionRequest && isLive())
-        await handler.onCompleteToolCall?.({ index, toolExecutionRequest });
+    if (partialToolCall && isLive()) await handler.onPartialToolCall?.(partialToolCall, context);
+    for (const call of handler.onCompleteToolCall ? completeCalls(chunk, stream) : []) {
+      if (isLive()) await handler.onCompleteToolCall?.(call);
     }
     if (chunk.error) throw chunk.error; // With many turns, a later turn would hide it.
-    if (!chunk.partial) callIndexes.clear();
   }
 }
 
@@ -82,7 +86,7 @@ export async function runHandler(
   };
   let response: LlmResponse;
   try {
-    await deliver(chunks, handler, { streamingHandle });
+    await deliver(stream, chunks, handler, { streamingHandle });
     response = await stream.final();
     if (response.error) throw response.error;
   } catch (error) {

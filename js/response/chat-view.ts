@@ -11,7 +11,7 @@ export function aiMessageOf(response: LlmResponseData, more?: AiMessageOptions):
   if (response.synthetic ?? response.errorMessage?.startsWith(FAILED_CALL_PREFIX)) return new AiMessage({});
   const wrappedDialect = response.customMetadata?.wrappedDialect as Dialect | undefined;
   const toolCalls = response.toolCalls?.flatMap((call) =>
-    call.invalid ? [] : { ...call, arguments: call.argsText },
+    call.invalid || call.withheld ? [] : { ...call, arguments: call.argsText },
   );
   const members = content?.parts ? { parts: content.parts } : { text, thinking, toolCalls };
   return new AiMessage({ ...members, dialect, wrappedDialect, model, ...more });

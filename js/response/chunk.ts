@@ -47,7 +47,7 @@ function setLazily(target: object, key: keyof typeof lazyMembers, snapshot: Live
 
 function fragmentOf(
   { text, args }: ChunkRecord,
-  { callIndex, id, name, isCustom }: PartInfo,
+  { callIndex, id, name, namespace, isCustom }: PartInfo,
 ): PartialToolCall {
   const fragment: PartialToolCall & { args?: unknown } = {
     index: callIndex,
@@ -56,6 +56,7 @@ function fragmentOf(
     partialArguments: text,
   };
   if (isCustom) fragment.kind = "custom";
+  if (namespace) fragment.namespace = namespace;
   if (args?.isCheap) fragment.args = args.value;
   else if (args) setLazily(fragment, "args", args);
   return fragment;

@@ -71,6 +71,7 @@ void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
   if (!llmw_detail_of(part, LLMW_DETAIL_NAME).len) {
     llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_name_in(call));
   }
+  llmw_set_detail(part, LLMW_DETAIL_NAMESPACE, llmw_json_text(call->space));
 }
 
 llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *call) {
@@ -81,6 +82,7 @@ llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *
   if (!call->is_tagged) llmw_edit(candidate)->latest_call = part;
   llmw_edit(candidate)->calls_begun++;
   llmw_edit(part)->is_custom = call->is_custom;
+  llmw_edit(part)->has_end_event = call->has_end_event;
   llmw_edit(part)->is_tagged = call->is_tagged;
   llmw_name_call(part, call);
   if (may_be_repeated(part)) llmw_hide_if_repeat(part);
@@ -203,6 +205,10 @@ bool llmw_has_no_arguments(llmw_part *part) {
 }
 
 void llmw_doubt_call(llmw_part *part) { llmw_edit(part)->is_doubtful = true; }
+
+void llmw_withhold(llmw_part *part) {
+  llmw_set_detail(part, LLMW_DETAIL_MEMBERS, LLMW_LITERAL(LLMW_WITHHELD));
+}
 
 void llmw_end_call(llmw_part *part, bool is_cut) {
   if (part->is_closed) return;

@@ -1,5 +1,6 @@
 /* How a turn ends: finish reasons, what becomes of open parts, and the last chunk's members. */
 #include "aggregate/internal.h"
+#include "aggregate/runnable.h"
 #include "aggregate/turn.h"
 #include "markup/markup.h"
 #include "json/write.h"
@@ -132,18 +133,39 @@ static void fail_by_finish_reason(llmw_candidate *candidate) {
   llmw_buffer_set(&failure->provider_code, word);
 }
 
+static llmw_finish_kind finish_kind_of(llmw_candidate *candidate, const finish_rule *rule) {
+  bool has_calls = candidate->call_count > candidate->discarded_calls;
+  return rule->kind == LLMW_FINISH_STOP && has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
+}
+
+/* A relay that brings its ending has judged them, and those that run in the turn may have run. */
+static bool judges_calls(llmw_candidate *candidate) {
+  llmw_response *response = candidate->response;
+  llmw_string dialect = llmw_stored_string(response, response->metadata.dialect);
+  return !candidate->ending.len && !llmw_runs_calls_in_turn(llmw_dialect_named(dialect));
+}
+
 /* Whether the model did not finish a call or stand by it, however whole its arguments look. */
-static bool is_void(llmw_part *part, const finish_rule *rule) {
-  llmw_candidate *candidate = part->candidate;
-  if (part->kind != LLMW_PART_CALL || llmw_is_verbatim(part->response)) return false;
+static bool is_void(llmw_part *call, const finish_rule *rule) {
+  llmw_candidate *candidate = call->candidate;
+  if (call->response->failure.kind || call->response->is_interrupted) return true;
   if ((rule->flags & VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
   /* Gateways turn arguments that the limit has cut into {}. */
-  bool is_last = !part->now.state || part->index + 1 == LLMW_PART_COUNT(candidate->parts);
-  if (rule->kind == LLMW_FINISH_LENGTH && is_last && !part->is_tagged &&
-      llmw_has_no_arguments(part))
+  bool is_last = !call->now.state || call->index + 1 == LLMW_PART_COUNT(candidate->parts);
+  if (rule->kind == LLMW_FINISH_LENGTH && is_last && !call->is_tagged &&
+      llmw_has_no_arguments(call))
     return true;
-  bool has_stopped_normally = rule->kind == LLMW_FINISH_STOP && candidate->finish_reason.len;
-  return part->is_doubtful && !(has_stopped_normally && part->has_input);
+  if (rule->kind == LLMW_FINISH_STOP && candidate->finish_reason.len)
+    return call->is_doubtful && !call->has_input;
+  /* With no reason, nothing says that arguments which have not begun were not to come. */
+  bool is_open = !call->is_closed && call != candidate->deferred_call;
+  return call->is_doubtful || (is_open && (call->has_end_event || !call->has_input));
+}
+
+static void withhold_unless_runnable(llmw_part *call, const finish_rule *rule) {
+  llmw_turn_end end = {finish_kind_of(call->candidate, rule), call->response->failure.kind,
+                       call->response->is_interrupted};
+  if (call->now.state == LLMW_STATE_COMPLETE && !llmw_is_runnable(true, end)) llmw_withhold(call);
 }
 
 static void close_parts(llmw_candidate *candidate) {
@@ -155,8 +177,10 @@ static void close_parts(llmw_candidate *candidate) {
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
   if (llmw_reads_providers) llmw_end_markup(candidate, is_cut);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
-    if (is_void(part, rule)) llmw_finalize_call(part, false);
+    bool is_judged = part->kind == LLMW_PART_CALL && judges_calls(candidate);
+    if (is_judged && is_void(part, rule)) llmw_finalize_call(part, false);
     llmw_end_part(part, is_cut);
+    if (is_judged) withhold_unless_runnable(part, rule);
   }
   llmw_resolve_citations(candidate, &llmw_edit(candidate)->waiting_citations);
   llmw_cite_remaining_sources(candidate);
@@ -180,9 +204,7 @@ static void write_empty_finish(llmw_buffer *out, llmw_candidate *candidate,
 
 static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
   const finish_rule *rule = rule_for(candidate);
-  bool has_calls =
-      rule->kind == LLMW_FINISH_STOP && candidate->call_count > candidate->discarded_calls;
-  llmw_edit(candidate)->finish = has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
+  llmw_edit(candidate)->finish = finish_kind_of(candidate, rule);
   llmw_write_word(out, "finishReason", rule->reason);
   llmw_write_word(out, "finishKind", llmw_finish_kind_name(candidate->finish));
   llmw_write_flag(out, "needsContinuation", rule->flags & NEEDS_CONTINUATION);

@@ -133,6 +133,7 @@ typedef enum llmw_detail {
   LLMW_DETAIL_FIELDS,    /* A JSON object of the provider's members that have no place here. */
   LLMW_DETAIL_JSON,      /* A block's, or the arguments that replaced a call's fragments. */
   LLMW_DETAIL_MEMBERS,   /* A JSON object of rare members of the stored part, such as `phase`. */
+  LLMW_DETAIL_NAMESPACE, /* A call's. */
   LLMW_DETAIL_COUNT
 } llmw_detail;
 
@@ -220,10 +221,12 @@ typedef struct llmw_call_fragment {
   int64_t index; /* -1 if absent. */
   llmw_json *id;
   llmw_json *name;
+  llmw_json *space;     /* The name's namespace. */
   llmw_json *arguments; /* JSON text, or the value itself. */
   llmw_json *salt;      /* Makes a made-up id differ from those of other responses. */
   bool is_custom;
-  bool is_tagged; /* For the markup scanner. */
+  bool has_end_event; /* The wire closes each call, so one that stays open is in doubt. */
+  bool is_tagged;     /* For the markup scanner. */
 } llmw_call_fragment;
 
 /* These two take a call's id and name. Pass its arguments to llmw_append or llmw_fill. */
@@ -241,6 +244,9 @@ llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id);
 
 /* The provider has not called it finished, so it is valid only if the turn stops normally. */
 void llmw_doubt_call(llmw_part *part);
+
+/* The call is whole, but its turn did not end by asking for it (see runnable.h). */
+void llmw_withhold(llmw_part *part);
 
 /* Closes a call that is known to be valid or not, or withdraws one that is closed. */
 void llmw_finalize_call(llmw_part *part, bool is_valid);

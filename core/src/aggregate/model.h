@@ -83,6 +83,7 @@ struct llmw_part {
   bool is_custom;
   bool has_json_args;
   bool has_made_up_id;
+  bool has_end_event;
   bool is_doubtful;
   bool is_discarded;
   bool is_tagged;              /* It came as markup. */
@@ -321,8 +322,14 @@ static inline llmw_source llmw_source_of(llmw_candidate *candidate, const llmw_c
   return LLMW_ITEMS(llmw_source, candidate->sources)[citation->source - 1];
 }
 
+#define LLMW_WITHHELD "{\"withheld\":true}" /* The rare members of such a call. */
+
 bool llmw_is_same_usage(const llmw_usage *a, const llmw_usage *b);
 llmw_string llmw_part_detail(llmw_part *part, llmw_view view, llmw_detail detail);
 llmw_string llmw_call_arguments(llmw_part *call, llmw_view view);
+
+static inline bool llmw_is_withheld(llmw_part *call, llmw_view view) {
+  return llmw_text_is(llmw_part_detail(call, view, LLMW_DETAIL_MEMBERS), LLMW_WITHHELD);
+}
 
 #endif

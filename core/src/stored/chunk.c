@@ -25,11 +25,13 @@ static void write_update(llmw_buffer *out, llmw_part *part) {
 
 static void write_fragment(llmw_buffer *out, llmw_part *part, llmw_string fragment) {
   llmw_write_fragment(
-      out, &(llmw_stored_fragment){.is_custom = part->is_custom,
-                                   .index = part->call_index,
-                                   .id = llmw_part_detail(part, part->shown, LLMW_DETAIL_ID),
-                                   .name = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME),
-                                   .arguments = fragment});
+      out,
+      &(llmw_stored_fragment){.is_custom = part->is_custom,
+                              .index = part->call_index,
+                              .id = llmw_part_detail(part, part->shown, LLMW_DETAIL_ID),
+                              .name = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME),
+                              .arguments = fragment,
+                              .space = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAMESPACE)});
 }
 
 static void write_part_change(llmw_buffer *out, const llmw_entry *entry) {

@@ -10,6 +10,7 @@ void llmw_write_fragment(llmw_buffer *out, const llmw_stored_fragment *fragment)
   llmw_write_string(out, "name", fragment->name);
   llmw_write_string(out, "partialArguments", fragment->arguments);
   if (fragment->is_custom) llmw_write_word(out, "kind", "custom");
+  llmw_write_text(out, "namespace", fragment->space);
   llmw_write_close(out, '}');
 }
 

@@ -11,6 +11,7 @@ typedef struct llmw_stored_fragment {
   llmw_string id;
   llmw_string name;
   llmw_string arguments;
+  llmw_string space;
 } llmw_stored_fragment;
 
 void llmw_write_fragment(llmw_buffer *out, const llmw_stored_fragment *fragment);

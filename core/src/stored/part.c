@@ -68,6 +68,7 @@ void llmw_write_part_details(llmw_buffer *out, llmw_part *part) {
   write_detail(out, "thoughtSignature", part, LLMW_DETAIL_SIGNATURE);
   llmw_write_flag(out, "redacted", part->is_redacted);
   if (part->kind == LLMW_PART_THINKING) write_detail(out, "providerKey", part, LLMW_DETAIL_NAME);
+  write_detail(out, "namespace", part, LLMW_DETAIL_NAMESPACE);
   write_detail(out, "providerFields", part, LLMW_DETAIL_FIELDS);
   llmw_string members = llmw_part_detail(part, part->shown, LLMW_DETAIL_MEMBERS);
   if (members.len) llmw_write_source(out, NULL, (llmw_string){members.data + 1, members.len - 2});
@@ -76,10 +77,12 @@ void llmw_write_part_details(llmw_buffer *out, llmw_part *part) {
 void llmw_write_tool_call(llmw_buffer *out, llmw_part *part) {
   llmw_write_open(out, NULL, '{');
   write_call_identity(out, part);
+  write_detail(out, "namespace", part, LLMW_DETAIL_NAMESPACE);
   llmw_write_word(out, "kind", part->is_custom ? "custom" : "function");
   if (part->shown.state == LLMW_STATE_COMPLETE) write_args(out, part);
   llmw_write_string(out, "argsText", llmw_call_arguments(part, part->shown));
   llmw_write_flag(out, "invalid", part->shown.state == LLMW_STATE_INVALID);
+  llmw_write_flag(out, "withheld", llmw_is_withheld(part, part->shown));
   llmw_write_close(out, '}');
 }
 

@@ -45,7 +45,8 @@ static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *block, bool i
   llmw_part *part =
       llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "id"),
                                                        .name = llmw_json_get(block, "name"),
-                                                       .arguments = input});
+                                                       .arguments = input,
+                                                       .has_end_event = true});
   llmw_keep_fields(part, block, "type|id|name|input", NULL);
   if (is_whole) {
     llmw_append(part, input);

@@ -73,7 +73,8 @@ static llmw_part *begin_block(llmw_candidate *candidate, llmw_json *block) {
   } else if (llmw_text_is(name, "toolUse") &&
              !llmw_json_matches(block, "type", "server_tool_use")) {
     part = llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "toolUseId"),
-                                                            .name = llmw_json_get(block, "name")});
+                                                            .name = llmw_json_get(block, "name"),
+                                                            .has_end_event = true});
     llmw_append(part, llmw_json_get(block, "input"));
   } else if (llmw_text_is(name, "image") && !llmw_json_get(block, "source.s3Location|error")) {
     part = llmw_begin_image(candidate, llmw_json_get(block, "source.bytes"));

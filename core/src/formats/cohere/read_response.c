@@ -49,7 +49,8 @@ static void read_content(llmw_candidate *candidate, int64_t index, llmw_json *co
 static llmw_part *begin_call(llmw_candidate *candidate, llmw_json *call) {
   llmw_call_fragment fragment = {.id = llmw_json_get(call, "id"),
                                  .name = llmw_json_get(call, "function.name"),
-                                 .arguments = llmw_json_get(call, "function.arguments")};
+                                 .arguments = llmw_json_get(call, "function.arguments"),
+                                 .has_end_event = true};
   llmw_part *part = llmw_begin_call(candidate, &fragment);
   llmw_append(part, fragment.arguments);
   return part;

@@ -33,7 +33,8 @@ static llmw_match recognise(const llmw_event *wire) {
 }
 
 static llmw_part *read_call(llmw_candidate *candidate, llmw_part *part, llmw_json *item) {
-  llmw_call_fragment call = {.id = llmw_json_get(item, "id"), .name = llmw_json_get(item, "name")};
+  llmw_call_fragment call = {
+      .id = llmw_json_get(item, "id"), .name = llmw_json_get(item, "name"), .has_end_event = true};
   llmw_json *arguments = llmw_json_get(item, "arguments|partial_arguments");
   if (!part) part = llmw_begin_call(candidate, &call);
   llmw_name_call(part, &call);

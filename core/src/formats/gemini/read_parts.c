@@ -44,7 +44,8 @@ llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llm
     part =
         llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(call, "id"),
                                                          .name = name,
-                                                         .arguments = llmw_json_get(call, "args")});
+                                                         .arguments = llmw_json_get(call, "args"),
+                                                         .has_end_event = true});
   }
   if (!llmw_is_open(part)) return NULL;
   keep_details(part, holder, "functionCall|function_call|" SIGNATURE, NULL);

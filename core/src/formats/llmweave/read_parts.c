@@ -20,19 +20,23 @@ static void read_details(llmw_part *part, llmw_json *stored) {
   if (llmw_json_flag(stored, "redacted")) llmw_mark_redacted(part);
   copy_detail(part, LLMW_DETAIL_SIGNATURE, stored, "thoughtSignature");
   copy_detail(part, LLMW_DETAIL_FIELDS, stored, "providerFields");
-  static const char *const rare[] = {"phase", "approvalRequest", "discarded"};
+  static const char *const rare[] = {"phase", "approvalRequest", "withheld", "discarded"};
   for (size_t i = 0; i < LLMW_COUNT(rare); i++)
     llmw_set_member(part, rare[i], llmw_json_get(stored, rare[i]));
   if (llmw_kind_of(part) >= LLMW_PART_MEDIA)
     llmw_set_member(part, "thought", llmw_json_get(stored, "thought"));
+  if (llmw_kind_of(part) == LLMW_PART_CALL)
+    copy_detail(part, LLMW_DETAIL_NAMESPACE, stored, "namespace");
   if (llmw_kind_of(part) == LLMW_PART_THINKING)
     copy_detail(part, LLMW_DETAIL_NAME, stored, "providerKey");
 }
 
 static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json *call,
                           bool is_custom) {
-  llmw_call_fragment fragment = {
-      .id = llmw_json_get(call, "id"), .name = llmw_json_get(call, "name"), .is_custom = is_custom};
+  llmw_call_fragment fragment = {.id = llmw_json_get(call, "id"),
+                                 .name = llmw_json_get(call, "name"),
+                                 .space = llmw_json_get(call, "namespace"),
+                                 .is_custom = is_custom};
   llmw_part *part =
       label ? llmw_find_part(candidate, label) : llmw_find_call(candidate, fragment.id);
   if (llmw_kind_of(part) != LLMW_PART_CALL || (!label && !llmw_is_open(part))) {

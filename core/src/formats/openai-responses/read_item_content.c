@@ -39,7 +39,9 @@ llmw_part_kind llmw_item_kind(llmw_json *item) {
 /* `name` is room for the name of a built-in tool: its type without "_call". */
 static llmw_call_fragment call_of(llmw_json *item, llmw_json *name) {
   llmw_call_fragment call = {.id = llmw_json_get(item, "call_id|id"),
-                             .name = llmw_json_get(item, "name")};
+                             .name = llmw_json_get(item, "name"),
+                             .space = llmw_json_get(item, "namespace"),
+                             .has_end_event = true};
   call.arguments = llmw_json_get(item, "arguments|input|action|actions|operation");
   call.is_custom = llmw_json_matches(item, "type", "custom_tool_call|response.custom_tool_call*");
   if (is_client_tool(item)) {
