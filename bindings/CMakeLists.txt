@@ -1,7 +1,6 @@
 # Each module links the whole core and keeps what its exports reach, so that a page which only reads
 # carries no encoder. All is built for size, but for the files that the reader spends its time in.
-set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext
-  -fno-delete-null-pointer-checks)
+set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c json/document.c json/extent.c
   json/pattern.c json/scalar.c json/value.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
@@ -30,23 +29,18 @@ get_target_property(cold_sources llmweave_objects SOURCES)
 list(REMOVE_ITEM cold_sources ${hot_sources} ${dialect_table})
 set_target_properties(llmweave_objects PROPERTIES SOURCES "${cold_sources}")
 target_compile_options(llmweave_objects PUBLIC ${wasm_options})
-# An instance has one thread, and wasm-ld refuses thread-local storage without atomics.
-target_compile_definitions(llmweave_objects PRIVATE _Thread_local=)
 
 function(add_wasm_module name)
   add_executable(${name} exchange.c ${ARGN} ${hot_sources} ${dialect_table})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   target_link_libraries(${name} PRIVATE llmweave_objects)
   target_include_directories(${name} PRIVATE .)
-  # The stack holds cJSON's recursion to depth 1000. The optimiser makes up calls of malloc.
-  # The threshold lets the linker inline only what makes the code smaller.
+  # The stack comes first in memory, so that an overflow traps instead of writing over data. It holds
+  # every recursion at the deepest input (tests/wasm/stack.test.mjs). Binaryen takes a GLOBAL_BASE of
+  # 1024 or more for a promise that lower addresses are unused.
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
-    -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sTOTAL_STACK=256KB -sMALLOC=emmalloc
-    -Wl,-u,malloc -Wl,-mllvm,-inline-threshold=-20)
-  # Binaryen rebuilds the control flow and optimises again, which would lose a source map's lines.
-  if(NOT LLMW_WASM_DEBUG AND NOT LLMW_WASM_QUICK)
-    target_link_options(${name} PRIVATE -sBINARYEN_EXTRA_PASSES=--flatten,--rereloop,-Oz,-Oz,-Oz,--converge,-tnh,--reorder-functions)
-  endif()
+    -sSUPPORT_ERRNO=0 -sALLOW_MEMORY_GROWTH -sINITIAL_MEMORY=1MB -sMALLOC=emmalloc
+    -sTOTAL_STACK=512KB -sGLOBAL_BASE=0 -Wl,--stack-first -Wl,-u,malloc)
 endfunction()
 
 add_wasm_module(reader reader.c records.c live_values.c)

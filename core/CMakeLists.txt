@@ -1,9 +1,7 @@
-include(cmake/cjson.cmake)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 add_library(llmweave_objects OBJECT ${sources})
 target_include_directories(llmweave_objects PUBLIC include src)
-target_include_directories(llmweave_objects SYSTEM PRIVATE "${cjson_dir}")
+include(cmake/cjson.cmake)
 
 # A format sees the aggregator only through its events; see aggregate/model.h.
 file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS src/formats/*.c)

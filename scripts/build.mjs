@@ -15,7 +15,6 @@ import {
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { inlineWasm } from "./inline-wasm.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const IS_DEBUG = process.argv.includes("--debug");
@@ -46,7 +45,7 @@ function buildWasm() {
 
 /**
  * Supplies `import compile from "wasm:NAME"` from `modules`.
- * @param {Record<string, { source: string }>} modules
+ * @param {Record<string, string>} modules
  * @returns {import("esbuild").Plugin}
  */
 function wasmPlugin(modules) {
@@ -56,26 +55,25 @@ function wasmPlugin(modules) {
       bundler.onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice(5), namespace: "wasm" }));
       bundler.onResolve({ filter: /\.wasm(\?module)?$/ }, ({ path }) => ({ path, external: true }));
       bundler.onLoad({ filter: /./, namespace: "wasm" }, ({ path }) => ({
-        contents: modules[path]?.source ?? "",
+        contents: modules[path] ?? "",
         resolveDir: ".",
       }));
     },
   };
 }
 
-/** @typedef {(name: string) => { source: string, data?: string, code?: string }} Loader */
+/** @typedef {(name: string) => string} Loader Gives the source of "wasm:NAME". */
+
+/** @type {Loader} */
+const inlined = (name) => `import { compileInline } from "./js/wasm/inline.ts";
+  export default () => compileInline(${JSON.stringify(readFileSync(`${WASM}/${name}.wasm`, "latin1"))});`;
 
 // Cloudflare's and Vercel's edges forbid compiling at run time, and import compiled modules instead.
 /** @type {(suffix: string) => Loader} */
-const imported = (suffix) => (name) => ({
-  source: `import module from "./${name}.wasm${suffix}"; export default () => module;`,
-});
-/** @type {Record<string, Loader>} */
-const LOADERS = {
-  index: (name) => inlineWasm(name, readFileSync(`${WASM}/${name}.wasm`)),
-  workerd: imported(""),
-  "edge-light": imported("?module"),
-};
+const imported = (suffix) => (name) =>
+  `import module from "./${name}.wasm${suffix}"; export default () => module;`;
+
+const LOADERS = { index: inlined, workerd: imported(""), "edge-light": imported("?module") };
 
 /** @type {import("esbuild").Plugin} */
 const usesBuiltPackage = {
@@ -106,16 +104,13 @@ async function bundle() {
     logLevel: "warning",
     sourcemap: IS_DEBUG,
   };
-  /** @type {(entry: string, name: string, modules: Record<string, ReturnType<Loader>>) => Promise<void>} */
+  /** @type {(entry: string, name: string, modules: Record<string, string>) => Promise<void>} */
   const bundleEntry = async (entry, name, modules) => {
     const outfile = `dist/${name}.js`;
-    const all = Object.values(modules);
-    const footer = { js: [...all.map(({ data }) => data), ...all.map(({ code }) => code)].join("") };
     await build({
       ...common,
       entryPoints: [`js/${entry}.ts`],
       outfile,
-      footer,
       plugins: [wasmPlugin(modules)],
     });
     restoreClassNames(outfile);
@@ -139,6 +134,6 @@ rmSync("dist", { recursive: true, force: true });
 await bundle();
 for (const file of readdirSync(WASM))
   if (/\.wasm(\.map)?$/.test(file)) copyFileSync(`${WASM}/${file}`, `dist/${file}`);
-copyFileSync(`${WASM}/cjson/LICENSE`, "dist/LICENSE-cJSON");
+copyFileSync(`${WASM}/LICENSE-cJSON`, "dist/LICENSE-cJSON");
 run("node_modules/.bin/tsc", "--noCheck");
 rmSync("dist/types/cli", { recursive: true });

@@ -3,7 +3,6 @@
 # alone: the machine's sources are rewritten to deb-src in a private folder.
 set -eu
 target=$1
-project=$(cd "$(dirname "$0")/.." && pwd)
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work/sources" "$work/lists/partial" "$work/cache" "$work/download"
@@ -25,6 +24,6 @@ private_apt update || true
 private_apt source cjson
 # A version that the build would refuse is left, so that CMake downloads one that it takes.
 version=$(basename cjson-*/ | cut -d - -f 2)
-grep -Eq "^set\(tried_versions.* $version[ )]" "$project/core/cmake/cjson.cmake"
+dpkg --compare-versions "$version" ge 1.7.15
 mkdir -p "$target"
 cp cjson-*/cJSON.c cjson-*/cJSON.h cjson-*/LICENSE "$target"

@@ -17,4 +17,4 @@ tsc --noEmit
 tsc -p tsconfig.tools.json
 tsc -p examples/chat
 c_files '*.c' | xargs -P "$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \
-  -Icore/include -Icore/src -Ibindings -isystem build/wasm/cjson -Wno-unknown-attributes
+  -Icore/include -Icore/src -Ibindings -isystem build/cjson -isystem build/wasm/_deps/cjson-src -Wno-unknown-attributes

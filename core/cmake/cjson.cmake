@@ -1,36 +1,34 @@
-# Provides cJSON's source, for json/tree.c to include, in ${cjson_dir}.
+# Adds a private copy of cJSON, compiled from its unchanged source, to llmweave_objects.
 set(LLMW_CJSON_DIR "${PROJECT_SOURCE_DIR}/build/cjson" CACHE PATH
   "A folder with cJSON.c, cJSON.h and LICENSE; cJSON is downloaded if they are not there")
 
-set(cjson_source "${LLMW_CJSON_DIR}")
-if(NOT EXISTS "${cjson_source}/cJSON.c")
+set(cjson_dir "${LLMW_CJSON_DIR}")
+if(NOT EXISTS "${cjson_dir}/cJSON.c")
   include(FetchContent)
   FetchContent_Declare(cjson
     GIT_REPOSITORY https://github.com/DaveGamble/cJSON.git
     GIT_TAG c859b25da02955fef659d658b8f324b5cde87be3 # v1.7.19
     SOURCE_SUBDIR none)
   FetchContent_MakeAvailable(cjson)
-  set(cjson_source "${cjson_SOURCE_DIR}")
+  set(cjson_dir "${cjson_SOURCE_DIR}")
 endif()
 
-file(READ "${cjson_source}/cJSON.h" header)
-
-# json/tree.c calls private functions, which any release may change. To add a version, run the tests.
-set(tried_versions 1.7.15 1.7.18 1.7.19)
+file(READ "${cjson_dir}/cJSON.h" header)
 string(REGEX MATCHALL "#define CJSON_VERSION_[A-Z]+ [0-9]+" version "${header}")
 list(TRANSFORM version REPLACE "^.* " "")
 list(JOIN version "." version)
-if(NOT version IN_LIST tried_versions)
-  list(JOIN tried_versions ", " tried_versions)
-  message(FATAL_ERROR "cJSON ${version} in ${cjson_source} has not been tried with llmweave. "
-    "Point LLMW_CJSON_DIR at one of ${tried_versions}, or empty that folder to have one downloaded.")
+if(version VERSION_LESS 1.7.15 OR version VERSION_GREATER_EQUAL 2)
+  message(FATAL_ERROR "llmweave needs cJSON 1.7.15 or a later 1.x, and ${cjson_dir} has cJSON "
+    "${version}. Change LLMW_CJSON_DIR, or empty that folder to have one downloaded.")
 endif()
 
-# Its functions become static, so that no cJSON name is exported or can clash with a program's own.
-set(cjson_dir "${PROJECT_BINARY_DIR}/cjson")
-string(REPLACE "#define CJSON_PUBLIC(type) type" "#define CJSON_PUBLIC(type) static type"
-  header "${header}")
-file(WRITE "${cjson_dir}/cJSON.h.new" "${header}")
-configure_file("${cjson_dir}/cJSON.h.new" "${cjson_dir}/cJSON.h" COPYONLY)
-configure_file("${cjson_source}/cJSON.c" "${cjson_dir}/cJSON.c" COPYONLY)
-configure_file("${cjson_source}/LICENSE" "${cjson_dir}/LICENSE" COPYONLY)
+# Its functions get our prefix. So a program can link its own cJSON too, and neither copy sees the
+# other's hooks or error variable.
+string(REGEX MATCHALL "\nCJSON_PUBLIC\\([^)]*\\) *cJSON_[A-Za-z]+" prefixes "${header}")
+list(TRANSFORM prefixes REPLACE "^.*(cJSON_[A-Za-z]+)$" "\\1=llmw_\\1")
+set_property(SOURCE "${cjson_dir}/cJSON.c" src/json/tree.c APPEND PROPERTY COMPILE_DEFINITIONS ${prefixes})
+set_property(SOURCE "${cjson_dir}/cJSON.c" APPEND PROPERTY COMPILE_OPTIONS -w)
+
+target_sources(llmweave_objects PRIVATE "${cjson_dir}/cJSON.c")
+target_include_directories(llmweave_objects SYSTEM PRIVATE "${cjson_dir}")
+configure_file("${cjson_dir}/LICENSE" "${PROJECT_BINARY_DIR}/LICENSE-cJSON" COPYONLY)

@@ -5,11 +5,16 @@ include(GNUInstallDirs)
 set_target_properties(llmweave_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
+# For the mutex in json/tree.c. This is a plain flag, or nothing where libc has the functions.
+find_package(Threads REQUIRED)
+target_link_libraries(llmweave_objects PUBLIC ${CMAKE_THREAD_LIBS_INIT})
+
 foreach(kind static shared)
   string(TOUPPER ${kind} type)
   add_library(llmweave_${kind} ${type} $<TARGET_OBJECTS:llmweave_objects>)
   add_library(llmweave::${kind} ALIAS llmweave_${kind})
   set_target_properties(llmweave_${kind} PROPERTIES OUTPUT_NAME llmweave EXPORT_NAME ${kind})
+  target_link_libraries(llmweave_${kind} PRIVATE ${CMAKE_THREAD_LIBS_INIT})
   target_include_directories(llmweave_${kind} INTERFACE
     "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
@@ -21,8 +26,7 @@ set_target_properties(llmweave_shared PROPERTIES
 install(TARGETS llmweave_static llmweave_shared EXPORT llmweave)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/llmweave")
-install(FILES "${cjson_dir}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/llmweave"
-  RENAME LICENSE-cJSON)
+install(FILES "${PROJECT_BINARY_DIR}/LICENSE-cJSON" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/llmweave")
 
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/llmweave")
 install(EXPORT llmweave FILE llmweave-config.cmake NAMESPACE llmweave:: DESTINATION "${package_dir}")

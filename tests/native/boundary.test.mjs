@@ -44,13 +44,13 @@ test("state cannot change without a record of it", () => {
   assert.match(inAggregator("void f(llmw_part *p) { llmw_buffer_free(&p->own); }"), /const/);
 });
 
-test("a cJSON that has not been tried is refused", (t) => {
+test("a cJSON older than Debian's is refused", (t) => {
   const folder = mkdtempSync(join(tmpdir(), "llmweave-cjson-"));
   t.after(() => rmSync(folder, { recursive: true }));
-  const version = ["MAJOR 1", "MINOR 8", "PATCH 0"].map((line) => `#define CJSON_VERSION_${line}\n`);
+  const version = ["MAJOR 1", "MINOR 7", "PATCH 12"].map((line) => `#define CJSON_VERSION_${line}\n`);
   writeFileSync(join(folder, "cJSON.h"), version.join(""));
   writeFileSync(join(folder, "cJSON.c"), "");
   const { status, stderr } = spawnSync("cmake", ["-S", root, "-B", folder, `-DLLMW_CJSON_DIR=${folder}`]);
   assert.notEqual(status, 0);
-  assert.match(String(stderr), /cJSON 1\.8\.0/);
+  assert.match(String(stderr), /cJSON 1\.7\.12/);
 });

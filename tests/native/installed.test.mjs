@@ -67,13 +67,12 @@ test("the static library defines only llmw_ names", needsElf, () => {
   );
 });
 
-test("nothing that could write cJSON's static error variable is linked", needsElf, () => {
-  const names = symbols("--defined-only", join(lib, "libllmweave.a"));
-  assert.ok(names.some((name) => name.startsWith("parse_value")));
-  assert.deepEqual(
-    names.filter((name) => /global_error|cJSON_Parse/.test(name)),
-    [],
-  );
+test("a program's own cJSON and hooks never meet the static library's", () => {
+  const program = join(scratch, "own_cjson");
+  const flags = run("pkg-config", ["--cflags", "--libs", "libcjson"]).trim().split(/\s+/);
+  const library = [`-I${join(prefix, "include")}`, join(lib, "libllmweave.a"), "-pthread"];
+  run("cc", ["tests/native/own_cjson.c", ...library, ...flags, "-o", program]);
+  assert.equal(run(program, []), "during: 0, after: 1, error at: x]\n");
 });
 
 test("cJSON's licence is installed beside ours", () => {

@@ -29,7 +29,7 @@ static inline void *llmw_buffer_extend(llmw_buffer *buffer, size_t len) {
 }
 
 LLMW_TINY llmw_string llmw_buffer_text(const llmw_buffer *buffer) {
-  return (llmw_string){buffer->data ? buffer->data : LLMW_NO_BYTES, buffer->len};
+  return (llmw_string){buffer->data ? buffer->data : "", buffer->len};
 }
 
 void llmw_buffer_add_bytes(llmw_buffer *buffer, const void *bytes, size_t len);

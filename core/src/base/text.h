@@ -8,13 +8,7 @@
 
 #define LLMW_COUNT(array) (sizeof(array) / sizeof *(array))
 #define LLMW_LITERAL(literal) ((llmw_string){(literal), sizeof(literal) - 1})
-/* In wasm, address 0 can be read and holds zeros, and it takes less code than any other. */
-#ifdef __wasm__
-#define LLMW_NO_BYTES NULL
-#else
-#define LLMW_NO_BYTES ""
-#endif
-#define LLMW_NO_TEXT ((llmw_string){LLMW_NO_BYTES, 0})
+#define LLMW_NO_TEXT ((llmw_string){"", 0})
 #define LLMW_NOT_FOUND SIZE_MAX
 #define LLMW_LARGEST_NUMBER ((INT64_C(1) << 53) - 1) /* JavaScript holds it exactly. */
 

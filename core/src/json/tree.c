@@ -1,20 +1,20 @@
-/* cJSON is compiled into this file, with its functions made static by the build. So a program's own
- * cJSON and its hooks never meet ours, its allocator can be an arena, and parse_value can be called
- * without the static error variable that makes cJSON_Parse a data race. */
 #define LLMW_JSON_INTERNALS
 #include "json/tree.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <cJSON.h>
+#include <pthread.h>
+
+_Static_assert(LLMW_JSON_DEEPEST <= CJSON_NESTING_LIMIT, "cJSON would call deep JSON invalid.");
 
 enum {
   ALIGNMENT = 8
 };
 
-/* cJSON's allocator takes no context, so the arena waits here for the length of one parse. */
-static _Thread_local llmw_buffer *current_arena;
+/* Every parse writes cJSON's static error variable, and its hooks take no context. */
+static pthread_mutex_t cjson_lock = PTHREAD_MUTEX_INITIALIZER;
+static llmw_buffer *current_arena;
 
-LLMW_TINY void *arena_take(size_t size) {
+static void *arena_take(size_t size) {
   size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (current_arena->capacity - current_arena->len < size) return NULL;
   current_arena->len += size;
@@ -23,18 +23,17 @@ LLMW_TINY void *arena_take(size_t size) {
 
 static void arena_keep(void *memory) { (void)memory; }
 
-/* An outline has no numbers, and the real strtod would add 5 kB to the wasm. */
-static double no_strtod(const char *text, char **end) {
-  *end = (char *)text;
-  return 0;
+/* NULL unless the outline is one value. The tree lies in `arena`, and is freed with it. */
+static const cJSON *parse(llmw_buffer *arena, llmw_string outline) {
+  const char *end = NULL;
+  pthread_mutex_lock(&cjson_lock);
+  current_arena = arena;
+  cJSON_InitHooks(&(cJSON_Hooks){arena_take, arena_keep});
+  const cJSON *tree = cJSON_ParseWithLengthOpts(outline.data, outline.len, &end, false);
+  current_arena = NULL;
+  pthread_mutex_unlock(&cjson_lock);
+  return end == outline.data + outline.len ? tree : NULL;
 }
-
-/* The scanner has checked each literal, and an outline's only one is null. */
-#define strncmp(text, literal, len) (*(text) != *(literal))
-#define malloc arena_take
-#define free arena_keep
-#define strtod no_strtod
-#include <cJSON.c> /* NOLINT(bugprone-suspicious-include) */
 
 /* Gives `value` the structure of `item`, and returns the entry after its subtree. */
 static llmw_json *nest(llmw_json *value, const cJSON *item, const char *end) {
@@ -59,17 +58,13 @@ llmw_json_result llmw_tree_nest(llmw_buffer *values, llmw_string outline, const 
   size_t items = LLMW_ITEM_COUNT(llmw_json, *values) + 2;
   llmw_buffer arena = {0};
   if (!llmw_buffer_grow(&arena, items * sizeof(cJSON))) return LLMW_JSON_NO_MEMORY;
-  current_arena = &arena;
-  parse_buffer input = {
-      .content = (const unsigned char *)outline.data, .length = outline.len, .hooks = global_hooks};
-  cJSON *tree = cJSON_New_Item(&input.hooks);
-  bool is_valid = parse_value(tree, &input) && input.offset == outline.len;
-  current_arena = NULL;
-  if (is_valid) {
+  const cJSON *tree = parse(&arena, outline);
+  if (tree) {
     llmw_json *root = LLMW_ITEMS(llmw_json, *values);
     root->is_last = true;
     nest(root, tree, end);
   }
+  llmw_json_result result = tree ? LLMW_JSON_OK : LLMW_JSON_INVALID;
   llmw_buffer_free(&arena);
-  return is_valid ? LLMW_JSON_OK : LLMW_JSON_INVALID;
+  return result;
 }
