@@ -35,6 +35,11 @@ typedef __m128i llmw_block;
 #endif
 
 #ifdef LLMW_SIMD
+/* A block that C's operators work on, byte by byte. A comparison gives all ones or all zeros. */
+typedef unsigned char llmw_bytes __attribute__((vector_size(LLMW_BLOCK)));
+#define llmw_bytes_at(at) ((llmw_bytes)llmw_block_load(at))
+#define llmw_bytes_top_bits(bytes) llmw_block_top_bits((llmw_block)(bytes))
+
 /* A bit for each byte that is no greater than `limit`, unsigned. */
 #define llmw_block_at_most(bytes, limit)                                                           \
   llmw_block_top_bits(llmw_block_equal(llmw_block_min(bytes, llmw_block_of(limit)), bytes))
@@ -54,22 +59,10 @@ static inline const char *llmw_scan_for(const char *at, const char *end, char a,
   return at;
 }
 
-/* The first `a`, `b` or NUL in a NUL-terminated text. In wasm this one does read past its end,
- * which is harmless there: only static texts come here, and the stack lies after them. */
+/* The first `a`, `b` or NUL in a NUL-terminated text. */
 LLMW_TINY const char *llmw_scan_literal(const char *at, char a, char b) {
-#ifdef __wasm_simd128__
-  for (;; at += LLMW_BLOCK) {
-    llmw_block bytes = llmw_block_load(at);
-    llmw_block marks = llmw_block_or(llmw_block_equal(bytes, llmw_block_of(a)),
-                                     llmw_block_equal(bytes, llmw_block_of(b)));
-    unsigned found =
-        llmw_block_top_bits(llmw_block_or(marks, llmw_block_equal(bytes, llmw_block_of(0))));
-    if (found) return at + __builtin_ctz(found);
-  }
-#else
   while (*at && *at != a && *at != b) at++;
   return at;
-#endif
 }
 
 /* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`.
@@ -90,6 +83,35 @@ static inline const char *llmw_scan_string(const char *at, const char *end, bool
     *has_non_ascii |= (unsigned char)*at >= 0x80;
   }
   return at;
+}
+
+/* Passes over the content of a JSON string, with the escapes that source code is full of: \", \n,
+ * \r and \t. It may stop early, but never inside an escape. It sets `has_non_ascii` as above. */
+static inline const char *llmw_scan_common_escapes(const char *at, const char *end,
+                                                   bool *has_non_ascii) {
+  unsigned is_first_escaped = 0;
+#ifdef LLMW_SIMD
+  llmw_bytes seen = {0};
+  unsigned stops = 0;
+  for (; end - at > LLMW_BLOCK; at += LLMW_BLOCK) {
+    llmw_bytes bytes = llmw_bytes_at(at);
+    llmw_bytes next = llmw_bytes_at(at + 1);
+    unsigned backslashes = llmw_bytes_top_bits(bytes == '\\');
+    unsigned common =
+        llmw_bytes_top_bits((next == '"') | (next == 'n') | (next == 'r') | (next == 't'));
+    unsigned ends = llmw_bytes_top_bits((bytes == '"') | (bytes < ' '));
+    seen |= bytes;
+    stops = (ends & ~(backslashes << 1 | is_first_escaped)) | (backslashes & ~common);
+    if (stops) break;
+    is_first_escaped = backslashes >> (LLMW_BLOCK - 1);
+  }
+  *has_non_ascii |= llmw_bytes_top_bits(seen) != 0;
+  if (stops) return at + __builtin_ctz(stops);
+#else
+  (void)end;
+  (void)has_non_ascii;
+#endif
+  return at + is_first_escaped;
 }
 
 static inline const char *llmw_scan_unescaped(const char *at, const char *end) {

@@ -51,26 +51,50 @@ size_t llmw_utf8_encode(char *to, uint32_t code_point) {
   return len;
 }
 
-/* The length of a character whose lead byte allows any continuation bytes; else 0. */
-LLMW_TINY size_t common_length(const char *at, const char *end) {
-  unsigned lead = (unsigned char)*at;
-  if (end - at < 3 || !llmw_utf8_continues(at[1])) return 0;
-  if (lead >= 0xC2 && lead <= 0xDF) return 2;
-  return lead > 0xE0 && lead <= 0xEF && lead != 0xED && llmw_utf8_continues(at[2]) ? 3 : 0;
+#ifdef LLMW_SIMD
+/* Whether each byte of a block may follow the three before it. */
+static bool is_valid_block(const char *at) {
+  llmw_bytes bytes = llmw_bytes_at(at);
+  llmw_bytes third_last = llmw_bytes_at(at - 3);
+  if (!llmw_bytes_top_bits(bytes | third_last)) return true;
+  llmw_bytes last = llmw_bytes_at(at - 1);
+  unsigned must_continue =
+      llmw_bytes_top_bits((last >= 0xC0) | (llmw_bytes_at(at - 2) >= 0xE0) | (third_last >= 0xF0));
+  unsigned continues = llmw_bytes_top_bits((bytes & 0xC0) == 0x80);
+  unsigned out_of_range =
+      llmw_bytes_top_bits(((last & 0xFE) == 0xC0) | (last > 0xF4) |
+                          ((last == 0xE0) & (bytes < 0xA0)) | ((last == 0xED) & (bytes >= 0xA0)) |
+                          ((last == 0xF0) & (bytes < 0x90)) | ((last == 0xF4) & (bytes >= 0x90)));
+  return must_continue == continues && !out_of_range;
+}
+#endif
+
+/* Passes over valid text after `at`, which follows three or more valid bytes, and stops at the
+ * start of a character. */
+static const char *skip_valid_blocks(const char *at, const char *end) {
+#ifdef LLMW_SIMD
+  const char *start = at;
+  while (end - at >= LLMW_BLOCK && is_valid_block(at)) at += LLMW_BLOCK;
+  /* The last character may be unfinished. */
+  while (at > start && llmw_utf8_continues(*--at)) continue;
+#else
+  (void)end;
+#endif
+  return at;
 }
 
 /* The first character that is invalid or made of surrogates, else `end`. */
 static const char *find_invalid(const char *at, const char *end) {
+  const char *start = at;
+  bool has_skipped = false;
   while ((at = llmw_scan_ascii(at, end)) < end) {
-    do {
-      size_t len = common_length(at, end);
-      if (!len) {
-        character next = decode(llmw_text_between(at, end));
-        if (next.code_point == REPLACEMENT || next.code_point >> 11 == 0xD800 >> 11) return at;
-        len = next.len;
-      }
-      at += len;
-    } while (at < end && (unsigned char)*at >= 0x80);
+    character next = decode(llmw_text_between(at, end));
+    bool is_invalid = next.code_point == REPLACEMENT && !(*at == '\xEF' && next.len == 3);
+    if (is_invalid || next.code_point >> 11 == 0xD800 >> 11) return at;
+    at += next.len;
+    if (has_skipped || at - start < LLMW_UTF8_MAX_UNFINISHED) continue;
+    at = skip_valid_blocks(at, end);
+    has_skipped = true;
   }
   return end;
 }

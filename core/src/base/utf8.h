@@ -24,7 +24,6 @@ LLMW_TINY uint32_t llmw_join_surrogates(uint32_t high, uint32_t low) {
 /* Writes one to four bytes and returns how many. */
 size_t llmw_utf8_encode(char *to, uint32_t code_point);
 
-/* May be false for a valid text that holds U+FFFD, which llmw_utf8_add leaves as it is. */
 bool llmw_utf8_is_valid(llmw_string text);
 
 /* Adds `text` as valid UTF-8: joins surrogate pairs and replaces what is invalid with U+FFFD. */

@@ -144,6 +144,12 @@ static llmw_json_result sanitize(llmw_document *document, size_t invalid_bytes) 
   return LLMW_JSON_OK;
 }
 
+/* Keys are compared, and what is invalid must be known as such, so those cannot wait. */
+static bool can_defer(const llmw_json *string) {
+  return string->has_escapes && !string->is_key && !string->has_lone_surrogate &&
+         (!string->has_non_ascii || llmw_utf8_is_valid(string->private_text));
+}
+
 llmw_json_result llmw_document_decode(llmw_document *document) {
   llmw_json *root = llmw_document_root(document);
   llmw_json *end = root + root->size;
@@ -156,6 +162,12 @@ llmw_json_result llmw_document_decode(llmw_document *document) {
   if (!room) return LLMW_JSON_NO_MEMORY;
   size_t invalid_bytes = 0;
   for (llmw_json *value = root; value < end; value++) {
+    if (document->defers_unescaping && can_defer(value)) {
+      value->is_deferred = true;
+      value->private_text.data = room;
+      room += value->private_source.len;
+      continue;
+    }
     if (value->has_escapes) room += llmw_json_decode_scalar(value, room);
     value->was_sanitized = value->has_non_ascii && !llmw_utf8_is_valid(value->private_text);
     if (value->was_sanitized) invalid_bytes += value->private_text.len;

@@ -25,6 +25,9 @@ typedef struct llmw_document {
   /* Its logprobs, which can be more than LLMW_JSON_WIDEST values, are checked but not kept apart.
    */
   bool is_stored_form;
+  /* A string is unescaped only when llmw_json_text asks for it, so that one which is copied through
+   * costs just its scan. The aggregator takes no values of such a document. */
+  bool defers_unescaping;
 } llmw_document;
 
 /* The values point into `source`, which must outlive them. */

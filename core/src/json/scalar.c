@@ -40,11 +40,22 @@ static const char *skip_escape(const char *at) {
   return at + (at[1] == 'u' ? UNICODE_ESCAPE_LEN : 2);
 }
 
+/* The code point of the escape at `at`, or of a pair of them; else a lone surrogate. */
+static uint32_t take_escape(const char **at, const char *end) {
+  uint32_t unit = (uint32_t)llmw_json_escape_value(*at, end);
+  *at = skip_escape(*at);
+  if (!llmw_is_high_surrogate(unit) || *at == end || **at != '\\') return unit;
+  uint32_t next = (uint32_t)llmw_json_escape_value(*at, end);
+  if (!llmw_is_low_surrogate(next)) return unit;
+  *at = skip_escape(*at);
+  return llmw_join_surrogates(unit, next);
+}
+
 /* Each skip function returns the end of what it names, or NULL if that is not there. */
 
 static const char *skip_string(llmw_json *value, const char *at, const char *end) {
   bool has_non_ascii = false;
-  for (at++; (at = llmw_scan_string(at, end, &has_non_ascii)) < end; at = skip_escape(at)) {
+  for (at++; (at = llmw_scan_string(at, end, &has_non_ascii)) < end;) {
     if (*at == '"') {
       value->has_non_ascii = has_non_ascii;
       return at + 1;
@@ -52,7 +63,14 @@ static const char *skip_string(llmw_json *value, const char *at, const char *end
     int32_t unit = *at == '\\' ? llmw_json_escape_value(at, end) : -1;
     if (unit < 0) return NULL;
     value->has_escapes = true;
-    has_non_ascii |= unit >= 0x80;
+    if (unit < 0x80) {
+      at = llmw_scan_common_escapes(skip_escape(at), end, &has_non_ascii);
+    } else {
+      uint32_t code_point = take_escape(&at, end);
+      has_non_ascii = true;
+      value->has_lone_surrogate |=
+          llmw_is_high_surrogate(code_point) || llmw_is_low_surrogate(code_point);
+    }
   }
   return NULL;
 }
@@ -82,7 +100,7 @@ static const char *skip_literal(const char *at, const char *end, const char *lit
 
 bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
   const char *after = NULL;
-  value->has_escapes = value->has_non_ascii = false;
+  value->has_escapes = value->has_non_ascii = value->has_lone_surrogate = false;
   if (*at == '"') {
     value->type = LLMW_JSON_STRING;
     after = skip_string(value, at, end);
@@ -102,17 +120,6 @@ bool llmw_json_scan_scalar(llmw_json *value, const char *at, const char *end) {
   return true;
 }
 
-/* The code point of the escape at `at`, or of a pair of them; else a lone surrogate. */
-static uint32_t take_escape(const char **at, const char *end) {
-  uint32_t unit = (uint32_t)llmw_json_escape_value(*at, end);
-  *at = skip_escape(*at);
-  if (!llmw_is_high_surrogate(unit) || *at == end || **at != '\\') return unit;
-  uint32_t next = (uint32_t)llmw_json_escape_value(*at, end);
-  if (!llmw_is_low_surrogate(next)) return unit;
-  *at = skip_escape(*at);
-  return llmw_join_surrogates(unit, next);
-}
-
 size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
   const char *at = value->private_source.data + 1;
   const char *end = value->private_source.data + value->private_source.len - 1;
@@ -125,5 +132,6 @@ size_t llmw_json_decode_scalar(llmw_json *value, char *room) {
     len += llmw_utf8_encode(room + len, take_escape(&at, end));
   }
   value->private_text = (llmw_string){room, len};
+  value->is_deferred = false;
   return len;
 }

@@ -1,6 +1,8 @@
 #define LLMW_JSON_INTERNALS
 #include "json/value.h"
 
+#include "json/scalar.h"
+
 static llmw_json *mark_found(llmw_json *value) {
   if (value) value->private_access |= LLMW_JSON_FOUND;
   return value;
@@ -62,6 +64,7 @@ LLMW_OUT_OF_LINE llmw_json *llmw_json_get(llmw_json *object, const char *path) {
 LLMW_OUT_OF_LINE llmw_string llmw_json_text(llmw_json *string) {
   if (!string) return LLMW_NO_TEXT;
   string->private_access |= LLMW_JSON_INSPECTED;
+  if (string->is_deferred) llmw_json_decode_scalar(string, (char *)string->private_text.data);
   return string->private_text;
 }
 

@@ -38,8 +38,10 @@ typedef struct llmw_json {
   bool is_member : 1;
   bool is_last : 1;
   bool has_escapes : 1;
-  bool has_non_ascii : 1; /* As bytes or as escapes. */
-  bool was_sanitized : 1; /* Its text differs from its source, which is not valid Unicode. */
+  bool has_non_ascii : 1;      /* As bytes or as escapes. */
+  bool has_lone_surrogate : 1; /* As an escape. */
+  bool is_deferred : 1;        /* `private_text` is only the room for its text; see document.h. */
+  bool was_sanitized : 1;      /* Its text differs from its source, which is not valid Unicode. */
 } llmw_json;
 
 #define LLMW_EACH_ITEM(item, array)                                                                \
@@ -68,7 +70,8 @@ llmw_string llmw_json_text_at(llmw_json *object, const char *path);
 /* The bytes in the document, which need not be valid UTF-8. */
 llmw_string llmw_json_source(llmw_json *value);
 
-/* Whether they are valid UTF-8, with no white space outside strings. */
+/* Whether they are valid Unicode, with no white space outside strings. For a string it costs
+ * nothing. */
 bool llmw_json_is_compact(const llmw_json *value);
 
 /* Whether the string is one of `words` (see base/text.h). */
