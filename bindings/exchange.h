@@ -19,4 +19,8 @@ extern llmw_output llmw_current_output;
 /* The first `len` bytes of the input area. */
 llmw_string llmw_input_text(size_t len);
 
+/* What JavaScript's `putWhole` has written, of any size. The caller owns it. Its `failed` is set if
+ * memory ran out. */
+llmw_buffer llmw_take_input(void);
+
 #endif

@@ -2,7 +2,7 @@ import { ERROR_KINDS, LlmError, type LlmErrorKind, type LlmErrorOptions } from "
 import { jsonSchemaOf } from "../model/json-schema.js";
 import { DIALECTS } from "../model/types.js";
 import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
-import type { Input } from "../wasm/instance.js";
+import { type Input, TRAPPED } from "../wasm/instance.js";
 import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
 import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
 import { TurnRecords } from "./records.js";
@@ -123,6 +123,11 @@ export class Decoder {
     if (!this.#core) return records;
     this.#turn.records = records;
     const status = this.#core.read(this.#turn);
+    if (status === Status.trapped) {
+      this.cause = this.#core.trap;
+      this.close();
+      return [this.#failure("unknown", TRAPPED, this.#turn)];
+    }
     if (status === Status.done || status === Status.noMemory) this.close();
     this.isRun ||= this.#turn.identity.isRun;
     const bad = records.find(isMalformed);
@@ -154,7 +159,7 @@ export class Decoder {
   }
 
   #failure(kind: LlmErrorKind, message: string, { identity }: ChunkRecord | TurnRecords): ChunkRecord {
-    const error = new LlmError(message, { kind });
+    const error = new LlmError(message, this.cause === undefined ? { kind } : { kind, cause: this.cause });
     const members = { partial: false, turnComplete: true, ...errorMembers(error) };
     return endingRecord({ members, error, live: this.#turn.live, isFinal: true }, identity);
   }

@@ -33,6 +33,8 @@ export const enum Status {
   needsInput = 1,
   done = 2,
   noMemory = -1,
+  /** Not the core's own: what every call gives once its instance has trapped. */
+  trapped = -100,
 }
 
 /** The values of `llmw_option`. */
@@ -54,7 +56,7 @@ interface Handle {
   readonly stream: number;
 }
 
-const pool = /* @__PURE__ */ new InstancePool<ReaderExports>(compile);
+const pool = /* @__PURE__ */ new InstancePool<ReaderExports>(compile, () => Status.trapped);
 
 function free({ instance, stream }: Handle): void {
   instance.exports.stream_free(stream);
@@ -93,7 +95,7 @@ export class CoreReader {
   }
 
   set(option: Option, value: number): void {
-    if (this.#core.stream_set(this.#stream, option, value) === Status.ok) return;
+    if (this.#core.stream_set(this.#stream, option, value) === Status.ok || this.trap) return;
     this.close();
     throw misuse(`llmweave's core refuses the value ${value} for its option ${option}.`);
   }
@@ -129,6 +131,11 @@ export class CoreReader {
     this.#isHungry = status === Status.needsInput;
     this.#instance.readRecords(reader);
     return status;
+  }
+
+  /** What the core threw, if it has trapped, in this stream or another. `read` then says so. */
+  get trap(): unknown {
+    return this.#instance.trap;
   }
 
   get needsInput(): boolean {

@@ -5,9 +5,16 @@ export interface CommonExports {
   input_area(): number;
   input_capacity(): number;
   output(): number;
+  resize_whole_input(length: number): number;
 }
 
+export const TRAPPED = "llmweave's WebAssembly core crashed, and what it was working on is lost. Try again.";
+
+/** Stands in for the export `name` when it traps, and for every later call into that instance. */
+export type AfterTrap = (name: string, trap: unknown) => number;
+
 const LONGEST_CHARACTER = 4;
+const MOST_BYTES_PER_UNIT = 3;
 const PAGE = 2 ** 16;
 const MEBIBYTE = 2 ** 20;
 const TAKES_NO_NEW_USERS = 256 * MEBIBYTE;
@@ -23,6 +30,8 @@ export type Input = Uint8Array | string;
 export class Instance<Exports extends CommonExports> {
   readonly exports: Exports;
   users = 0;
+  /** What the core threw. Its memory may be in any state, so none of its code runs again. */
+  trap: unknown;
   inputLength = 0;
   readonly #input: number;
   readonly #inputCapacity: number;
@@ -32,14 +41,19 @@ export class Instance<Exports extends CommonExports> {
   #inputArea!: Uint8Array;
   #words!: Int32Array;
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, afterTrap: AfterTrap) {
     const env = { emscripten_notify_memory_growth: () => this.#growAhead() };
-    this.exports = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
-    this.exports._initialize();
-    this.#input = this.exports.input_area();
-    this.#inputCapacity = this.exports.input_capacity();
+    const core = new WebAssembly.Instance(module, { env }).exports as unknown as Exports;
+    const guarded = Object.entries(core).map(([name, value]) => [
+      name,
+      typeof value === "function" ? this.#guard(name, value, afterTrap) : value,
+    ]);
+    this.exports = Object.fromEntries(guarded);
+    core._initialize();
+    this.#input = core.input_area();
+    this.#inputCapacity = core.input_capacity();
     this.#view();
-    this.#output = this.exports.output() / 4;
+    this.#output = core.output() / 4;
   }
 
   get size(): number {
@@ -63,6 +77,24 @@ export class Instance<Exports extends CommonExports> {
   putAll(input: Input, take: (length: number) => void): void {
     for (let rest: Input | undefined = input; rest !== undefined; take(this.inputLength))
       rest = this.put(rest);
+  }
+
+  /** Copies `input`, of any size, to where `llmw_take_input` finds it. */
+  putWhole(input: Input): void {
+    if (typeof input !== "string") {
+      this.#resizeWhole(input.length)?.set(input);
+      return;
+    }
+    // Text is mostly ASCII, so the first guess leaves only a little to spare.
+    const room = this.#resizeWhole(input.length + (input.length >> 3));
+    if (!room) return;
+    let { read, written } = encoder.encodeInto(input, room);
+    if (read < input.length) {
+      const larger = this.#resizeWhole(written + (input.length - read) * MOST_BYTES_PER_UNIT);
+      if (!larger) return;
+      written += encoder.encodeInto(input.slice(read), larger.subarray(written)).written;
+    }
+    this.#resizeWhole(written);
   }
 
   /** Writes as much of `text` as fits into the input area from `at` on, and returns where it ends. */
@@ -94,7 +126,24 @@ export class Instance<Exports extends CommonExports> {
   }
 
   #word(index: number): number {
-    return this.#words[this.#output + index] as number;
+    return this.trap ? 0 : (this.#words[this.#output + index] as number);
+  }
+
+  #resizeWhole(length: number): Uint8Array | undefined {
+    const start = this.exports.resize_whole_input(length);
+    return start > 0 ? this.#bytes.subarray(start, start + length) : undefined;
+  }
+
+  /** Any exception counts, since one from a full JavaScript stack also leaves a call half done. */
+  #guard(name: string, call: (...args: unknown[]) => unknown, afterTrap: AfterTrap) {
+    return (...args: unknown[]): unknown => {
+      try {
+        if (!this.trap) return call(...args);
+      } catch (trap) {
+        this.trap = trap;
+      }
+      return afterTrap(name, this.trap);
+    };
   }
 
   /** The core asks for just what it lacks, and each growth can set off a full collection. */
@@ -121,18 +170,21 @@ export interface RecordReader {
   readRecords(words: Int32Array, start: number, end: number, text: string): void;
 }
 
-/** Shares an instance among streams. Wasm memory cannot shrink, so one that has grown is let go. */
+/** Shares an instance among streams. Wasm memory cannot shrink, so one that has grown is let go. So is one that has trapped. */
 export class InstancePool<Exports extends CommonExports> {
   readonly #compile: () => WebAssembly.Module;
+  readonly #afterTrap: AfterTrap;
   #module: WebAssembly.Module | undefined;
   #current: Instance<Exports> | undefined;
 
-  constructor(compile: () => WebAssembly.Module) {
+  constructor(compile: () => WebAssembly.Module, afterTrap: AfterTrap) {
     this.#compile = compile;
+    this.#afterTrap = afterTrap;
   }
 
   acquire(): Instance<Exports> {
-    if (!this.#current || this.#current.size > TAKES_NO_NEW_USERS) this.#current = this.#instantiate();
+    if (!this.#current || this.#current.trap || this.#current.size > TAKES_NO_NEW_USERS)
+      this.#current = this.#instantiate();
     this.#current.users++;
     return this.#current;
   }
@@ -152,6 +204,6 @@ export class InstancePool<Exports extends CommonExports> {
         { cause },
       );
     }
-    return new Instance(this.#module);
+    return new Instance(this.#module, this.#afterTrap);
   }
 }
