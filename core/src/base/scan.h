@@ -59,12 +59,6 @@ static inline const char *llmw_scan_for(const char *at, const char *end, char a,
   return at;
 }
 
-/* The first `a`, `b` or NUL in a NUL-terminated text. */
-LLMW_TINY const char *llmw_scan_literal(const char *at, char a, char b) {
-  while (*at && *at != a && *at != b) at++;
-  return at;
-}
-
 /* The first byte that a JSON string cannot hold as it is (quote, backslash, control), else `end`.
  * Sets `has_non_ascii` if it passes a byte that is not ASCII, and at times if one is near. */
 static inline const char *llmw_scan_string(const char *at, const char *end, bool *has_non_ascii) {

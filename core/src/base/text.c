@@ -30,22 +30,22 @@ enum {
   ANY_ENDING = 2
 };
 
+static char folded(char c, unsigned leeway) {
+  return (char)((leeway & ANY_CASE) && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
 LLMW_OUT_OF_LINE static bool matches(llmw_string text, const char *words, unsigned leeway) {
-  for (const char *end;; words = end + 1) {
-    end = llmw_scan_literal(words, '|', '*');
-    size_t len = (size_t)(end - words);
-    bool is_prefix = *end == '*';
-    if (text.len == len || (text.len > len && (is_prefix || (leeway & ANY_ENDING)))) {
-      size_t at = 0;
-      for (; at < len; at++) {
-        char c = text.data[at];
-        if ((leeway & ANY_CASE) && c >= 'A' && c <= 'Z') c = (char)(c - 'A' + 'a');
-        if (c != words[at]) break;
-      }
-      if (at == len) return true;
+  for (;; words++) {
+    size_t same = 0;
+    while (same < text.len && *words == folded(text.data[same], leeway) && *words && *words != '|' &&
+           *words != '*') {
+      same++;
+      words++;
     }
-    end += is_prefix;
-    if (!*end) return false;
+    if (*words == '*') return true;
+    if ((!*words || *words == '|') && (same == text.len || (leeway & ANY_ENDING))) return true;
+    while (*words && *words != '|') words++;
+    if (!*words) return false;
   }
 }
 

@@ -49,10 +49,11 @@ static bool has_value(const llmw_json *value) {
 }
 
 LLMW_OUT_OF_LINE llmw_json *llmw_json_get(llmw_json *object, const char *path) {
+  static const bool ends_key[256] = {['\0'] = true, ['.'] = true, ['|'] = true};
   if (!object) return NULL;
   for (llmw_json *value = object;; path++) {
     const char *key = path;
-    path = llmw_scan_literal(path, '.', '|');
+    while (!ends_key[(unsigned char)*path]) path++;
     if (value) value = llmw_json_member(value, llmw_text_between(key, path));
     if (*path == '.') continue;
     if (has_value(value)) return value;
