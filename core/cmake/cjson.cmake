@@ -23,7 +23,7 @@ if(version VERSION_LESS 1.7.15 OR version VERSION_GREATER_EQUAL 2)
 endif()
 
 # Its functions get our prefix. So a program can link its own cJSON too, and neither copy sees the
-# other's hooks or error variable.
+# other's hooks.
 string(REGEX MATCHALL "\nCJSON_PUBLIC\\([^)]*\\) *cJSON_[A-Za-z]+" prefixes "${header}")
 list(TRANSFORM prefixes REPLACE "^.*(cJSON_[A-Za-z]+)$" "\\1=llmw_\\1")
 set_property(SOURCE "${cjson_dir}/cJSON.c" src/json/tree.c APPEND PROPERTY COMPILE_DEFINITIONS ${prefixes})

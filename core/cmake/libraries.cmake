@@ -5,7 +5,7 @@ include(GNUInstallDirs)
 set_target_properties(llmweave_objects PROPERTIES
   POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
-# For the mutex in json/tree.c. This is a plain flag, or nothing where libc has the functions.
+# For pthread_once in json/tree.c. This is a plain flag, or nothing where libc has the functions.
 find_package(Threads REQUIRED)
 target_link_libraries(llmweave_objects PUBLIC ${CMAKE_THREAD_LIBS_INIT})
 

@@ -17,7 +17,7 @@ static void *read_files(void *argument) {
   job *work = argument;
   for (char **path = work->paths; *path; path++) {
     llmw_string input = load_file(*path);
-    /* Invalid JSON is when cJSON_Parse writes the position to its static variable. */
+    /* Invalid JSON too, which a parser may report through a static variable. */
     reading readings[] = {reading_of(input), reading_of(LLMW_LITERAL("{\"choices\":[,]}"))};
     for (size_t i = 0; i < LLMW_COUNT(readings); i++) {
       llmw_string transcript = transcribe(&readings[i], NULL);

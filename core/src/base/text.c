@@ -37,8 +37,8 @@ static char folded(char c, unsigned leeway) {
 LLMW_OUT_OF_LINE static bool matches(llmw_string text, const char *words, unsigned leeway) {
   for (;; words++) {
     size_t same = 0;
-    while (same < text.len && *words == folded(text.data[same], leeway) && *words && *words != '|' &&
-           *words != '*') {
+    while (same < text.len && *words == folded(text.data[same], leeway) && *words &&
+           *words != '|' && *words != '*') {
       same++;
       words++;
     }

@@ -1,10 +1,7 @@
-/* cJSON checks the grammar and builds the tree. It is given an outline of the text, in which
- * scalars are placeholders, because it would get some of them wrong (see scalar.h) and copy the
- * rest. The tree then tells the scanned values how they nest. */
+/* A scan lists the values, which point into the source, and makes an outline of the tokens. The
+ * outline's tree (tree.h) then tells the values how they nest. */
 #define LLMW_JSON_INTERNALS
 #include "json/document.h"
-
-#include <string.h>
 
 #include "base/utf8.h"
 #include "json/extent.h"
@@ -12,7 +9,7 @@
 #include "json/tree.h"
 
 enum {
-  LONGEST_PLACEHOLDER = sizeof "null" - 1,
+  USUAL_TOKENS_PER_VALUE = 2,
   USUAL_BYTES_PER_VALUE = 8,
   MOST_VALUES_AT_FIRST = 512
 };
@@ -27,7 +24,7 @@ typedef struct scanner {
 static bool reserve(scanner *self, size_t source_len) {
   size_t count = source_len / USUAL_BYTES_PER_VALUE + 2;
   if (count > MOST_VALUES_AT_FIRST) count = MOST_VALUES_AT_FIRST;
-  return llmw_buffer_grow(&self->outline, count * LONGEST_PLACEHOLDER) &&
+  return llmw_buffer_grow(&self->outline, count * USUAL_TOKENS_PER_VALUE) &&
          (self->values->capacity >= count * sizeof(llmw_json) ||
           llmw_buffer_grow(self->values, count * sizeof(llmw_json)));
 }
@@ -60,15 +57,14 @@ static bool scan_logprobs(const scanner *self, llmw_json *value, const char *end
   return true;
 }
 
-/* Puts the placeholder of `value` at `outline`, and returns where the next token starts. */
+/* Puts the token of `value` at `outline`, and returns where the next token starts. */
 static const char *outline_scalar(scanner *self, llmw_json *value, char *outline, const char *end) {
   llmw_string source = value->private_source;
   self->needs_decoding |= value->has_escapes | value->has_non_ascii;
   const char *at = llmw_scan_space(source.data + source.len, end);
   bool is_key = value->type == LLMW_JSON_STRING && at < end && *at == ':';
   value->is_key = is_key;
-  memcpy(outline, is_key ? "\"\":" : "null", LONGEST_PLACEHOLDER);
-  self->outline.len += is_key ? 2 : 3;
+  *outline = is_key ? LLMW_OUTLINE_KEY : LLMW_OUTLINE_SCALAR;
   return at + is_key;
 }
 
@@ -81,9 +77,8 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
       at++;
       continue;
     }
-    char *outline = llmw_buffer_extend(&self->outline, LONGEST_PLACEHOLDER);
+    char *outline = llmw_buffer_extend(&self->outline, 1);
     if (!outline) return LLMW_JSON_NO_MEMORY;
-    self->outline.len -= LONGEST_PLACEHOLDER - 1;
     *outline = c;
     if (c == ',' || c == ':' || c == '}' || c == ']') {
       if (c > ':' && depth-- == 0) return LLMW_JSON_INVALID;
@@ -95,8 +90,7 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
     if (!value) return LLMW_JSON_NO_MEMORY;
     *value = (llmw_json){.private_source = {at, 1}, .private_text = LLMW_NO_TEXT, .size = 1};
     if (scan_logprobs(self, value, end, depth, max_depth)) {
-      memcpy(outline, "null", LONGEST_PLACEHOLDER);
-      self->outline.len += 3;
+      *outline = LLMW_OUTLINE_SCALAR;
       at += value->private_source.len;
       continue;
     }
@@ -109,7 +103,8 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
     if (!llmw_json_scan_scalar(value, at, end)) return LLMW_JSON_INVALID;
     at = outline_scalar(self, value, outline, end);
   }
-  return LLMW_JSON_OK;
+  llmw_buffer_add_char(&self->outline, '\0');
+  return self->outline.failed ? LLMW_JSON_NO_MEMORY : LLMW_JSON_OK;
 }
 
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source,
@@ -121,7 +116,7 @@ llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source
   llmw_json_result result =
       reserve(&self, source.len) ? scan(&self, source, max_depth) : LLMW_JSON_NO_MEMORY;
   const char *end = source.data + source.len;
-  if (!result) result = llmw_tree_nest(&document->values, llmw_buffer_text(&self.outline), end);
+  if (!result) result = llmw_tree_nest(&document->values, self.outline.data, end);
   if (!result && self.needs_decoding) result = llmw_document_decode(document);
   if (result) document->values.len = 0;
   llmw_buffer_free(&self.outline);

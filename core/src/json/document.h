@@ -6,7 +6,7 @@
 #include "json/value.h"
 
 enum {
-  LLMW_JSON_DEEPEST = 1000,  /* cJSON's own limit. */
+  LLMW_JSON_DEEPEST = 1000,  /* Every recursion must fit the stack at this depth. */
   LLMW_JSON_WIDEST = 1 << 22 /* Keys and values, each of which takes 100 bytes to parse. */
 };
 

@@ -1,21 +1,15 @@
+/* The tree is made with cJSON's constructors. cJSON_Parse is not used: it writes a static variable,
+ * which is a data race, and would link 6 kB of strtod into the wasm. */
 #define LLMW_JSON_INTERNALS
 #include "json/tree.h"
 
 #include <cJSON.h>
 #include <pthread.h>
 
-_Static_assert(LLMW_JSON_DEEPEST <= CJSON_NESTING_LIMIT, "cJSON would call deep JSON invalid.");
-
-enum {
-  ALIGNMENT = 8
-};
-
-/* Every parse writes cJSON's static error variable, and its hooks take no context. */
-static pthread_mutex_t cjson_lock = PTHREAD_MUTEX_INITIALIZER;
-static llmw_buffer *current_arena;
+/* cJSON's hooks take no context, so the arena waits here for the length of one parse. */
+static _Thread_local llmw_buffer *current_arena;
 
 static void *arena_take(size_t size) {
-  size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (current_arena->capacity - current_arena->len < size) return NULL;
   current_arena->len += size;
   return current_arena->data + current_arena->len - size;
@@ -23,16 +17,34 @@ static void *arena_take(size_t size) {
 
 static void arena_keep(void *memory) { (void)memory; }
 
-/* NULL unless the outline is one value. The tree lies in `arena`, and is freed with it. */
-static const cJSON *parse(llmw_buffer *arena, llmw_string outline) {
-  const char *end = NULL;
-  pthread_mutex_lock(&cjson_lock);
-  current_arena = arena;
-  cJSON_InitHooks(&(cJSON_Hooks){arena_take, arena_keep});
-  const cJSON *tree = cJSON_ParseWithLengthOpts(outline.data, outline.len, &end, false);
-  current_arena = NULL;
-  pthread_mutex_unlock(&cjson_lock);
-  return end == outline.data + outline.len ? tree : NULL;
+static void set_hooks(void) { cJSON_InitHooks(&(cJSON_Hooks){arena_take, arena_keep}); }
+
+static bool take(const char **outline, char token) {
+  bool is_next = **outline == token;
+  *outline += is_next;
+  return is_next;
+}
+
+/* The value that `outline` starts with; NULL if there is none. The scanner has limited its depth.
+ */
+static cJSON *build(const char **outline) {
+  if (take(outline, LLMW_OUTLINE_SCALAR)) return cJSON_CreateNull();
+  bool is_object = take(outline, '{');
+  if (!is_object && !take(outline, '[')) return NULL;
+  cJSON *container = is_object ? cJSON_CreateObject() : cJSON_CreateArray();
+  char closer = is_object ? '}' : ']';
+  if (take(outline, closer)) return container;
+  do {
+    if (is_object && !take(outline, LLMW_OUTLINE_KEY)) return NULL;
+    cJSON *child = build(outline);
+    if (!child) return NULL;
+    if (is_object) {
+      cJSON_AddItemToObjectCS(container, "", child);
+    } else {
+      cJSON_AddItemToArray(container, child);
+    }
+  } while (take(outline, ','));
+  return take(outline, closer) ? container : NULL;
 }
 
 /* Gives `value` the structure of `item`, and returns the entry after its subtree. */
@@ -53,18 +65,22 @@ static llmw_json *nest(llmw_json *value, const cJSON *item, const char *end) {
   return next;
 }
 
-llmw_json_result llmw_tree_nest(llmw_buffer *values, llmw_string outline, const char *end) {
-  /* cJSON makes an item before it sees that a value is missing, hence the spare ones. */
-  size_t items = LLMW_ITEM_COUNT(llmw_json, *values) + 2;
+llmw_json_result llmw_tree_nest(llmw_buffer *values, const char *outline, const char *end) {
+  static pthread_once_t hooks_once = PTHREAD_ONCE_INIT;
+  pthread_once(&hooks_once, set_hooks);
+  if (!values->len) return LLMW_JSON_INVALID;
   llmw_buffer arena = {0};
-  if (!llmw_buffer_grow(&arena, items * sizeof(cJSON))) return LLMW_JSON_NO_MEMORY;
-  const cJSON *tree = parse(&arena, outline);
-  if (tree) {
+  if (!llmw_buffer_grow(&arena, LLMW_ITEM_COUNT(llmw_json, *values) * sizeof(cJSON)))
+    return LLMW_JSON_NO_MEMORY;
+  current_arena = &arena;
+  const cJSON *tree = build(&outline);
+  current_arena = NULL;
+  bool is_valid = tree && !*outline;
+  if (is_valid) {
     llmw_json *root = LLMW_ITEMS(llmw_json, *values);
     root->is_last = true;
     nest(root, tree, end);
   }
-  llmw_json_result result = tree ? LLMW_JSON_OK : LLMW_JSON_INVALID;
   llmw_buffer_free(&arena);
-  return result;
+  return is_valid ? LLMW_JSON_OK : LLMW_JSON_INVALID;
 }
