@@ -36,3 +36,35 @@ testBodies({
   Bedrock: [lines({ recordId: "1", modelInput: {}, modelOutput: message }), HI],
   "Gemini, whose next line is left out": [google("1", "Hi") + google("2", "Bye"), HI],
 });
+
+const JOBS = {
+  OpenAI: { id: "b", object: "batch", status: "completed", errors: null },
+  Mistral: { id: "b", object: "batch", status: "SUCCESS", outputs: [{ custom_id: "1" }] },
+  Anthropic: { id: "b", type: "message_batch", processing_status: "ended" },
+  Gemini: { name: "batches/b", done: true, response: { inlinedResponses: {} } },
+  Vertex: { name: "projects/p/batchPredictionJobs/1", model: "m", state: "JOB_STATE_SUCCEEDED" },
+  Bedrock: { jobArn: "arn:aws:bedrock:job", status: "Completed", message: "Done." },
+};
+
+const FAILED_LINES = {
+  "Gemini's RPC code": [{ key: "1", error: { code: 8, message: "No." } }, "rate_limit"],
+  "Bedrock's error": [{ recordId: "1", error: { errorCode: 400, errorMessage: "No." } }, "invalid_request"],
+  "Vertex's status": [
+    { status: 'Bad Request: {"error":{"code":400,"message":"No."}}', request: {}, response: {} },
+    "invalid_request",
+  ],
+  "Vertex's status for Claude": [{ custom_id: "1", status: '{"code":7,"message":"No."}' }, "permission"],
+  "OpenAI's expiry": [{ custom_id: "1", error: { code: "batch_expired", message: "No." } }, "unknown"],
+};
+
+for (const [name, job] of Object.entries(JOBS)) {
+  testBodies({
+    [`${name}: a job is no answer`]: [
+      lines(job),
+      { text: null, error: { kind: "malformed", message: /batch job/ } },
+    ],
+  });
+}
+for (const [name, [line, kind]] of Object.entries(FAILED_LINES)) {
+  testBodies({ [name]: [lines(line), { error: { kind, message: "No." } }] });
+}

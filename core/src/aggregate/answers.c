@@ -14,6 +14,11 @@ bool llmw_is_other_id(llmw_response *response, llmw_json *id) {
          !llmw_text_equal(llmw_json_text(id), llmw_stored_string(response, response->metadata.id));
 }
 
+bool llmw_is_other_model(llmw_response *response, llmw_json *model) {
+  llmw_string known = llmw_stored_string(response, response->metadata.model);
+  return model && known.len && !llmw_text_equal(llmw_json_text(model), known);
+}
+
 bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start) {
   bool is_steady = response->ids == LLMW_IDS_STEADY;
   /* An id that is not looked at can change without stopping a replay. */
@@ -34,12 +39,17 @@ bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start) {
   return !response->failure.kind;
 }
 
-bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json *id,
-                            bool is_start) {
-  if (!llmw_is_other_id(response, id)) return false;
-  size_t *has_begun =
-      llmw_number_at(&response->first, llmw_label_text(LLMW_SCOPE_ANSWER, llmw_json_text(id)));
-  if (!has_begun || !(*has_begun |= is_start)) return false;
+bool llmw_has_left_steady_id(llmw_response *response, llmw_json *id) {
+  return response->ids == LLMW_IDS_STEADY && llmw_is_other_id(response, id);
+}
+
+bool llmw_repeats_start(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *piece) {
+  llmw_string text = llmw_json_text(piece);
+  return llmw_text_trim(text).len &&
+         llmw_text_starts(llmw_buffer_text(&llmw_edit(candidate)->prose[kind]), text);
+}
+
+void llmw_defer_event(llmw_response *response, llmw_json *event, bool is_start) {
   struct llmw_response *edited = llmw_edit(response);
   llmw_string source = llmw_json_source(event);
   /* Each waits through the turns of those before it, so their number has to be small. */
@@ -48,6 +58,15 @@ bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json
     llmw_failure_exceed(&edited->failure, "The socket", limit, "parallel responses");
   if (llmw_count_content(response, source.len))
     llmw_push(response, &edited->deferred_events, source.data, source.len);
+}
+
+bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json *id,
+                            bool is_start) {
+  if (!llmw_is_other_id(response, id)) return false;
+  size_t *has_begun =
+      llmw_number_at(&response->first, llmw_label_text(LLMW_SCOPE_ANSWER, llmw_json_text(id)));
+  if (!has_begun || !(*has_begun |= is_start)) return false;
+  llmw_defer_event(response, event, is_start);
   return true;
 }
 
@@ -59,4 +78,8 @@ void llmw_report_missing_start(llmw_response *response) {
   llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_TRUNCATED,
                    "The body lacks the start of the answer. Give a resumed stream to the reader "
                    "that has its first part.");
+}
+
+void llmw_report_lost_call(llmw_response *response) {
+  llmw_report_failure(response, LLMW_ERROR_TRUNCATED, "The body lacks the start of a tool call.");
 }

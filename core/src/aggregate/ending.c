@@ -28,7 +28,7 @@ static const finish_rule finish_rules[] = {
     {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
      "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|"
-     "generated_*|output_image_*",
+     "generated_*|output_image_*|unsafe_*",
      "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
      "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
@@ -86,8 +86,17 @@ void llmw_report_exception(llmw_response *response, llmw_string name, llmw_json 
   llmw_failure_read(&llmw_edit(response)->failure, error, name);
 }
 
+void llmw_report_refusal(llmw_response *response, int64_t http_status, llmw_json *error) {
+  if (!response->failure.kind) llmw_edit(response)->failure.status = http_status;
+  llmw_report_exception(response, LLMW_NO_TEXT, error);
+}
+
+void llmw_report_failure(llmw_response *response, llmw_error_kind kind, const char *message) {
+  llmw_failure_set(&llmw_edit(response)->failure, kind, message);
+}
+
 void llmw_report_malformed(llmw_response *response, const char *message) {
-  llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_MALFORMED, message);
+  llmw_report_failure(response, LLMW_ERROR_MALFORMED, message);
 }
 
 void llmw_restore_ending(llmw_candidate *candidate, llmw_json *stored, const char *except) {

@@ -59,7 +59,7 @@ bool llmw_count_content(llmw_response *response, size_t bytes);
 
 /* ---- A dialect's own state (response.c); see LLMW_DEFINE_STATE in formats/dialect.h --------- */
 
-typedef uint64_t llmw_session_state_room[3];
+typedef uint64_t llmw_session_state_room[12];
 typedef void *llmw_candidate_state_room[14];
 typedef void *llmw_part_state_room[3];
 
@@ -88,6 +88,17 @@ void llmw_report_second_answer(llmw_response *response);
 bool llmw_check_id(llmw_response *response, llmw_json *id, llmw_start start);
 bool llmw_is_other_id(llmw_response *response, llmw_json *id);
 
+bool llmw_is_other_model(llmw_response *response, llmw_json *model);
+
+/* The events had kept one id until this other one. */
+bool llmw_has_left_steady_id(llmw_response *response, llmw_json *id);
+
+/* Whether the candidate's prose of that kind begins with this piece, as it may after a retry. */
+bool llmw_repeats_start(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *piece);
+
+/* Keeps a socket's event for a later turn. `is_start`: it begins a response. */
+void llmw_defer_event(llmw_response *response, llmw_json *event, bool is_start);
+
 /* On a socket, keeps the event of a parallel response for a later turn. Returns whether it has. */
 bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json *id,
                             bool is_start);
@@ -96,6 +107,9 @@ bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json
  * is an error. */
 void llmw_report_missing_start(llmw_response *response);
 void llmw_mark_start_missing(llmw_response *response);
+
+/* Arguments have come for a call whose start has not. */
+void llmw_report_lost_call(llmw_response *response);
 
 /* ---- Runs (run.c) ---------------------------------------------------------------------------- */
 
@@ -199,6 +213,7 @@ llmw_part *llmw_latest_call(llmw_candidate *candidate);
 
 llmw_string llmw_finish_reason_of(llmw_candidate *candidate); /* The provider's own. */
 bool llmw_saw_terminal_event(llmw_response *response);
+bool llmw_has_failed(llmw_response *response);
 bool llmw_is_interrupted(llmw_response *response);
 
 /* ---- Text and arguments (deltas.c) ----------------------------------------------------------- */
@@ -362,6 +377,8 @@ void llmw_interrupt(llmw_response *response);
 /* `error` is an error object, a message, or an object with an `error` member. */
 void llmw_report_error(llmw_response *response, llmw_json *error);
 void llmw_report_exception(llmw_response *response, llmw_string name, llmw_json *error);
+void llmw_report_refusal(llmw_response *response, int64_t http_status, llmw_json *error);
+void llmw_report_failure(llmw_response *response, llmw_error_kind kind, const char *message);
 void llmw_report_malformed(llmw_response *response, const char *message);
 
 /* For the stored form, whose ending and error are taken as they are. */

@@ -50,4 +50,5 @@ llmw_string llmw_finish_reason_of(llmw_candidate *candidate) {
 }
 
 bool llmw_saw_terminal_event(llmw_response *response) { return response->saw_terminal; }
+bool llmw_has_failed(llmw_response *response) { return response->failure.kind; }
 bool llmw_is_interrupted(llmw_response *response) { return response->is_interrupted; }

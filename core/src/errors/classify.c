@@ -29,7 +29,7 @@ static const rule specific_codes[] = {
     {LLMW_ERROR_NOT_FOUND, "not_found*|model_not_found|invalid_model|model_not_available|"
                            "deploymentnotfound|resourcenotfound*|previous_response_not_found"},
     {LLMW_ERROR_CONTEXT_LENGTH,
-     "context_length*|context_window*|model_context_window*|"
+     "context_length*|context_overflow*|context_window*|model_context_window*|"
      "too_many_prompt_tokens|too_many_tokens|tokens_limit_reached|exceed_context_size*|1261"},
     {LLMW_ERROR_CONTENT_FILTER,
      "content_filter*|content_policy*|content_blocked|moderation_blocked|data_inspection_failed|"
@@ -46,6 +46,7 @@ static const rule specific_codes[] = {
      "service_unavailable*|serviceunavailable*|modelnotready*|capacity_exceeded"},
     {LLMW_ERROR_TIMEOUT, "timeout*|request_timeout|deadline_exceeded|modeltimeout*"},
     {LLMW_ERROR_SERVER, "modelerror*|modelstreamerror*"},
+    {LLMW_ERROR_UNKNOWN, "batch_expired|batch_cancel*"},
 };
 
 /* Providers coin new codes for these two kinds, so a word anywhere in the code is enough. */
@@ -56,7 +57,7 @@ static const char policy_words[] = "policy|safety_violation|sensitive|prohibited
 /* Inside a stream these stand in for a status of 400. */
 static const char bad_request_codes[] =
     "invalid*|validation*|badrequest*|bad_request*|failed_precondition|request_too_large|image_*|"
-    "empty_image*|failed_to_download*|unsupported*|data_residency*|2013";
+    "empty_image*|failed_to_download*|unsupported*|data_residency*|2013|out_of_range|unimplemented";
 
 static const char allowance_phrases[] =
     "per day|per-day|per week|per month|/ month|per 24|daily limit|daily quota|daily usage|"
@@ -158,8 +159,21 @@ static void add_code_at(error_codes *found, llmw_json *object, const char *path)
            llmw_json_is(code, LLMW_JSON_NUMBER) ? llmw_json_source(code) : llmw_json_text(code));
 }
 
+/* A line of Google's batch results has only the number of its google.rpc.Code. */
+static void add_rpc_code(error_codes *found, llmw_json *error) {
+  static const char *const names[] = {
+      [3] = "INVALID_ARGUMENT",  [4] = "DEADLINE_EXCEEDED",  [5] = "NOT_FOUND",
+      [7] = "PERMISSION_DENIED", [8] = "RESOURCE_EXHAUSTED", [9] = "FAILED_PRECONDITION",
+      [11] = "OUT_OF_RANGE",     [12] = "UNIMPLEMENTED",     [14] = "UNAVAILABLE",
+      [16] = "UNAUTHENTICATED"};
+  uint64_t code = (uint64_t)llmw_json_count(error, "code");
+  if (found->status < 0 && code < LLMW_COUNT(names) && names[code])
+    add_code(found, llmw_text_of(names[code]));
+}
+
 /* Those of google.rpc, and the delay that OpenAI gives beside its codes. */
 static void add_details(error_codes *found, llmw_json *error) {
+  add_rpc_code(found, error);
   LLMW_EACH_ITEM (detail, llmw_json_get(error, "details")) {
     add_code_at(found, detail, "reason");
     if (found->delay_ms < 0)
@@ -176,16 +190,15 @@ static void add_details(error_codes *found, llmw_json *error) {
 static void add_codes(error_codes *found, llmw_json *error) {
   if (llmw_reads_providers) add_details(found, error);
   static const char *const paths[] = {
-      "details.error_code",    "code",   "error_type|metadata.error_type",
-      "type|__type",           "status", "status_code|statusCode",
+      "details.error_code",    "code|errorCode", "error_type|metadata.error_type",
+      "type|__type",           "status",         "status_code|statusCode",
       "innererror.code|reason"};
   for (size_t i = 0; i < LLMW_COUNT(paths); i++) add_code_at(found, error, paths[i]);
 }
 
 static llmw_json *message_of(llmw_json *body, llmw_json *error) {
-  llmw_json *message = llmw_json_get(
-      error,
-      "metadata.raw|message|Message|detail|msg|status_msg|error_description|originalMessage");
+  llmw_json *message = llmw_json_get(error, "metadata.raw|message|Message|detail|msg|status_msg|"
+                                            "error_description|originalMessage|errorMessage");
   if (!message) message = llmw_json_get(body, "message|detail");
   return message ? message : error;
 }
@@ -276,7 +289,8 @@ static void read_error(llmw_failure *failure, error_codes found, llmw_json *body
   if (found.status < 0 && !(found.is_bad_request && outer.status >= 500))
     found.status = outer.status;
   found.is_bad_request |= outer.is_bad_request;
-  if (found.status < 0 && llmw_json_count(body, "status") > 0) add_code_at(&found, body, "status");
+  if (found.status < 0 && llmw_json_count(body, "status|status_code") > 0)
+    add_code_at(&found, body, "status|status_code");
   if (!found.kind && outer.kind) found = outer;
   if (!failure->request_id.len) {
     llmw_buffer_add(&failure->request_id,
@@ -302,6 +316,12 @@ static void read_error(llmw_failure *failure, error_codes found, llmw_json *body
 
 void llmw_failure_read(llmw_failure *failure, llmw_json *body, llmw_string name) {
   if (failure->kind) return;
+  /* On a socket they travel with the error. */
+  LLMW_EACH_MEMBER (header, llmw_json_get(body, "headers|error.headers")) {
+    bool is_number = header->type == LLMW_JSON_NUMBER;
+    llmw_failure_add_header(failure, llmw_json_text(llmw_json_key(header)),
+                            is_number ? llmw_json_source(header) : llmw_json_text(header));
+  }
   error_codes found = {.status = failure->status, .delay_ms = -1};
   add_code(&found, llmw_buffer_text(&failure->provider_code));
   add_code(&found, name);

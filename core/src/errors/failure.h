@@ -55,6 +55,7 @@ void llmw_failure_restore(llmw_failure *failure, llmw_json *chunk);
 
 /* In headers.c. */
 void llmw_failure_add_headers(llmw_failure *failure, llmw_string lines);
+void llmw_failure_add_header(llmw_failure *failure, llmw_string name, llmw_string value);
 
 /* In rate_limits.c. */
 void llmw_add_rate_limit(llmw_failure *failure, llmw_string name, llmw_string value);

@@ -18,7 +18,7 @@ static void set_text(llmw_buffer *buffer, llmw_string value) {
   llmw_utf8_add(buffer, value);
 }
 
-static void read_header(llmw_failure *failure, llmw_string name, llmw_string value) {
+void llmw_failure_add_header(llmw_failure *failure, llmw_string name, llmw_string value) {
   if (llmw_text_is_like(name, "retry-after-ms|x-amz-retry-after|x-ms-retry-after-ms")) {
     int64_t delay_ms = llmw_text_number(value, 1);
     if (delay_ms < 0) return;
@@ -48,6 +48,6 @@ void llmw_failure_add_headers(llmw_failure *failure, llmw_string lines) {
   while (lines.len) {
     llmw_string line = take_until(&lines, '\n', '\r');
     llmw_string name = take_until(&line, ':', ':');
-    read_header(failure, llmw_text_trim(name), llmw_text_trim(line));
+    llmw_failure_add_header(failure, llmw_text_trim(name), llmw_text_trim(line));
   }
 }

@@ -5,7 +5,9 @@ enum {
   MONTH,
   DAY,
   HOUR,
-  DATE_FIELDS = HOUR + 3
+  MINUTE,
+  SECOND,
+  DATE_FIELDS
 };
 
 static int64_t unix_ms(const int32_t *fields) {
@@ -19,30 +21,39 @@ static int64_t unix_ms(const int32_t *fields) {
   return fields[YEAR] < 1970 ? -1 : time * 1000;
 }
 
+/* From 1, for a word that is a month's name; else 0. */
+static int32_t month_named(llmw_string word) {
+  llmw_string names = LLMW_LITERAL("JanFebMarAprMayJunJulAugSepOctNovDec");
+  size_t at = word.len == 3 ? llmw_text_find(names, word) : LLMW_NOT_FOUND;
+  return at != LLMW_NOT_FOUND && at % 3 == 0 ? (int32_t)at / 3 + 1 : 0;
+}
+
+/* RFC 3339, and the three forms of RFC 9110, 5.6.7:
+ * "Sun, 06 Nov 1994 08:49:37 GMT", "Sunday, 06-Nov-94 08:49:37 GMT", "Sun Nov  6 08:49:37 1994". */
 int64_t llmw_read_date(llmw_string text) {
-  int32_t fields[DATE_FIELDS];
+  static const uint8_t year_first[] = {YEAR, MONTH, DAY, HOUR, MINUTE, SECOND};
+  static const uint8_t day_first[] = {DAY, MONTH, YEAR, HOUR, MINUTE, SECOND};
+  static const uint8_t month_first[] = {MONTH, DAY, HOUR, MINUTE, SECOND, YEAR};
+  const uint8_t *order = year_first;
+  int32_t values[DATE_FIELDS];
   int count = 0;
-  bool starts_with_day = false;
-  for (size_t at = 0; at < text.len && count < DATE_FIELDS; at++) {
-    if (at && (llmw_is_digit(text.data[at - 1]) || (count == MONTH && text.data[at] == ' ')))
-      continue;
-    int64_t number = llmw_text_number(llmw_text_from(text, at), 1);
-    if (number < 0 && count == MONTH && text.len - at > 3) {
-      size_t name_at = llmw_text_find(LLMW_LITERAL("JanFebMarAprMayJunJulAugSepOctNovDec"),
-                                      (llmw_string){text.data + at, 3});
-      if (name_at == LLMW_NOT_FOUND) return -1;
-      number = (int64_t)name_at / 3 + 1;
-      starts_with_day = true;
+  const char *end = text.data + text.len;
+  for (const char *at = text.data; at < end && count < DATE_FIELDS;) {
+    const char *start = at++;
+    if (llmw_is_digit(*start)) {
+      while (at < end && llmw_is_digit(*at)) at++;
+      if (at - start > 4) return -1;
+      values[count++] = (int32_t)llmw_text_number(llmw_text_between(start, at), 1);
+    } else if (llmw_is_letter(*start) && count < 2) {
+      while (at < end && llmw_is_letter(*at)) at++;
+      values[count] = month_named(llmw_text_between(start, at));
+      if (values[count]) order = count++ ? day_first : month_first;
     }
-    if (number > 9999) return -1;
-    if (number >= 0) fields[count++] = (int32_t)number;
   }
   if (count < DATE_FIELDS) return -1;
-  if (starts_with_day) {
-    int32_t day = fields[YEAR];
-    fields[YEAR] = fields[DAY];
-    fields[DAY] = day;
-  }
+  int32_t fields[DATE_FIELDS];
+  for (int i = 0; i < DATE_FIELDS; i++) fields[order[i]] = values[i];
+  if (order == day_first && fields[YEAR] < 100) fields[YEAR] += fields[YEAR] < 70 ? 2000 : 1900;
   return unix_ms(fields);
 }
 

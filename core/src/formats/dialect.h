@@ -27,6 +27,7 @@ typedef llmw_part llmw_part_owner;
 typedef struct llmw_event {
   llmw_json *json;  /* An object. */
   llmw_string name; /* From the framing; often empty. */
+  bool is_bare;     /* It has no framing, as a whole body has none. */
 } llmw_event;
 
 typedef enum llmw_match {
@@ -37,6 +38,8 @@ typedef enum llmw_match {
 
 typedef struct llmw_dialect_module {
   llmw_match (*recognise)(const llmw_event *event);
+  /* Takes an event that is not this turn's, even if it is an error, and says so. May be NULL. */
+  bool (*sets_aside)(llmw_response *response, const llmw_event *event);
   void (*read)(llmw_response *response, const llmw_event *event);
   void (*conclude)(llmw_response *response); /* Before a turn ends, in any way. May be NULL. */
   void (*free_state)(void *candidate_state); /* May be NULL. */

@@ -1,6 +1,7 @@
 /* From a frame to its dialect: unwrapping, detection, and the errors that look alike everywhere. */
 #include "base/base64.h"
 #include "errors/describe.h"
+#include "formats/batches.h"
 #include "reader/reader.h"
 
 static bool is_nonempty_error(llmw_json *error) {
@@ -79,26 +80,14 @@ static void recognise(llmw_reader *reader, const llmw_event *event) {
 /* A line of a batch result, and some gateways' bodies, hold a response as a member. */
 static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
   llmw_json *json = outer->json;
-  bool is_batch_line = llmw_json_get(json, "custom_id|recordId");
-  llmw_event inner = {
-      llmw_json_get(json, is_batch_line
-                              ? "response.body|result.message|result.error|modelOutput|response"
-                              : "data"),
-      outer->name};
-  if (llmw_json_matches(json, "result.type", "expired|canceled") &&
-      llmw_failure_set(&reader->response->failure, LLMW_ERROR_UNKNOWN, "The batch's request was "))
-    llmw_buffer_add(&reader->response->failure.message, llmw_json_text_at(json, "result.type"));
+  llmw_json *batch_body = llmw_batch_line_body(json);
+  llmw_event inner = {batch_body ? batch_body : llmw_json_get(json, "data"), outer->name};
   llmw_dialect found;
   if (!llmw_json_is(inner.json, LLMW_JSON_OBJECT) || is_error_event(json) ||
-      !(is_batch_line || reader->is_enveloped ||
+      !(batch_body || reader->is_enveloped ||
         llmw_detect(outer, &found) < llmw_detect(&inner, &found)))
     return json;
   reader->is_enveloped = true;
-  int64_t status = llmw_json_count(json, "response.status_code");
-  if (status >= LLMW_FIRST_ERROR_STATUS) {
-    reader->response->failure.status = status;
-    llmw_failure_read(&reader->response->failure, inner.json, LLMW_NO_TEXT);
-  }
   return inner.json;
 }
 
@@ -111,14 +100,17 @@ static bool is_socket(const llmw_reader *reader, const llmw_frame *frame, llmw_j
 
 static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
   struct llmw_response *response = reader->response;
-  llmw_event event = {.json = json, .name = frame->name};
-  if (llmw_reads_providers && (!reader->module || reader->is_enveloped))
+  llmw_event event = {.json = json, .name = frame->name, .is_bare = frame->is_bare};
+  if (llmw_reads_providers && (!reader->module || reader->is_enveloped)) {
+    if (!reader->is_error_body && llmw_report_batch_failure(response, json)) return;
     event.json = json = open_envelope(reader, &event);
+  }
   if (!reader->module && !reader->is_error_body) {
     recognise(reader, &event);
     if (is_socket(reader, frame, json)) llmw_mark_socket(response);
   }
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
+  if (module && module->sets_aside && module->sets_aside(response, &event)) return;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
   if (module && module->owns_errors) return;
   if (frame->is_error || reader->is_error_body || is_error_event(json) ||

@@ -23,8 +23,9 @@ static llmw_match recognise(const llmw_event *event) {
   bool is_whole = llmw_json_has(event->json, "content") &&
                   (llmw_json_is_word(type, "message") || llmw_json_has(event->json, "stop_reason"));
   llmw_string name = type ? llmw_json_text(type) : event->name;
-  return llmw_match_of(is_whole || llmw_text_is(name, "message_*|content_block_*"),
-                       llmw_json_is_word(type, "ping"));
+  return llmw_match_of(
+      is_whole || llmw_text_is(name, "message_start|message_delta|message_stop|content_block_*"),
+      llmw_json_is_word(type, "ping"));
 }
 
 /* Its offsets point into the source; in the answer it covers the whole block. */
@@ -108,6 +109,7 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
                 llmw_json_get(delta, "thinking"));
   } else if (llmw_json_is_word(type, "input_json_delta")) {
     llmw_json *fragment = llmw_json_get(delta, "partial_json");
+    if (!part && fragment) llmw_report_lost_call(llmw_response_of(candidate));
     if (llmw_kind_of(part) == LLMW_PART_CALL) llmw_append(part, fragment);
     llmw_grow_block(part, "input", LLMW_GROWS_JSON, fragment);
   } else if (llmw_json_is_word(type, "signature_delta")) {
@@ -123,8 +125,9 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
 }
 
 static void read_stop(llmw_response *response, llmw_json *holder) {
-  static const char *const extras[] = {"stop_sequence", "stop_details", "container",
-                                       "context_management", NULL};
+  static const char *const extras[] = {
+      "stop_sequence", "stop_details",          "container", "context_management",
+      "diagnostics",   "input_transformations", NULL};
   llmw_copy_extras(llmw_first_candidate(response), holder, extras);
   llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(holder, "stop_reason"),
                          llmw_json_get(holder, "stop_details.explanation"));
@@ -137,10 +140,30 @@ static void read_usage(llmw_response *response, llmw_json *holder) {
   llmw_count_usage(response, llmw_json_get(holder, "usage"), &usage_layout);
 }
 
+/* A whole body lists the block that was cut apart from its content. A stream closes it as such. */
+static void read_incomplete_block(llmw_candidate *candidate, llmw_json *block) {
+  llmw_json *type = llmw_json_get(block, "type");
+  llmw_part *part = NULL;
+  if (llmw_json_is_word(type, "incomplete_text|incomplete_thinking")) {
+    part = llmw_begin_part(candidate,
+                           llmw_json_has(block, "text") ? LLMW_PART_TEXT : LLMW_PART_THINKING, 0);
+  } else if (llmw_json_is_word(type, "incomplete_tool_use")) {
+    part =
+        llmw_begin_call(candidate, &(llmw_call_fragment){.id = llmw_json_get(block, "tool_use_id"),
+                                                         .name = llmw_json_get(block, "name")});
+  }
+  llmw_append(part, llmw_json_get(block, "text|thinking|partial_json"));
+  if (!part) part = llmw_begin_block(candidate, llmw_json_text(type), block);
+  LLMW_EACH_ITEM (citation, llmw_json_get(block, "citations")) read_citation(part, citation);
+  llmw_discard(part);
+  llmw_close_part(part);
+}
+
 static void read_message(llmw_response *response, llmw_json *message) {
   if (llmw_has_started(response)) {
     message_state_mut(llmw_first_candidate(response))->has_restarted = true;
-    if (llmw_is_other_id(response, llmw_json_get(message, "id"))) {
+    if (llmw_is_other_id(response, llmw_json_get(message, "id")) ||
+        llmw_json_has_children(llmw_json_get(message, "content"))) {
       llmw_report_second_answer(response);
       return;
     }
@@ -153,6 +176,8 @@ static void read_message(llmw_response *response, llmw_json *message) {
     if (is_cut && block->is_last) llmw_finalize_call(part, false);
     llmw_close_part(part);
   }
+  LLMW_EACH_ITEM (block, llmw_json_get(message, "incomplete_content"))
+    read_incomplete_block(llmw_first_candidate(response), block);
   read_usage(response, message);
   read_stop(response, message);
 }

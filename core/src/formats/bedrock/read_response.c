@@ -1,6 +1,7 @@
 /* Amazon Bedrock's Converse and ConverseStream. An event's name is in its frame, or else, as the
  * AWS SDKs give it, the only key around it.
  * https://docs.aws.amazon.com/bedrock/latest/APIReference/API_runtime_ConverseStream.html */
+#include "base/base64.h"
 #include "formats/dialect.h"
 #include "formats/media.h"
 
@@ -14,6 +15,35 @@ static const llmw_usage_layout usage_layout = {.paths = {"inputTokens", "outputT
                                                          "totalTokens", "cacheReadInputTokens",
                                                          "cacheWriteInputTokens"},
                                                .cache_is_extra = true};
+
+/* An image comes in pieces, each in base64 of its own. */
+typedef struct image_state {
+  llmw_buffer bytes;
+  llmw_label label;
+} image_state;
+
+LLMW_DEFINE_STATE(image_state, candidate)
+
+static void free_state(void *state) { llmw_buffer_free(&((image_state *)state)->bytes); }
+
+static void add_image_piece(llmw_candidate *candidate, llmw_label label, llmw_json *piece) {
+  image_state *image = image_state_mut(candidate);
+  if (!llmw_count_content(llmw_response_of(candidate), llmw_json_text(piece).len)) return;
+  image->label = label;
+  llmw_base64_decode(&image->bytes, llmw_json_text(piece));
+  llmw_check_buffer(llmw_response_of(candidate), &image->bytes);
+}
+
+static void end_image(llmw_response *response) {
+  llmw_candidate *candidate = llmw_first_candidate(response);
+  if (!image_state_of(candidate)->bytes.len) return;
+  llmw_buffer base64 = {0};
+  llmw_base64_encode(&base64, llmw_buffer_text(&image_state_of(candidate)->bytes));
+  llmw_buffer_free(&image_state_mut(candidate)->bytes);
+  llmw_json data = llmw_json_string(llmw_buffer_text(&base64));
+  if (llmw_check_buffer(response, &base64)) llmw_close_part(llmw_begin_image(candidate, &data));
+  llmw_buffer_free(&base64);
+}
 
 /* The value of a union, whose key says what it is. */
 static llmw_json *variant_of(llmw_json *object) {
@@ -94,12 +124,15 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
     read_reasoning(llmw_find_or_begin_part(candidate, LLMW_PART_THINKING, label), delta);
   } else if (llmw_text_is(name, "toolUse")) {
     llmw_json *fragment = llmw_json_get(delta, "input");
+    if (!part && fragment) llmw_report_lost_call(llmw_response_of(candidate));
     if (llmw_kind_of(part) == LLMW_PART_CALL) llmw_append(part, fragment);
     llmw_grow_block(part, "input", LLMW_GROWS_JSON, fragment);
   } else if (llmw_text_is(name, "toolResult")) {
     llmw_grow_block(part, "content", LLMW_GROWS_ITEMS, delta);
   } else if (llmw_text_is(name, "citation")) {
     read_citation(llmw_find_or_begin_part(candidate, LLMW_PART_TEXT, label), delta);
+  } else if (llmw_text_is(name, "image") && llmw_json_get(delta, "source.bytes")) {
+    add_image_piece(candidate, label, llmw_json_get(delta, "source.bytes"));
   } else {
     llmw_close_part(begin_block(candidate, delta));
   }
@@ -107,8 +140,12 @@ static void read_delta(llmw_candidate *candidate, llmw_label label, llmw_json *d
 
 /* The members of `messageStop`, of `metadata`, and of a whole body, which has both. */
 static void read_ending(llmw_response *response, llmw_json *event) {
-  static const char *const extras[] = {"additionalModelResponseFields", "trace", "metrics",
-                                       "serviceTier", NULL};
+  static const char *const extras[] = {"additionalModelResponseFields",
+                                       "trace",
+                                       "metrics",
+                                       "serviceTier",
+                                       "performanceConfig",
+                                       NULL};
   llmw_copy_extras(llmw_first_candidate(response), event, extras);
   llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(event, "stopReason"), NULL);
   llmw_count_usage(response, llmw_json_get(event, "usage"), &usage_layout);
@@ -122,7 +159,9 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = is_wrapped ? inner : wire->json;
   llmw_string name = is_wrapped ? name_of(inner) : wire->name;
   llmw_label label = llmw_label_number(SCOPE_BLOCK, llmw_json_count(event, "contentBlockIndex"));
-  if (llmw_text_is(name, "contentBlockDelta")) {
+  bool is_delta = llmw_text_is(name, "contentBlockDelta");
+  if (!is_delta || label != image_state_of(candidate)->label) end_image(response);
+  if (is_delta) {
     read_delta(candidate, label, variant_of(llmw_json_get(event, "delta")));
   } else if (llmw_text_is(name, "contentBlockStart")) {
     llmw_label_part(begin_block(candidate, variant_of(llmw_json_get(event, "start"))), label);
@@ -148,4 +187,5 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
 }
 
-const llmw_dialect_module llmw_bedrock = {.recognise = recognise, .read = read};
+const llmw_dialect_module llmw_bedrock = {
+    .recognise = recognise, .read = read, .conclude = end_image, .free_state = free_state};

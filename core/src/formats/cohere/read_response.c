@@ -13,7 +13,8 @@ enum {
 
 static const llmw_usage_layout usage_layout = {
     .paths = {"tokens.input_tokens|tokens.inputTokens", "tokens.output_tokens|tokens.outputTokens",
-              NULL, "cached_tokens|cachedTokens", NULL, "tokens.reasoning_tokens"}};
+              NULL, "cached_tokens|cachedTokens", NULL,
+              "tokens.reasoning_tokens|tokens.reasoningTokens"}};
 
 static bool is_whole_body(llmw_json *event) {
   return (llmw_json_has(event, "finish_reason") || llmw_json_has(event, "finishReason")) &&
@@ -109,6 +110,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
   } else if (llmw_json_is_word(type, "tool-call-start")) {
     llmw_label_part(begin_call(candidate, llmw_json_get(message, CALLS)), call);
   } else if (llmw_json_is_word(type, "tool-call-delta")) {
+    if (!llmw_find_part(candidate, call)) llmw_report_lost_call(response);
     llmw_append(llmw_find_part(candidate, call),
                 llmw_json_get(llmw_json_get(message, CALLS), "function.arguments"));
   } else if (llmw_json_is_word(type, "tool-call-end")) {

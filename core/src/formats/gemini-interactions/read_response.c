@@ -3,7 +3,12 @@
  * An answer is a list of steps. A step, its content and its deltas are all items with a `type`, so
  * one function reads them. That covers the API's first form too, in which content stood in place of
  * steps: in `outputs`, and in the events `content.*`. */
-#include "formats/openai.h" /* Annotations are like OpenAI's. */
+#include "formats/annotations.h"
+#include "formats/dialect.h"
+
+enum {
+  SCOPE_INDEX = 1
+};
 
 typedef struct interaction_state {
   bool saw_creation;
@@ -87,10 +92,12 @@ static llmw_part *read_item(llmw_candidate *candidate, llmw_part *part, llmw_jso
     if (llmw_kind_of(part) != kind) part = llmw_begin_part(candidate, kind, 0);
     llmw_append(part, llmw_json_get(item, "text"));
     LLMW_EACH_ITEM (annotation, llmw_json_get(item, "annotations"))
-      llmw_read_annotation_in(candidate, part, annotation, LLMW_UNIT_BYTES);
+      llmw_read_annotation(candidate, part, annotation, LLMW_UNIT_BYTES);
     if (llmw_json_get(item, "error.message|error.code"))
       llmw_report_error(llmw_response_of(candidate), item);
-  } else if (has_type(item, "image|audio|video|document")) {
+  } else if (has_type(item, "image|image_annotation*|audio|video|document")) {
+    LLMW_EACH_ITEM (annotation, llmw_json_get(item, "annotations"))
+      llmw_read_annotation(candidate, NULL, annotation, LLMW_UNIT_BYTES);
     return llmw_json_get(item, "data|uri") ? read_media(candidate, item, kind) : part;
   } else {
     return read_block(candidate, part, item);
@@ -122,7 +129,7 @@ static void read_step_event(llmw_response *response, llmw_json *event) {
 static llmw_json *first_of_answer(llmw_json *steps) {
   llmw_json *first = llmw_json_first(steps, LLMW_JSON_ARRAY);
   for (llmw_json *step = first; step; step = llmw_json_next(step)) {
-    if (has_type(step, "user_input")) first = llmw_json_next(step);
+    if (has_type(step, "user_input|system_input")) first = llmw_json_next(step);
   }
   return first;
 }

@@ -4,6 +4,10 @@
 
 #define SIGNATURE "thoughtSignature|thought_signature"
 
+const llmw_spelling llmw_gemini_spelling = {.is_camel_case = true,
+                                            .data_keys = "args|response|part_metadata|parsed",
+                                            .byte_keys = "data|thought_signature"};
+
 void llmw_free_gemini_state(void *state) {
   gemini_state *freed = state;
   llmw_buffer_free(&freed->path);
@@ -69,9 +73,11 @@ static void read_text(llmw_candidate *candidate, llmw_json *holder, bool follows
 
 /* The member of a part that holds a block of any other kind. */
 static llmw_json *block_in(llmw_json *holder) {
+  llmw_json *media = llmw_json_get(holder, "inlineData|fileData");
+  if (llmw_json_is(media, LLMW_JSON_OBJECT)) return media;
   LLMW_EACH_MEMBER (value, holder) {
-    bool is_detail =
-        llmw_json_is_word(llmw_json_key(value), "partMetadata|videoMetadata|mediaResolution");
+    bool is_detail = llmw_text_contains(llmw_json_text(llmw_json_key(value)),
+                                        "metadata|mediaresolution|mediaprocessing");
     if (value->type == LLMW_JSON_OBJECT && !is_detail) return value;
   }
   return NULL;

@@ -7,8 +7,10 @@ static const llmw_usage_layout usage_layout = {
     .is_event = true};
 
 static llmw_match recognise(const llmw_event *event) {
+  /* Google's long-running operations have `done` too, and an object as `response`. */
+  llmw_json *generated = llmw_json_member(event->json, LLMW_LITERAL("response"));
   bool has_content =
-      llmw_json_has(event->json, "message") || llmw_json_has(event->json, "response");
+      llmw_json_has(event->json, "message") || (generated && generated->type != LLMW_JSON_OBJECT);
   return llmw_match_of(llmw_json_has(event->json, "done") &&
                            (has_content || llmw_json_has(event->json, "model")),
                        has_content && llmw_json_has(event->json, "created_at"));
@@ -29,6 +31,10 @@ static void read(llmw_response *response, const llmw_event *wire) {
       "context", "total_duration", "load_duration", "prompt_eval_duration", "eval_duration", NULL};
   llmw_json *event = wire->json;
   llmw_candidate *candidate = llmw_first_candidate(response);
+  if (llmw_is_other_model(response, llmw_json_get(event, "model")) && llmw_has_started(response)) {
+    llmw_report_second_answer(response);
+    return;
+  }
   llmw_set_identity(response, NULL, llmw_json_get(event, "model"));
   llmw_append_text(candidate, LLMW_PART_THINKING,
                    llmw_json_get(event, "message.thinking|thinking"));

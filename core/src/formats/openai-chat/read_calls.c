@@ -1,5 +1,5 @@
 /* Tool calls in Chat Completions, and the older `function_call`. */
-#include "formats/openai.h"
+#include "formats/openai-chat/read_response.h"
 
 static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
   llmw_json *custom =
@@ -16,8 +16,8 @@ static llmw_call_fragment fragment_of(llmw_json *call, llmw_json *event) {
 }
 
 static void sign_call(llmw_part *part, llmw_json *call) {
-  llmw_set_signature(
-      part, llmw_json_get(call, "extra_content.google.thought_signature|thought_signature"));
+  llmw_set_signature(part, llmw_json_get(call, "thought_signature"));
+  llmw_read_extra_signature(part, call);
 }
 
 static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_json *event) {
@@ -29,7 +29,8 @@ static void read_call_delta(llmw_candidate *candidate, llmw_json *call, llmw_jso
     llmw_label_part(part,
                     llmw_label_number(SCOPE_NTH_CALL, chat_state_mut(candidate)->streamed_calls++));
   }
-  sign_call(part, call);
+  /* A signature may follow its call in a delta that has nothing else. */
+  sign_call(part || fragment.index >= 0 ? part : before, call);
   llmw_append(part, fragment.arguments);
 }
 

@@ -1,6 +1,7 @@
 /* Chat Completions has no field for reasoning, so compatible servers have made up several. A part
  * notes the key it came under, to be sent back the same way. */
-#include "formats/openai.h"
+#include "formats/openai-chat/read_response.h"
+#include "json/write.h"
 
 /* OpenRouter's typed blocks. Returns whether the detail had text. */
 static bool read_detail(llmw_candidate *candidate, llmw_json *detail) {
@@ -64,4 +65,29 @@ void llmw_read_chat_reasoning(llmw_candidate *candidate, llmw_json *delta) {
     llmw_set_signature(part, signature);
     llmw_close_part(part);
   }
+}
+
+static llmw_json *signing_provider(llmw_json *holder) {
+  LLMW_EACH_MEMBER (provider, llmw_json_get(holder, "extra_content")) {
+    if (llmw_json_get(provider, "thought_signature")) return provider;
+  }
+  return NULL;
+}
+
+llmw_json *llmw_extra_signature(llmw_json *holder) {
+  return llmw_json_get(signing_provider(holder), "thought_signature");
+}
+
+void llmw_read_extra_signature(llmw_part *part, llmw_json *holder) {
+  llmw_json *provider = part ? signing_provider(holder) : NULL;
+  if (!provider) return;
+  llmw_set_signature(part, llmw_json_get(provider, "thought_signature"));
+  if (llmw_json_is_word(llmw_json_key(provider), "google")) return;
+  llmw_buffer fields = {0};
+  llmw_buffer_add_literal(&fields, "{\"extra_content\":{");
+  llmw_write_string(&fields, NULL, llmw_json_text(llmw_json_key(provider)));
+  llmw_buffer_add_literal(&fields, ":{}}}");
+  if (llmw_check_buffer(llmw_response_of(llmw_candidate_of(part)), &fields))
+    llmw_set_detail(part, LLMW_DETAIL_FIELDS, llmw_buffer_text(&fields));
+  llmw_buffer_free(&fields);
 }

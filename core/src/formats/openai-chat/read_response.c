@@ -1,7 +1,9 @@
 /* OpenAI Chat Completions, and the servers that imitate it.
  * https://platform.openai.com/docs/api-reference/chat */
+#include "formats/openai-chat/read_response.h"
+#include "formats/annotations.h"
 #include "formats/media.h"
-#include "formats/openai.h"
+#include "formats/spelling.h"
 
 static const llmw_usage_layout usage_layout = {
     .paths = {"prompt_tokens|input_tokens", "completion_tokens|output_tokens", "total_tokens",
@@ -18,8 +20,9 @@ static const llmw_usage_layout timings_layout = {
     .is_event = true};
 
 static llmw_match recognise(const llmw_event *event) {
-  /* LiteLLM calls other APIs' bodies a chat.completion. */
-  if (llmw_json_is(llmw_json_get(event->json, "output|content|candidates"), LLMW_JSON_ARRAY) &&
+  /* LiteLLM calls other APIs' bodies a chat.completion, and a router its envelope. */
+  if (llmw_json_is(llmw_json_get(event->json, "output|content|candidates|data.choices"),
+                   LLMW_JSON_ARRAY) &&
       !llmw_json_has_children(llmw_json_get(event->json, "choices")))
     return LLMW_MATCH_NO;
   return llmw_match_of(llmw_json_has(event->json, "choices") ||
@@ -96,7 +99,7 @@ static void read_executed_tool(llmw_candidate *candidate, llmw_json *tool) {
 
 static void read_annotations(llmw_candidate *candidate, llmw_json *message) {
   LLMW_EACH_ITEM (annotation, llmw_json_get(message, "annotations")) {
-    llmw_read_annotation(candidate, NULL, annotation);
+    llmw_read_annotation(candidate, NULL, annotation, LLMW_UNIT_CODE_POINTS);
   }
 }
 
@@ -106,8 +109,8 @@ static void read_body(llmw_candidate *candidate, llmw_json *message, bool is_who
   LLMW_EACH_ITEM (tool, llmw_json_get(message, "executed_tools"))
     read_executed_tool(candidate, tool);
   read_content(candidate, llmw_json_get(message, "content"));
-  llmw_json *signature = llmw_json_get(message, "extra_content.google.thought_signature");
-  if (signature) llmw_set_signature(llmw_current_or_new_part(candidate, LLMW_PART_TEXT), signature);
+  if (llmw_extra_signature(message))
+    llmw_read_extra_signature(llmw_current_or_new_part(candidate, LLMW_PART_TEXT), message);
   llmw_append_text(candidate, LLMW_PART_REFUSAL, llmw_json_get(message, "refusal"));
   read_audio(candidate, llmw_json_get(message, "audio"), is_whole);
   LLMW_EACH_ITEM (image, llmw_json_get(message, "images")) read_content_part(candidate, image);
@@ -161,38 +164,18 @@ static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json 
   return is_whole && !delta;
 }
 
-/* Groq changes the id in mid-answer and Perplexity at the end, and some servers give the role in
- * every delta. So a new id alone starts no answer; it takes a role that stands out, or content
- * after the finish. */
-static llmw_start start_of(llmw_response *response, llmw_json *event) {
-  llmw_candidate *first = llmw_first_candidate(response);
-  llmw_json *choice = llmw_json_first(llmw_json_get(event, "choices"), LLMW_JSON_ARRAY);
-  llmw_json *delta = llmw_json_get(choice, "delta");
-  bool has_finished = llmw_finish_reason_of(first).len;
-  if (llmw_json_count(choice, "index") > 0) return LLMW_NO_START;
-  /* A proxy may retry without streaming. */
-  if (!delta)
-    return llmw_json_get(choice, has_finished ? "text" : "message") ? LLMW_LIKELY_START
-                                                                    : LLMW_NO_START;
-  bool has_content = llmw_json_get(delta, "content|reasoning_content|reasoning|tool_calls");
-  if (has_finished) return has_content ? LLMW_POSSIBLE_START : LLMW_NO_START;
-  if (!llmw_json_get(delta, "role")) {
-    if (!chat_state_of(first)->omits_role) chat_state_mut(first)->omits_role = true;
-    return LLMW_NO_START;
-  }
-  if (llmw_json_get(choice, "finish_reason") || llmw_json_get(event, "usage")) return LLMW_NO_START;
-  bool stands_out = chat_state_of(first)->omits_role || !has_content;
-  return stands_out ? LLMW_POSSIBLE_START : LLMW_UNLIKELY_START;
-}
-
-static void read(llmw_response *response, const llmw_event *wire) {
-  static const char *const extras[] = {
-      "system_fingerprint", "service_tier",   "provider", "prompt_filter_results",
-      "citations",          "search_results", "timings",  NULL};
-  llmw_json *event = wire->json;
-  llmw_json *id = llmw_json_get(event, "id");
-  if (!llmw_check_id(response, id, start_of(response, event))) return;
-  llmw_set_identity(response, id, llmw_json_get(event, "model"));
+static void read_event(llmw_response *response, llmw_json *event) {
+  static const char *const extras[] = {"system_fingerprint",
+                                       "service_tier",
+                                       "provider",
+                                       "prompt_filter_results",
+                                       "citations",
+                                       "search_results",
+                                       "timings",
+                                       "moderation",
+                                       NULL};
+  if (!llmw_check_chat_start(response, event)) return;
+  llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
   bool is_whole = false;
   LLMW_EACH_ITEM (choice, llmw_json_get(event, "choices")) {
     llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(choice, "index"));
@@ -212,6 +195,24 @@ static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *choices = llmw_json_get(event, "choices");
   if (!llmw_json_has_children(choices) && llmw_json_matches(event, "object", "chat.completion"))
     chat_state_mut(llmw_first_candidate(response))->saw_empty_body = true;
+}
+
+/* As the SDKs of Mistral and OpenRouter give it. */
+static bool is_camel_case(llmw_json *event) {
+  llmw_json *choice = llmw_json_first(llmw_json_get(event, "choices"), LLMW_JSON_ARRAY);
+  if (llmw_json_has(choice, "finish_reason")) return false;
+  return llmw_json_has(choice, "finishReason") || llmw_json_get(event, "usage.promptTokens") ||
+         llmw_json_get(llmw_json_get(choice, "delta|message"),
+                       "toolCalls|functionCall|reasoningContent|reasoningDetails");
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  static const llmw_spelling spelling = {.data_keys = "arguments|input"};
+  if (is_camel_case(wire->json)) {
+    llmw_read_respelled(response, wire->json, &spelling, read_event);
+  } else {
+    read_event(response, wire->json);
+  }
 }
 
 static void conclude(llmw_response *response) {

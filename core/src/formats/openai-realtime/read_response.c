@@ -1,6 +1,6 @@
 /* OpenAI Realtime: a socket on which each response is a turn.
  * https://platform.openai.com/docs/api-reference/realtime-server-events */
-#include "formats/openai.h"
+#include "formats/openai-responses/read_items.h"
 
 typedef struct realtime_state {
   uint64_t transcribed_item; /* A hash of the latest item whose transcript came in pieces. */

@@ -1,7 +1,8 @@
 /* What an output item holds. A message or a reasoning item can hold several texts, its slots: the
  * head is the first of them. */
+#include "formats/annotations.h"
 #include "formats/media.h"
-#include "formats/openai.h"
+#include "formats/openai-responses/read_items.h"
 #include "json/write.h"
 
 #define CALL_SUFFIX LLMW_LITERAL("_call")
@@ -132,7 +133,7 @@ static void fill_slots(llmw_part *head, llmw_json *list, bool is_summary, bool h
     }
     llmw_fill(slot, llmw_json_get(entry, "text|refusal|transcript"));
     LLMW_EACH_ITEM (annotation, llmw_json_get(entry, "annotations")) {
-      llmw_read_annotation(llmw_candidate_of(head), slot, annotation);
+      llmw_read_annotation(llmw_candidate_of(head), slot, annotation, LLMW_UNIT_CODE_POINTS);
     }
   }
 }

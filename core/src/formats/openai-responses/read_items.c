@@ -1,11 +1,13 @@
 /* Which output item an event is about. Events name an index and an id, and gateways break either:
  * some give every item index 0, and some give every event a fresh id. */
-#include "formats/openai.h"
+#include "formats/openai-responses/read_items.h"
+#include "formats/annotations.h"
 
 /* How many items of each sort there have been. */
 typedef struct item_counts {
   llmw_map begun;
   llmw_map listed; /* In the final snapshot. */
+  int64_t unlisted;
 } item_counts;
 
 LLMW_DEFINE_STATE(item_counts, candidate)
@@ -41,6 +43,7 @@ static llmw_label next_of_sort(llmw_candidate *candidate, llmw_map *counts, llmw
 static llmw_part *add_item(llmw_candidate *candidate, item_address address, llmw_part_kind kind,
                            llmw_json *item) {
   llmw_part *head = llmw_begin_item(candidate, kind, item);
+  item_counts_mut(candidate)->unlisted++;
   llmw_label_part(head, address.both);
   llmw_label_part(head, address.index);
   llmw_label_part(head, address.id);
@@ -128,7 +131,7 @@ bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json
   }
   if (llmw_text_is(type, "output_text.annotation.added")) {
     llmw_read_annotation(candidate, part_of(candidate, event, text_events),
-                         llmw_json_get(event, "annotation"));
+                         llmw_json_get(event, "annotation"), LLMW_UNIT_CODE_POINTS);
   } else if (llmw_text_is(type, "output_item.added|output_item.done")) {
     read_item(candidate, event, llmw_text_is(type, "output_item.done"));
   } else {
@@ -152,6 +155,11 @@ static void read_listed_item(llmw_candidate *candidate, llmw_json *item, uint32_
       head = add_item(candidate, address, kind, item);
   }
   llmw_finish_item(head, item);
+  item_counts_mut(candidate)->unlisted--;
+}
+
+bool llmw_has_unlisted_items(llmw_response *response) {
+  return item_counts_of(llmw_first_candidate(response))->unlisted > 0;
 }
 
 void llmw_count_item_usage(llmw_response *response, llmw_json *usage) {

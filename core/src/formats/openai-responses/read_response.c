@@ -1,5 +1,7 @@
 /* OpenAI Responses. https://platform.openai.com/docs/api-reference/responses-streaming */
-#include "formats/openai.h"
+#include "formats/openai-responses/read_items.h"
+#include "formats/openai-responses/read_socket.h"
+#include "formats/spelling.h"
 
 static bool is_whole_body(llmw_json *event) {
   if (llmw_json_has_children(llmw_json_get(event, "choices"))) return false;
@@ -20,32 +22,29 @@ static llmw_match recognise(const llmw_event *event) {
 }
 
 static void read_ending(llmw_response *response, llmw_json *body) {
-  static const char *const extras[] = {"service_tier", "content_filters", "conversation", NULL};
+  static const char *const extras[] = {
+      "service_tier", "content_filters",          "conversation",          "moderation",
+      "tool_usage",   "prompt_cache_diagnostics", "input_transformations", NULL};
   llmw_read_finished_response(response, body);
+  if (responses_state_of(response)->has_two_starts && llmw_has_unlisted_items(response))
+    llmw_report_second_answer(response);
   llmw_copy_extras(llmw_first_candidate(response), body, extras);
   llmw_set_finish_reason(llmw_first_candidate(response),
                          llmw_json_get(body, "incomplete_details.reason|status"), NULL);
   if (llmw_json_get(body, "error.message|error.code")) llmw_report_error(response, body);
 }
 
-typedef struct stream_state {
-  bool saw_event;
-} stream_state;
-
-LLMW_DEFINE_STATE(stream_state, session)
-
 /* A stream that is resumed with `starting_after` begins in mid-answer. */
 static void read_first_event(llmw_response *response, llmw_json *event) {
-  stream_state_mut(response)->saw_event = true;
+  responses_state_mut(response)->saw_event = true;
   if (llmw_json_count(event, "sequence_number") < 2) return;
   llmw_mark_start_missing(response);
   if (llmw_json_count(event, "output_index") > 0) llmw_report_missing_start(response);
 }
 
-static void read(llmw_response *response, const llmw_event *wire) {
-  llmw_json *event = wire->json;
-  if (!stream_state_of(response)->saw_event) read_first_event(response, event);
-  llmw_json named = llmw_json_string(wire->name);
+static void read_named(llmw_response *response, llmw_json *event, llmw_string name) {
+  if (!responses_state_of(response)->saw_event) read_first_event(response, event);
+  llmw_json named = llmw_json_string(name);
   llmw_json *type = llmw_json_get(event, "type");
   if (!type) type = &named;
   if (llmw_read_item_event(llmw_first_candidate(response), event, type)) return;
@@ -65,6 +64,8 @@ static void read(llmw_response *response, const llmw_event *wire) {
   } else if (body) {
     if (llmw_json_is_word(type, "response.created")) {
       llmw_report_second_answer(response);
+      if (llmw_is_other_id(response, llmw_json_get(body, "id")))
+        responses_state_mut(response)->has_two_starts = true;
       if (llmw_is_socket(response)) llmw_start_answer(response);
     }
     llmw_set_identity(response, llmw_json_get(body, "id"), llmw_json_get(body, "model"));
@@ -74,7 +75,29 @@ static void read(llmw_response *response, const llmw_event *wire) {
   }
 }
 
+static void read_unnamed(llmw_response *response, llmw_json *event) {
+  read_named(response, event, LLMW_NO_TEXT);
+}
+
+/* As OpenRouter's SDK gives it. */
+static bool is_camel_case(llmw_json *event) {
+  return !llmw_json_has(event, "sequence_number") &&
+         llmw_json_get(event, "sequenceNumber|outputIndex|createdAt|incompleteDetails|"
+                              "response.createdAt|response.incompleteDetails");
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  static const llmw_spelling spelling = {.data_keys = "arguments|input"};
+  if (is_camel_case(wire->json)) {
+    llmw_read_respelled(response, wire->json, &spelling, read_unnamed);
+  } else {
+    read_named(response, wire->json, wire->name);
+  }
+}
+
 const llmw_dialect_module llmw_openai_responses = {.recognise = recognise,
+                                                   .sets_aside = llmw_set_aside_socket_event,
+                                                   .conclude = llmw_end_socket_turn,
                                                    .read = read,
                                                    .free_state = llmw_free_item_counts,
                                                    .may_be_socket = true};

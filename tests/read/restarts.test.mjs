@@ -1,0 +1,63 @@
+// An answer that starts again under the same id, or none, is not joined to the first.
+import { testBodies } from "../support/table.mjs";
+import { chat, claude, gemini, lines, ollama, sse } from "../support/wire.mjs";
+
+const role = (content = "", more) => sse(chat.delta({ role: "assistant", content }, null, more));
+const stop = sse(chat.delta({}, "stop"));
+const second = (text) => ({ text, error: { message: /second answer/ } });
+const said = (text, ...rest) => gemini([{ text }], ...rest);
+const call = (index, id) => sse(chat.call(index, id, "f", "{}"));
+
+testBodies({
+  "Chat: text after the finish": [
+    role() + chat.texts("Yes.") + stop + role() + chat.answer("No."),
+    second("Yes."),
+  ],
+  "Chat: a role with its text": [role("Yes.") + stop + role("No.") + chat.end(), second("Yes.")],
+  "Chat: a call after the finish": [
+    role() + call(0, "a") + stop + role() + call(0, "b") + chat.end(),
+    second(null),
+  ],
+  "Chat: the first words again": [
+    role() + chat.texts("It", " is") + role() + chat.answer("It", " was"),
+    second("It is"),
+  ],
+  "Chat: a role in every delta, and a new id": [
+    role("It") + role(" is") + role("It", { id: "c2" }) + chat.end(),
+    second("It is"),
+  ],
+  "Chat: a role beside usage starts nothing": [
+    role() + chat.texts("Yes.") + stop + role() + sse("[DONE]"),
+    { text: "Yes." },
+  ],
+  "Chat: a role in mid-answer starts nothing": [
+    role() + chat.texts("It") + role() + chat.answer(" is"),
+    { text: "It is" },
+  ],
+  "Chat: a role in every delta may repeat a word": [
+    role("a") + sse(chat.delta({})) + role("a") + chat.end(),
+    { text: "aa" },
+  ],
+  "Chat: a further call after the finish": [
+    role() + call(0, "a") + stop + role() + call(1, "b") + chat.end(),
+    { toolCalls: [{}, {}] },
+  ],
+  "Gemini: two whole bodies": [lines(said("Yes.", "STOP"), said("No.", "STOP")), second("Yes.")],
+  "Gemini: two streams": [sse(said("Y"), said("es.", "STOP"), said("No.", "STOP")), second("Yes.")],
+  "Gemini: STOP on every event is one answer": [
+    sse(said("Y", "STOP"), said("es.", "STOP")),
+    { text: "Yes." },
+  ],
+  "Ollama: another model": [
+    lines(ollama("Yes."), ollama("No.", { model: "other", done: true })),
+    second("Yes."),
+  ],
+  "Anthropic: a whole message after a cut stream": [
+    sse(claude.start, claude.text(0, "Ye"), {
+      id: "m1",
+      type: "message",
+      content: [{ type: "text", text: "Yes." }],
+    }),
+    second("Ye"),
+  ],
+});
