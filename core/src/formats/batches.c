@@ -28,8 +28,16 @@ llmw_json *llmw_batch_line_body(llmw_json *json) {
   return llmw_json_get(json, "response.body|result.message|result.error|modelOutput|response");
 }
 
+static bool is_line_without_result(llmw_json *json) {
+  return llmw_json_get(json, "request|custom_id|key") && !llmw_json_get(json, "error") &&
+         (llmw_json_has(json, "response") || llmw_json_has(json, "status")) &&
+         !llmw_json_has_children(llmw_json_get(json, "response|result|output|choices|content"));
+}
+
 /* Vertex's is text, such as `Bad Request: {"error": ...}`, and is empty for a success. */
 static void report_status(llmw_response *response, llmw_json *status) {
+  if (!status)
+    llmw_report_failure(response, LLMW_ERROR_UNKNOWN, "The batch's line has no response.");
   llmw_string text = llmw_json_text(status);
   const char *end = text.data + text.len;
   llmw_document document = {0};
@@ -51,9 +59,7 @@ bool llmw_report_batch_failure(llmw_response *response, llmw_json *json) {
     llmw_report_failure(response, LLMW_ERROR_UNKNOWN, "The batch's request was cancelled.");
   } else if (status >= LLMW_FIRST_ERROR_STATUS) {
     llmw_report_refusal(response, status, llmw_json_get(json, "error.message") ? json : body);
-  } else if (llmw_json_get(json, "request|custom_id|key") && llmw_json_get(json, "status") &&
-             !llmw_json_get(json, "error") &&
-             !llmw_json_has_children(llmw_json_get(json, "response|result"))) {
+  } else if (is_line_without_result(json)) {
     report_status(response, llmw_json_get(json, "status"));
   }
   return llmw_has_failed(response);
