@@ -25,7 +25,7 @@ const CASES = {
   ],
   "free text for a tool that takes it": [{ name: "pay", kind: "custom" }, custom("pay", "all"), false],
   "free text for no tool": [pay, custom("steal", "all"), true],
-  "a built-in tool need not be listed": [pay, { type: "shell_call", action: { commands: ["ls"] } }, null],
+  "a built-in tool need not be listed": [pay, { type: "shell_call", action: { commands: ["ls"] } }, false],
   "a built-in tool under a listed name": [
     { ...pay, name: "shell" },
     { type: "shell_call", action: {} },
