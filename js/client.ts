@@ -23,9 +23,10 @@ export {
 export type { UserPart, UserPartInput } from "./model/user-parts.js";
 export type { RunMessage } from "./read/history.js";
 export type { StreamOptions } from "./read/options.js";
-export type { RunEvent } from "./read/run.js";
+export type { RunEvent } from "./read/run-event.js";
 export type { Source, SourceContext, SourceFunction } from "./read/source.js";
 export { LlmStream, readStream, type SoFar } from "./read/stream.js";
 export { LlmResponse, type StoredResponse } from "./response/llm-response.js";
 export { type ChatMessageInput, messageFromJSON } from "./response/message-of.js";
 export { runnableCalls } from "./response/runnable-calls.js";
+export { defineTool, type ToolDefinition } from "./tools/tool.js";

@@ -15,12 +15,12 @@ export type { ParseOptions, StreamOptions } from "./read/options.js";
 export { aggregate, createParser, type LlmParser, parseResponse } from "./read/parser.js";
 export {
   type RunContext,
-  type RunEvent,
   type RunFunction,
   type RunOptions,
   type RunStep,
   streamRun,
 } from "./read/run.js";
+export type { RunEvent } from "./read/run-event.js";
 export type { Source, SourceContext, SourceFunction } from "./read/source.js";
 export { LlmStream, readStream, type SoFar } from "./read/stream.js";
 export type { StreamTiming } from "./read/timing.js";
@@ -29,3 +29,4 @@ export * from "./request/index.js";
 export { LlmResponse, type LlmResponseData, type StoredResponse } from "./response/llm-response.js";
 export { type ChatMessageInput, messageFromJSON } from "./response/message-of.js";
 export { runnableCalls } from "./response/runnable-calls.js";
+export * from "./tools/index.js";

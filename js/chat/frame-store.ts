@@ -10,21 +10,31 @@ const FRAME_MS = 16;
 /** A hidden tab has no frames. */
 const LONGEST_FRAME_MS = 250;
 
-function nextFrame(): Promise<unknown> {
-  return new Promise((resolve) => {
-    const hasFrames = globalThis.requestAnimationFrame?.(resolve) !== undefined;
-    setTimeout(resolve, hasFrames ? LONGEST_FRAME_MS : FRAME_MS);
-  });
+/** Returns a function that cancels the call. */
+function onNextFrame(callback: () => void): () => void {
+  let isDue = true;
+  function cancel(): void {
+    isDue = false;
+    clearTimeout(timer);
+  }
+  function call(): void {
+    if (!isDue) return;
+    cancel();
+    callback();
+  }
+  const hasFrames = globalThis.requestAnimationFrame?.(call) !== undefined;
+  const timer = setTimeout(call, hasFrames ? LONGEST_FRAME_MS : FRAME_MS);
+  return cancel;
 }
 
-/** A store whose snapshot changes at most once a frame. */
+/** A store that gathers a flood of changes into one a frame. */
 export class FrameStore<Snapshot> implements Store<Snapshot> {
   readonly #take: () => Snapshot;
   readonly #listeners = new Set<{ listener: (snapshot: Snapshot) => void }>();
   #snapshot: Snapshot;
-  /** The rest of a frame that has had its change. */
-  #frame: Promise<unknown> | undefined;
-  #nextChange: Promise<Snapshot> | undefined;
+  #cancelUpdate: (() => void) | undefined;
+  /** `repeating`: a listener has made a further change, which waits until all have had this one. */
+  #phase: "idle" | "notifying" | "repeating" = "idle";
 
   constructor(take: () => Snapshot) {
     this.#take = take;
@@ -35,28 +45,44 @@ export class FrameStore<Snapshot> implements Store<Snapshot> {
 
   readonly subscribe = (listener: (snapshot: Snapshot) => void): (() => void) => {
     const subscription = { listener };
+    const unsubscribe = () => void this.#listeners.delete(subscription);
     this.#listeners.add(subscription);
-    listener(this.#snapshot);
-    return () => void this.#listeners.delete(subscription);
+    try {
+      listener(this.#snapshot);
+    } catch (error) {
+      unsubscribe();
+      throw error;
+    }
+    return unsubscribe;
   };
 
-  /** Takes a snapshot now, or in the next frame if this one has had one. */
-  update(): Snapshot | Promise<Snapshot> {
-    if (!this.#frame) return this.#change();
-    this.#nextChange ??= this.#frame.then(() => this.#change());
-    return this.#nextChange;
+  updateInNextFrame(): void {
+    this.#cancelUpdate ??= onNextFrame(() => this.update());
   }
 
-  #change(): Snapshot {
-    this.#nextChange = undefined;
-    this.#frame = nextFrame().then(() => {
-      if (!this.#nextChange) this.#frame = undefined;
-    });
+  update(): void {
+    this.#cancelUpdate?.();
+    this.#cancelUpdate = undefined;
+    if (this.#phase !== "idle") {
+      this.#phase = "repeating";
+      return;
+    }
     const snapshot = this.#take();
-    if (snapshot === this.#snapshot) return snapshot;
+    if (snapshot === this.#snapshot) return;
     this.#snapshot = snapshot;
-    // One listener's exception is reported, and harms neither the others nor the run.
-    for (const { listener } of this.#listeners) (async () => listener(snapshot))();
-    return snapshot;
+    if (this.#notify(snapshot) === "repeating") this.update();
+  }
+
+  /** Returns the phase in which the listeners left the store. */
+  #notify(snapshot: Snapshot): string {
+    this.#phase = "notifying";
+    // A copy, since whoever subscribes meanwhile has had this snapshot.
+    for (const subscription of [...this.#listeners]) {
+      // One listener's exception is reported, and harms neither the others nor the run.
+      if (this.#listeners.has(subscription)) (async () => subscription.listener(snapshot))();
+    }
+    const phase = this.#phase;
+    this.#phase = "idle";
+    return phase;
   }
 }

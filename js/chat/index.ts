@@ -1,8 +1,10 @@
-export {
-  type Chat,
-  type ChatContext,
-  type ChatOptions,
-  type ChatSnapshot,
-  type ChatStatus,
-  createChat,
-} from "./create-chat.js";
+export { createChat } from "./create-chat.js";
+export type {
+  Chat,
+  ChatContext,
+  ChatOptions,
+  ChatSnapshot,
+  ChatStatus,
+  PartialCall,
+  WaitingCall,
+} from "./types.js";

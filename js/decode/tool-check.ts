@@ -15,11 +15,10 @@ export interface Tool {
   readonly validator?: StandardSchema | undefined;
 }
 
-type ArgsOf<Of> = Of extends { parameters: StandardSchema<infer Args> }
-  ? Args
-  : Of extends { validator?: StandardSchema<infer Args> }
-    ? Args
-    : unknown;
+/** A `ToolSpecification` has its schema in `validator`, and a plain tool in `parameters`. */
+type SchemaOf<Of> = Of["validator" extends keyof Of ? "validator" & keyof Of : "parameters" & keyof Of];
+
+export type ArgsOf<Of> = NonNullable<SchemaOf<Of>> extends StandardSchema<infer Args> ? Args : unknown;
 
 type ValidCall<Of> = Of extends Tool ? { name: Of["name"]; args: ArgsOf<Of> & {}; invalid?: false } : never;
 

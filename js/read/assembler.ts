@@ -8,6 +8,7 @@ import { partialChunkOf } from "../response/chunk.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { History, type RunMessage } from "./history.js";
 import { validate } from "./schema.js";
+import type { Stopwatch } from "./timing.js";
 import { setError, type Turn } from "./turn.js";
 
 const newResponse = () => new LlmResponse();
@@ -37,17 +38,28 @@ function setObjects(response: LlmResponse, live: LiveTurn): void {
 /** Folds a body's records into its turns. */
 export class Assembler {
   latestTurn: Turn | undefined;
+  readonly history = new History();
   readonly #schema: StandardSchema | undefined;
-  readonly #history = new History();
+  readonly #stopwatch: Stopwatch | undefined;
   #aggregate: Aggregate | undefined;
 
-  constructor(schema: StandardSchema | undefined) {
+  constructor(schema: StandardSchema | undefined, stopwatch?: Stopwatch) {
     this.#schema = schema;
+    this.#stopwatch = stopwatch;
+  }
+
+  /** What a relay calls this stream. */
+  get streamId(): string {
+    return this.history.streamId;
   }
 
   /** An asynchronous schema may change the turn that `record` ends until the promise resolves. */
   add(record: EndedRecord): Promise<void> | undefined {
-    if (record.type === ChunkType.toolResult) this.#history.addResult(toolResultOf(record));
+    const { streamId } = record.identity as { streamId?: string };
+    if (streamId) this.history.setStreamId(streamId);
+    if (record.type === ChunkType.toolResult) this.history.addResult(toolResultOf(record));
+    else if (record.type === ChunkType.event) this.history.addEvent(JSON.parse(record.text));
+    else if (record.args && !record.candidate) this.history.setArgsSoFar(record.part, record.args);
     this.#aggregate ??= new Aggregate(newResponse);
     this.#aggregate.add(record);
     return record.ending && this.#endTurn(record, record.ending, this.#aggregate);
@@ -60,11 +72,11 @@ export class Assembler {
   }
 
   messages(): RunMessage[] {
-    return this.#history.messages(this.#aggregate?.snapshot());
+    return this.history.messages(this.#aggregate?.snapshot());
   }
 
   get totalUsage(): TokenUsage | undefined {
-    return TokenUsage.sum(this.#history.usage, this.#aggregate?.usage?.tokenUsage);
+    return TokenUsage.sum(this.history.usage, this.#aggregate?.usage?.tokenUsage);
   }
 
   #endTurn(record: EndedRecord, { members, error, live }: Ending, aggregate: Aggregate) {
@@ -74,10 +86,9 @@ export class Assembler {
     const { turn } = record;
     this.#aggregate = undefined;
     this.latestTurn = turn;
-    this.#history.addTurn(turn.response);
-    if (!isNew) return;
-    if (error) setError(turn, error);
-    if (!live) return;
+    if (isNew && error) setError(turn, error);
+    this.history.addTurn(turn.response, this.#stopwatch?.turnTiming);
+    if (!isNew || !live) return;
     setObjects(turn.last, live);
     setObjects(turn.response, live);
     return this.#schema && validate(turn, live, this.#schema);

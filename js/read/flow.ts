@@ -1,3 +1,4 @@
+import { randomId } from "../base/random-id.js";
 import { misuse } from "../base/values.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { LlmResponse } from "../response/llm-response.js";
@@ -56,8 +57,10 @@ export class Flow {
 
   constructor(produce: (wake: () => void) => Producer, options: StreamOptions) {
     this.#options = options;
-    this.assembler = new Assembler(options.schema);
+    this.assembler = new Assembler(options.schema, this.stopwatch);
     this.#producer = produce(this.#pump);
+    // A turn that comes from another relay must not lend the run its id.
+    if (this.#producer.isRun) this.assembler.history.setStreamId(randomId());
     if (options.signal?.aborted) this.handleEvent();
     else options.signal?.addEventListener("abort", this);
   }

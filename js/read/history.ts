@@ -1,79 +1,119 @@
-import { isSameList } from "../base/values.js";
+import { randomId } from "../base/random-id.js";
+import { isObject } from "../base/values.js";
+import type { LiveSnapshot } from "../decode/live-value.js";
 import type { AiMessage } from "../model/ai-message.js";
-import { frozenParts } from "../model/ai-message.js";
 import type { ToolExecutionResultMessage } from "../model/messages.js";
 import { TokenUsage } from "../model/token-usage.js";
-import { aiMessageOf } from "../response/chat-view.js";
 import type { LlmResponse } from "../response/llm-response.js";
+import { runnableCalls } from "../response/runnable-calls.js";
+import { Answer, endingOf, isAnswer } from "./answer.js";
+import { APPROVAL_EVENT, type RunEvent } from "./run-event.js";
+import type { StreamTiming } from "./timing.js";
 
 export type RunMessage = AiMessage | ToolExecutionResultMessage;
 
 /** A socket can speak for hours, so past this much base64 its further audio is not kept. */
 const MOST_AUDIO = 2 ** 25;
 
-/** Why an answer is not whole. */
-function endingOf({ error, interrupted, finishKind }: LlmResponse): string | undefined {
-  if (error) return "error";
-  if (interrupted) return "stopped";
-  return finishKind === "LENGTH" ? "length" : finishKind === "CONTENT_FILTER" ? "filtered" : undefined;
+/** The latest answer that has ended, which the rest of the run can still add to. */
+interface Latest {
+  readonly answer: Answer;
+  readonly turnIndex: number;
+  readonly response: LlmResponse;
+  readonly results: ToolExecutionResultMessage[];
 }
 
-/** What can change in an answer as it arrives. */
-function factsOf({ parts, model, wrappedDialect, metadata }: AiMessage): unknown[] {
-  return [...parts, model, wrappedDialect, metadata];
-}
-
-/** A stream's turns and tool results. A turn becomes a message when one is first asked for. */
+/** A stream's turns, tool results and events, as messages. */
 export class History {
   usage: TokenUsage | undefined;
-  readonly #messages: RunMessage[] = [];
-  #latestTurn: LlmResponse | undefined;
-  #latestAnswer: AiMessage | undefined;
+  /** False for a run that is read again, whose pace says nothing about the model. */
+  isTimed = true;
+  #streamId: string | undefined;
+  /** Those that can no longer change. */
+  readonly #settled: RunMessage[] = [];
+  #latest: Latest | undefined;
+  #arriving = new Answer();
+  #turnCount = 0;
   #audioLength = 0;
 
-  addTurn(response: LlmResponse): void {
-    this.#convertTurn(true);
-    this.#latestTurn = response;
-    this.usage = TokenUsage.sum(this.usage, response.tokenUsage);
-    // Many providers count only at the end, so a turn that is cut has no count to mark.
-    if (response.content && !response.tokenUsage && (response.error || response.interrupted))
-      this.usage = this.usage?.add(new TokenUsage({ incomplete: true }));
+  /** Begins the id of each answer. It is random, unless the stream is a relay that names itself. */
+  get streamId(): string {
+    this.#streamId ??= randomId();
+    return this.#streamId;
+  }
+
+  /** Has no effect once the stream has an id. */
+  setStreamId(streamId: string): void {
+    this.#streamId ??= streamId;
+  }
+
+  addTurn(response: LlmResponse, timing: StreamTiming | undefined): void {
+    const turnIndex = this.#turnCount++;
+    this.#addUsage(response);
+    if (!isAnswer(response)) {
+      this.#endUnansweredCalls(endingOf(response));
+      return;
+    }
+    this.#settleLatest();
+    this.#latest = { answer: this.#arriving, turnIndex, response, results: [] };
+    if (this.isTimed) this.#arriving.timing = timing;
+    this.#arriving = new Answer();
   }
 
   addResult(result: ToolExecutionResultMessage): void {
-    this.#convertTurn(false);
-    this.#messages.push(result);
+    (this.#latest?.results ?? this.#settled).push(result);
+  }
+
+  /** An event stays with the answer before it, or with the first. */
+  addEvent({ event, data }: RunEvent): void {
+    const answer = this.#latest?.answer ?? this.#arriving;
+    if (event !== APPROVAL_EVENT) answer.events.push({ event, data });
+    else if (isObject(data) && typeof data.id === "string" && typeof data.token === "string")
+      answer.approvalTokens.set(data.id, data.token);
+  }
+
+  setArgsSoFar(partIndex: number, args: LiveSnapshot): void {
+    this.#arriving.argsSoFar.set(partIndex, args);
   }
 
   messages(arriving: LlmResponse | undefined): RunMessage[] {
-    this.#convertTurn(false);
-    return this.#messages.concat(arriving ? this.#answerIn(arriving) : []);
+    const latest = this.#latest;
+    return this.#settled.concat(
+      latest ? latest.answer.messageOf(this.#idOf(latest.turnIndex), latest.response) : [],
+      latest?.results ?? [],
+      arriving && isAnswer(arriving) ? this.#arriving.messageOf(this.#idOf(this.#turnCount), arriving) : [],
+    );
   }
 
-  /** One message or none. It keeps its identity until it changes. */
-  #answerIn(response: LlmResponse, parts = response.content?.parts): AiMessage[] {
-    const ending = endingOf(response);
-    // A filter or a limit that left nothing has no other place in a chat.
-    if (response.synthetic || !(parts?.length || (ending && response.finishKind))) return [];
-    const citations = response.citations?.filter(({ partIndex }) => partIndex === undefined);
-    const answer = aiMessageOf(response, {
-      parts: frozenParts(parts ?? []),
-      metadata: citations?.length ? { ending, citations } : ending ? { ending } : undefined,
-    });
-    if (!this.#latestAnswer || !isSameList(factsOf(answer), factsOf(this.#latestAnswer)))
-      this.#latestAnswer = answer;
-    return [this.#latestAnswer];
+  #idOf(turnIndex: number): string {
+    return `${this.streamId}-${turnIndex}`;
   }
 
-  #convertTurn(limitsAudio: boolean): void {
-    const turn = this.#latestTurn;
-    if (!turn) return;
-    const parts = turn.content?.parts?.filter(({ inlineData }) => {
-      if (!limitsAudio || !inlineData?.mimeType?.startsWith("audio/")) return true;
+  #addUsage({ tokenUsage, content, error, interrupted }: LlmResponse): void {
+    this.usage = TokenUsage.sum(this.usage, tokenUsage);
+    // Many providers count only at the end, so a turn that is cut has no count to mark.
+    if (content && !tokenUsage && (error || interrupted))
+      this.usage = this.usage?.add(new TokenUsage({ incomplete: true }));
+  }
+
+  /** A call whose run was stopped, or failed, may have begun. It must not look as if it waited. */
+  #endUnansweredCalls(ending: string | undefined): void {
+    if (!ending || !this.#latest) return;
+    const { answer, response, results } = this.#latest;
+    const answered = new Set(results.map(({ id }) => id));
+    if (runnableCalls(response).some(({ id }) => !answered.has(id))) answer.runEnding = ending;
+  }
+
+  #settleLatest(): void {
+    if (!this.#latest) return;
+    const { answer, turnIndex, response, results } = this.#latest;
+    const parts = response.content?.parts?.filter(({ inlineData }) => {
+      if (!inlineData?.mimeType?.startsWith("audio/")) return true;
       this.#audioLength += inlineData.data?.length ?? 0;
       return this.#audioLength <= MOST_AUDIO;
     });
-    this.#messages.push(...this.#answerIn(turn, parts));
-    this.#latestTurn = undefined;
+    if (parts?.length || endingOf(response))
+      this.#settled.push(answer.messageOf(this.#idOf(turnIndex), response, parts));
+    for (const result of results) this.#settled.push(result);
   }
 }

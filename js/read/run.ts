@@ -1,3 +1,4 @@
+import { captureContext } from "../base/async-context.js";
 import { checkKnownOptions } from "../base/known-options.js";
 import { startTimer, type Timer } from "../base/timer.js";
 import { check, isName, isObject } from "../base/values.js";
@@ -10,37 +11,50 @@ import {
 } from "../decode/chunk-record.js";
 import { errorMembers } from "../decode/decoder.js";
 import { LlmError } from "../model/error.js";
-import { ToolExecutionResultMessage } from "../model/messages.js";
+import { ToolExecutionResultMessage, type ToolExecutionResultOptions } from "../model/messages.js";
+import type { ToolCall } from "../model/types.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { turnOf } from "./assembler.js";
 import { isTimeout, messageOf } from "./failures.js";
 import type { Flow, Producer, Waiter } from "./flow.js";
 import type { StreamOptions } from "./options.js";
 import { tagOf } from "./pieces.js";
+import type { RunEvent } from "./run-event.js";
 import { LlmStream, pacedFlow, producedBy } from "./stream.js";
 
-/** The application's own news, such as progress. `data` is any JSON. */
-export interface RunEvent {
-  event: string;
-  data?: unknown;
-}
-
 /** What a run's generator yields. A stream or a whole response is a turn. */
-export type RunStep = LlmStream | LlmResponse | ToolExecutionResultMessage | RunEvent;
+export type RunStep<T = unknown, Call extends ToolCall = ToolCall> =
+  | LlmStream<T, Call>
+  | LlmResponse<T, Call>
+  | ToolExecutionResultMessage
+  | ({ role: "tool" } & ToolExecutionResultOptions)
+  | RunEvent;
 
 export interface RunContext {
   /** Aborts when the run is stopped, or ends in an error. */
   signal: AbortSignal;
 }
 
-type Steps = AsyncGenerator<RunStep, unknown, undefined> | Generator<RunStep, unknown, undefined>;
+/** To `yield` a turn gives its answer. */
+type Steps<Step = RunStep> =
+  AsyncGenerator<Step, unknown, LlmResponse> | Generator<Step, unknown, LlmResponse>;
 
-export type RunFunction = (context: RunContext) => Steps;
+export type RunFunction<Step extends RunStep = RunStep> = (context: RunContext) => Steps<Step>;
+
+type AnswerOf<Step> =
+  Step extends LlmStream<infer T, infer Call> ? LlmResponse<T, Call> : Extract<Step, LlmResponse>;
+
+/** A run has the types of its turns. */
+type RunOf<Step> = [AnswerOf<Step>] extends [LlmResponse<infer T, infer Call>] ? LlmStream<T, Call> : never;
+
 export type RunOptions = Pick<StreamOptions, "signal" | "throwOnError">;
+
+/** `answer` or `thrown` is what the generator's `yield` will give. */
+type Suspended = { phase: "suspended"; answer?: LlmResponse | undefined; thrown?: LlmError };
 
 /** `held`: the turn's records until it has content. */
 type State =
-  | { phase: "suspended"; thrown?: LlmError }
+  | Suspended
   | { phase: "running" }
   | { phase: "turn"; flow: Flow; held: ChunkRecord[] | undefined; isRequested: boolean }
   | { phase: "closing"; timer: Timer }
@@ -64,14 +78,21 @@ function streamOf(response: LlmResponse): LlmStream {
   return new LlmStream(JSON.stringify(stored), { dialect: "llmweave" });
 }
 
+function resultOf(step: object): ToolExecutionResultMessage {
+  if (step instanceof ToolExecutionResultMessage) return step;
+  return new ToolExecutionResultMessage(step as ToolExecutionResultOptions);
+}
+
 /** Drives a run's generator, as fast as it is polled. */
 class Run implements Producer, Waiter<ChunkRecord | undefined> {
   readonly isRun = true;
   readonly #aborter = new AbortController();
   readonly #steps: Steps;
   readonly #wake: () => void;
-  /** Each is a batch, so that a turn's last record ends one. */
-  readonly #ready: ChunkRecord[] = [];
+  /** The generator runs where the run was made, not where it is read. */
+  readonly #inContext = captureContext();
+  /** Batches. A turn's last record ends one. */
+  readonly #ready: ChunkRecord[][] = [];
   #state: State = { phase: "suspended" };
   #latestTurn: LlmResponse | undefined;
 
@@ -90,9 +111,9 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
 
   poll(): ChunkRecord[] | undefined {
     const state = this.#state;
-    if (this.#ready.length) return this.#ready.splice(0, 1);
+    if (this.#ready.length) return this.#ready.shift();
     if (state.phase === "misused") throw state.error;
-    if (state.phase === "suspended") this.#advance(state.thrown);
+    if (state.phase === "suspended") this.#advance(state);
     if (state.phase === "turn" && !state.isRequested) {
       state.isRequested = true;
       state.flow.request(this);
@@ -128,12 +149,12 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
       state.flow.leave();
       this.#state = { phase: "suspended", thrown: error };
     } else if (!record) {
-      this.#state = { phase: "suspended" };
+      this.#state = { phase: "suspended", answer: this.#latestTurn };
       if (isStopped) this.#endAsStopped(this.#latestTurn?.interrupted);
     } else if (state.held && !turn && !hasContent(record)) {
       state.held.push(record);
     } else {
-      this.#ready.push(...(state.held ?? []), record);
+      this.#ready.push([...(state.held ?? []), record]);
       state.held = turn && [];
       this.#latestTurn = turn?.response ?? this.#latestTurn;
       if (error) {
@@ -150,12 +171,15 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     this.#wake();
   }
 
-  async #advance(thrown: LlmError | undefined): Promise<void> {
+  async #advance({ answer, thrown }: Suspended): Promise<void> {
     const running = { phase: "running" } as const;
     this.#state = running;
     let step: IteratorResult<RunStep>;
     try {
-      step = await (thrown ? this.#steps.throw(thrown) : this.#steps.next());
+      step = await this.#inContext<IteratorResult<RunStep>>(() => {
+        if (this.#state !== running) return { done: true, value: undefined };
+        return thrown ? this.#steps.throw(thrown) : this.#steps.next(answer as LlmResponse);
+      });
     } catch (cause) {
       if (this.#state === running) {
         this.#addEnding({}, errorOf(cause, "unknown"));
@@ -188,21 +212,21 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     } else if (step instanceof LlmStream || step instanceof LlmResponse) {
       const flow = pacedFlow(step instanceof LlmStream ? step : streamOf(step));
       this.#state = { phase: "turn", flow, held: [], isRequested: false };
-    } else if (step instanceof ToolExecutionResultMessage) {
-      this.#ready.push(membersRecord(ChunkType.toolResult, { toolResult: step }));
+    } else if (isObject(step) && step.role === "tool") {
+      this.#ready.push([membersRecord(ChunkType.toolResult, { toolResult: resultOf(step) })]);
     } else {
       check(
         isObject(step) && isName(step.event),
-        `A run yields an LlmStream, an LlmResponse, a ToolExecutionResultMessage or { event, data }; got ${tagOf(step)}.`,
+        `A run yields an LlmStream, an LlmResponse, a tool's message or { event, data }; got ${tagOf(step)}.`,
       );
-      this.#ready.push(membersRecord(ChunkType.event, { event: step.event, data: step.data }));
+      this.#ready.push([membersRecord(ChunkType.event, { event: step.event, data: step.data })]);
     }
   }
 
   /** A run that ends between turns does so in a turn with no content. */
   #addEnding(members: object, error?: LlmError): void {
     const all = { partial: false, turnComplete: true, ...members, ...(error && errorMembers(error)) };
-    this.#ready.push(endingRecord({ members: all, error, isFinal: true }));
+    this.#ready.push([endingRecord({ members: all, error, isFinal: true })]);
   }
 
   /** `isMarked`: the latest turn says that it was stopped. */
@@ -224,10 +248,10 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
 
   /** Runs the generator's `finally`. The run has its ending already, so nothing can change that. */
   async #closeGenerator(): Promise<void> {
-    // The wait lets the ending reach `messages()`, and a generator that has stopped itself reach a `yield`.
-    await this.#aborter.abort();
+    this.#aborter.abort();
     try {
-      await this.#steps.return(undefined);
+      // The wait lets the ending reach `messages()`, and a generator that has stopped itself reach a `yield`.
+      await this.#inContext<unknown>(() => this.#steps.return(undefined));
     } catch {}
   }
 }
@@ -239,12 +263,24 @@ function errorOf(cause: unknown, kind: "unknown" | "timeout"): LlmError {
     : new LlmError(messageOf(cause), { kind, retryable: kind === "timeout", raw: true, cause });
 }
 
-/** Everything that a server does for one request, as one stream: turns, tool results and events. */
-export function streamRun(run: RunFunction, options: RunOptions = {}): LlmStream {
+/**
+ * Everything that a server does for one request, as one stream: turns, tool results and events.
+ *
+ * @example
+ * const run = streamRun(async function* () {
+ *   const draft = yield model("Write a haiku.");
+ *   yield { event: "status", data: "Translating" };
+ *   yield model(`Translate into French: ${draft.text}`);
+ * });
+ */
+export function streamRun<Step extends RunStep>(
+  run: RunFunction<Step>,
+  options: RunOptions = {},
+): RunOf<Step> {
   check(typeof run === "function", "streamRun takes a generator function, not what calling it gives.");
   checkKnownOptions("streamRun", options, ["signal", "throwOnError"]);
   return new LlmStream(
     producedBy((wake) => new Run(run, wake)),
     options,
-  );
+  ) as RunOf<Step>;
 }

@@ -158,6 +158,11 @@ export function readStream<T = unknown, const Tools extends Tool = never>(
   return new LlmStream(source, options);
 }
 
+/** Keeps `timing` off the messages of a stream that only repeats what was written earlier. */
+export function markAsReplay(stream: LlmStream): void {
+  stream[flowKey]().assembler.history.isTimed = false;
+}
+
 /** The flow, for a consumer that sets the pace: beside it, `final()` only waits. */
 export function pacedFlow(stream: LlmStream): Flow {
   if (!(stream instanceof LlmStream))

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as main from "llmweave";
 import * as client from "llmweave/client";
 import { relay } from "../relay/support.mjs";
-import { runOf, says, TOOL_RUN } from "../run/support.mjs";
+import { comparable, runOf, says, TOOL_RUN } from "../run/support.mjs";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
 import { collect, split, stored } from "../support/reading.mjs";
@@ -12,7 +12,7 @@ import { collect, split, stored } from "../support/reading.mjs";
 async function allOf({ readStream }, source, options) {
   const stream = readStream(source, { ...options, throwOnError: false });
   const chunks = await collect(stream);
-  return stored({
+  return comparable({
     chunks,
     final: await stream.final(),
     messages: stream.messages(),

@@ -13,7 +13,7 @@ import {
   TOOL_RUN,
   TOOL_RUN_OUTLINE,
 } from "../run/support.mjs";
-import { channel } from "../support/channel.mjs";
+import { channel, fakeTime, settle } from "../support/channel.mjs";
 import { stored } from "../support/reading.mjs";
 import { overloaded, sse, chat as wire } from "../support/wire.mjs";
 import { chatWith, fakeFrames, relayOf } from "./support.mjs";
@@ -25,9 +25,12 @@ test("send shows the question at once, and ends with the run's messages, events 
   assert.deepEqual(getSnapshot(), {
     messages: [],
     status: "ready",
+    isReconnecting: false,
     error: undefined,
     events: [],
     usage: undefined,
+    object: undefined,
+    partialCalls: [],
     waitingCalls: [],
   });
   const sent = send("Weather?");
@@ -42,7 +45,7 @@ test("send shows the question at once, and ends with the run's messages, events 
 test("the next request has the whole chat, and the next run its own events", async () => {
   const chat = chatWith([relayOf(...TOOL_RUN), relayOf(says("Bye."))]);
   const first = await chat.send({ text: "Weather?", id: "q1" });
-  const thanks = new UserMessage("Thanks");
+  const thanks = new UserMessage({ text: "Thanks", id: "q2" });
   const second = await chat.send(thanks);
   assert.deepEqual(chat.requests[1].messages, [...first.messages, thanks]);
   assert.deepEqual([second.messages[0].id, second.events, second.usage.totalTokenCount], ["q1", [], 12]);
@@ -190,7 +193,13 @@ test("a run goes on when every waiting call has its answer", async () => {
   ]);
   const waiting = await chat.send("One");
   assert.deepEqual([waiting.status, idsOf(waiting)], ["waiting", ["b", "c"]]);
-  assert.deepEqual(waiting.waitingCalls[0], { id: "b", name: "f", arguments: '{"n":1}' });
+  assert.deepEqual(waiting.waitingCalls[0], {
+    id: "b",
+    name: "f",
+    arguments: '{"n":1}',
+    args: { n: 1 },
+    needsApproval: false,
+  });
 
   const changed = new Promise((resolve) =>
     chat.subscribe((snapshot) => snapshot !== waiting && resolve(snapshot)),
@@ -241,7 +250,10 @@ test("a provider's request for approval waits like a call", () => {
   const { status, waitingCalls } = chatWith([], {
     messages: [new AiMessage({ parts: [{ approvalRequest }] })],
   }).getSnapshot();
-  assert.deepEqual([status, waitingCalls], ["waiting", [approvalRequest]]);
+  assert.deepEqual(
+    [status, waitingCalls],
+    ["waiting", [{ ...approvalRequest, args: {}, needsApproval: true }]],
+  );
 });
 
 test("misuse is a TypeError that names the fix, and changes nothing", () => {
@@ -263,4 +275,60 @@ test("misuse is a TypeError that names the fix, and changes nothing", () => {
   ])
     assert.throws(misuse, { name: "TypeError", message });
   assert.equal(chat.getSnapshot(), before);
+});
+
+test("stop works inside request", async () => {
+  const chat = createChat({ request: () => chat.stop() ?? relayOf(says("Hi")) });
+  const { status, messages } = await chat.send("One");
+  await settle();
+  assert.deepEqual([status, messages.length, chat.getSnapshot().messages], ["stopped", 1, messages]);
+});
+
+test("a stopped run's promise says so, whatever follows", async () => {
+  const chat = chatWith([channel().body, relayOf(says("Hi"))]);
+  const first = chat.send("One");
+  chat.stop();
+  await chat.send("Two");
+  assert.deepEqual([(await first).status, (await first).messages.length], ["stopped", 1]);
+});
+
+for (const [name, [stop, waitMs]] of Object.entries({
+  throws: [assert.fail, 0],
+  rejects: [() => Promise.reject(new TypeError("fetch failed")), 0],
+  hangs: [() => new Promise(() => {}), 1000],
+})) {
+  test(`the page is free at once if the option stop ${name}, and the next request follows that`, async (t) => {
+    const pass = fakeTime(t);
+    const spy = t.mock.fn(stop);
+    const chat = chatWith([channel().body, relayOf(says("Hi"))], { stop: spy });
+    chat.send("One");
+    chat.stop();
+    chat.stop();
+    assert.deepEqual([chat.getSnapshot().status, spy.mock.callCount()], ["stopped", 1]);
+    const sent = chat.send("Two");
+    assert.equal(chat.requests.length, 1);
+    await pass(waitMs);
+    assert.equal((await sent).status, "ready");
+  });
+}
+
+test("send resolves under fake timers", async (t) => {
+  fakeTime(t);
+  const chat = chatWith([relayOf(...TOOL_RUN), relayOf(says("Bye."))]);
+  await chat.send("One");
+  assert.equal(await chat.send("Two"), chat.getSnapshot());
+  assert.equal(chat.getSnapshot().messages.at(-1).text, "Bye.");
+});
+
+test("a 4xx from the page's own server is not retried, but for 408 and 429", async () => {
+  for (const status of [400, 404, 408, 409, 423, 429, 499, 503]) {
+    const { error } = await chatWith([refusal(status, "Out of date.")]).send("One");
+    assert.deepEqual(
+      [error.status, error.message, error.retryable],
+      [status, "Out of date.", [408, 429, 503].includes(status)],
+    );
+  }
+  const chat = chatWith([refusal(409)], { retries: 2 });
+  await chat.send("One");
+  assert.equal(chat.requests.length, 1);
 });

@@ -72,3 +72,28 @@ test("status 204 says that there is no run, and is not retried", async () => {
   assert.equal(rejoin.calls.length, 1);
   assert.ok(Object.isFrozen(rejoin.calls[0].messages));
 });
+
+test("isReconnecting holds from the first try of rejoin until one has a connection", async (t) => {
+  const frame = fakeFrames(t);
+  const server = channel();
+  const seen = [];
+  async function rejoin() {
+    await frame();
+    seen.push(chat.getSnapshot().isReconnecting);
+    if (seen.length === 1) throw new TypeError("fetch failed");
+    setImmediate(async () => {
+      await frame();
+      seen.push(chat.getSnapshot().isReconnecting);
+      server.send(rest);
+    });
+    return new Response(server.body);
+  }
+  const chat = chatWith([start], { rejoin });
+  const { status } = await chat.send("One");
+  assert.deepEqual([status, seen], ["ready", [true, true, false]]);
+});
+
+test("a run that is read again has no timing, since its pace is not the model's", async () => {
+  const end = await chatWith([], { messages, rejoin: () => start + rest }).rejoin();
+  assert.deepEqual(Object.keys(end.messages.at(-1).metadata), ["usage"]);
+});

@@ -9,9 +9,10 @@ import { fixture } from "../support/fixtures.mjs";
 import { chatWith, fakeFrames, relayOf } from "./support.mjs";
 
 /** Sends a question, and gives the chat one of the relay's frames for each frame that is drawn. */
-async function snapshotsOf(draw, frames, options) {
+async function snapshotsOf(draw, frames, options, onOpened) {
   const server = channel();
   const chat = chatWith([server.body], options);
+  onOpened?.();
   const snapshots = [];
   chat.subscribe((snapshot) => snapshots.push(snapshot));
   chat.send("One");
@@ -68,7 +69,7 @@ test("what has not changed keeps its identity", async (t) => {
   }
 });
 
-test("a snapshot changes at most once a frame, however much arrives", async (t) => {
+test("until the run ends, a snapshot changes at most once a frame, however much arrives", async (t) => {
   const draw = fakeFrames(t);
   const frames = await framesOf(relayOf(says(..."abcdefghi")));
   const server = channel();
@@ -82,7 +83,7 @@ test("a snapshot changes at most once a frame, however much arrives", async (t) 
       server.send(frame);
       await settle();
     }
-    assert.equal(chat.getSnapshot(), shown);
+    if (frames.length) assert.equal(chat.getSnapshot(), shown);
     await draw();
   }
   assert.deepEqual(seen, ["ready", "sending", "abcd", "abcdefgh", "abcdefghi"]);
@@ -113,10 +114,13 @@ test("after 500 messages an update makes no more objects, and reads no earlier m
     };
     const messages = Array.from(
       { length: count },
-      (_, index) => new Proxy(new (index % 2 ? AiMessage : UserMessage)(`${index}`), counting),
+      (_, index) =>
+        new Proxy(new (index % 2 ? AiMessage : UserMessage)({ text: `${index}`, id: `${index}` }), counting),
     );
-    freeze.mock.resetCalls();
-    const snapshots = await snapshotsOf(draw, frames, { messages });
+    const snapshots = await snapshotsOf(draw, frames, { messages }, () => {
+      freeze.mock.resetCalls();
+      reads = 0;
+    });
     assert.equal(snapshots.at(-1).messages.length, count + 2);
     return { reads, objects: freeze.mock.callCount(), updates: snapshots.length };
   }

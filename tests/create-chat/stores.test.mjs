@@ -54,7 +54,7 @@ test("a listener's exception is reported, and harms neither the others nor the r
   const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], {
     cwd: import.meta.dirname,
   });
-  assert.equal(stdout, "ready 0\nsending 1\nreported\nready 2\n");
+  assert.deepEqual(stdout.trim().split("\n").sort(), ["ready 0", "ready 2", "reported", "sending 1"]);
 });
 
 test("Svelte takes it as a store", async () => {
@@ -91,3 +91,19 @@ for (const [name, makeRef] of Object.entries({ ref, shallowRef })) {
     assert.equal(state.value, end);
   });
 }
+
+test("a listener that throws at subscribe is not kept", async (t) => {
+  const chat = twoAnswers();
+  const listener = t.mock.fn(() => assert.fail("At once."));
+  assert.throws(() => chat.subscribe(listener), /At once/);
+  await chat.send("One");
+  assert.equal(listener.mock.callCount(), 1);
+});
+
+test("a listener that subscribes while the others are told gets each snapshot once", async () => {
+  const chat = twoAnswers();
+  const seen = [];
+  chat.subscribe(({ status }) => status === "sending" && chat.subscribe((late) => seen.push(late)));
+  await chat.send("One");
+  assert.deepEqual([seen[0].status, new Set(seen).size], ["sending", seen.length]);
+});

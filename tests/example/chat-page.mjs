@@ -93,7 +93,9 @@ export async function openChat(t, browser, app, { path = "/", ...options } = {})
       await idle();
       await page.route("**/runs", (route) => route.abort(), { times: 1 });
       const [request] = await Promise.all([page.waitForRequest("**/runs"), ask("Probe")]);
-      assert.deepEqual(request.postDataJSON().messages.slice(0, -1), stored());
+      const withoutLabels = (messages) =>
+        messages.map(({ id, metadata, ...content }) => [content, metadata?.ending]);
+      assert.deepEqual(withoutLabels(request.postDataJSON().messages.slice(0, -1)), withoutLabels(stored()));
     },
     async photograph(name) {
       const folder = process.env.LLMWEAVE_SCREENSHOTS;

@@ -18,7 +18,7 @@ import { createChat } from "llmweave/client";
 import { fixture, fixtures } from "../support/fixtures.mjs";
 import { stored } from "../support/reading.mjs";
 import { serve } from "../support/serve.mjs";
-import { calls, framesOf, resultFor, runOf, STATUS } from "./support.mjs";
+import { calls, comparable, framesOf, resultFor, runOf, STATUS } from "./support.mjs";
 
 /** An answer with calls, and one without. */
 const ANSWERS = {
@@ -66,7 +66,7 @@ for (const dialect of Object.keys(ANSWERS)) {
     const relay = await serve(t, (_, response) => pipeline(Readable.fromWeb(toResponse(run).body), response));
     const far = readStream(fetch(relay.url));
     assert.deepEqual(stored(await far.final()), stored(await run.final()));
-    assert.deepEqual(stored(far.messages()), stored(run.messages()));
+    assert.deepEqual(comparable(far.messages()), comparable(run.messages()));
     assert.match(
       far
         .messages()
@@ -98,8 +98,8 @@ for (const dialect of Object.keys(ANSWERS)) {
     const reloaded = await createChat({ ...options, messages: [stored(QUESTION)] }).rejoin();
     for (const { status, messages, usage } of [dropped, reloaded])
       assert.deepEqual(
-        stored([status, messages, usage]),
-        stored(["ready", [QUESTION, ...run.messages()], run.totalUsage]),
+        comparable([status, messages[0].text, messages.slice(1), usage]),
+        comparable(["ready", "Weather?", run.messages(), run.totalUsage]),
       );
   });
 }
@@ -111,13 +111,14 @@ test("with any fixture as its second turn, a run has the same messages and count
     const far = readStream(toResponse(run), { throwOnError: false });
     const { error } = await far.final();
     assert.deepEqual(
-      stored([far.messages(), far.totalUsage]),
-      stored([run.messages(), run.totalUsage]),
+      comparable([far.messages(), far.totalUsage]),
+      comparable([run.messages(), run.totalUsage]),
       name,
     );
     const alone = turn();
     await alone.final().catch(() => {});
-    assert.deepEqual(stored(far.messages().slice(2)), stored(alone.messages()), name);
+    const withoutIds = (messages) => comparable(messages).map((message) => ({ ...message, id: null }));
+    assert.deepEqual(withoutIds(far.messages().slice(2)), withoutIds(alone.messages()), name);
     assert.equal(error?.kind, parseResponse(bytes, { status, headers, ...options }).error?.kind, name);
   }
 });

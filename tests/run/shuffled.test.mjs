@@ -6,7 +6,7 @@ import { z } from "zod";
 import { seeded } from "../support/random.mjs";
 import { collect, stored } from "../support/reading.mjs";
 import { claude, lines, live, overloaded, sse } from "../support/wire.mjs";
-import { calls, claudeBegins, resultFor, runOf, STATUS, says, TOOL_RUN } from "./support.mjs";
+import { calls, claudeBegins, comparable, resultFor, runOf, STATUS, says, TOOL_RUN } from "./support.mjs";
 
 async function* slowly(body) {
   yield* body.split(/(?<=\n)/);
@@ -61,8 +61,8 @@ test("the server, the far end and aggregate agree", async () => {
     const [server, client] = [await run.final(), aggregate(await chunks)];
     assert.deepEqual(stored(client), stored(await far.final()), `round ${round}`);
     assert.deepEqual(
-      stored([endingOf(client), far.messages(), far.totalUsage]),
-      stored([endingOf(server), run.messages(), run.totalUsage]),
+      comparable([endingOf(client), far.messages(), far.totalUsage]),
+      comparable([endingOf(server), run.messages(), run.totalUsage]),
       `round ${round}`,
     );
     assert.equal(open.size, 0, `round ${round}`);

@@ -15,7 +15,7 @@ import { z } from "zod";
 import { channel, settle } from "../support/channel.mjs";
 import { fixtures } from "../support/fixtures.mjs";
 import { collect, joined, stored } from "../support/reading.mjs";
-import { chat, lines, live } from "../support/wire.mjs";
+import { chat, lines, live, sse } from "../support/wire.mjs";
 import { calls, outline, resultFor, runOf, STATUS, says, TOOL_RUN, TOOL_RUN_OUTLINE } from "./support.mjs";
 
 /** The same run as the server reads it, and as the far end does. */
@@ -209,4 +209,21 @@ test("a single call has messages() and totalUsage too", async () => {
   assert.deepEqual(outline(stream.messages()), ["assistant: Hi (length)"]);
   const counted = readStream(says("Hi"));
   assert.deepEqual((await counted.final()).tokenUsage, counted.totalUsage);
+});
+
+test("to yield a turn gives its answer, and a plain tool message is a result", async () => {
+  const run = streamRun(async function* () {
+    const { toolCalls } = yield readStream(calls("a"));
+    yield { role: "tool", id: toolCalls[0].id, output: { n: 1 } };
+    const { text } = yield new LlmResponse({ text: "Whole" });
+    const nested = yield runOf([says("First"), says(`${text} again`), STATUS]);
+    yield new LlmResponse({ text: `${nested.text}!` });
+  });
+  assert.equal((await run.final()).text, "Whole again!");
+  assert.deepEqual(run.messages()[1], new ToolExecutionResultMessage({ id: "a", output: { n: 1 } }));
+});
+
+test("a turn may have any number of counts before its content", async () => {
+  const counts = Array.from({ length: 150_000 }, (_, count) => sse(chat.usage(1, count + 1)));
+  assert.equal((await runOf([counts.join("") + says("Hi")]).final()).text, "Hi");
 });

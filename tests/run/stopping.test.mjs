@@ -9,6 +9,7 @@ import {
   aborted,
   calls,
   claudeBegins,
+  comparable,
   outline,
   resultFor,
   runOf,
@@ -59,7 +60,10 @@ for (const [name, stop] of Object.entries(STOPS)) {
         [["Half", true]],
       );
       assert.deepEqual(outline(run.messages()), ["assistant: Half (stopped)"]);
-      assert.deepEqual(stored([far.messages(), far.totalUsage]), stored([run.messages(), run.totalUsage]));
+      assert.deepEqual(
+        comparable([far.messages(), far.totalUsage]),
+        comparable([run.messages(), run.totalUsage]),
+      );
     }
   });
 }
@@ -108,8 +112,8 @@ test("after a Stop at any moment, the far end has the server's messages, counts 
       run.cancel();
       isOver = !(await final).interrupted;
       assert.deepEqual(
-        stored([await final, far.messages(), far.totalUsage]),
-        stored([await run.final(), run.messages(), run.totalUsage]),
+        comparable([await final, far.messages(), far.totalUsage]),
+        comparable([await run.final(), run.messages(), run.totalUsage]),
         `after ${ticks} ticks`,
       );
       endings.add(outline(run.messages()).at(-1));
@@ -135,7 +139,7 @@ test("Stop reaches the far end even if the turn's end had arrived unread", async
     await settle();
     stream.cancel();
     assert.equal((await final).interrupted, true);
-    assert.deepEqual(stored(far.messages()), stored(stream.messages()));
+    assert.deepEqual(comparable(far.messages()), comparable(stream.messages()));
   }
 });
 
@@ -167,7 +171,7 @@ test("Stop while a tool runs is no failure, though the tool throws", async () =>
       [undefined, true],
     ],
   );
-  assert.deepEqual(outline(run.messages()), ["assistant: Wait."]);
+  assert.deepEqual(outline(run.messages()), ["assistant: Wait. (stopped)"]);
 });
 
 test("what a generator yields after Stop is dropped, and a stream is cancelled", async () => {
@@ -178,6 +182,7 @@ test("what a generator yields after Stop is dropped, and a stream is cancelled",
       yield late;
     });
     const chunks = collect(run);
+    await settle();
     run.cancel();
     assert.deepEqual([(await chunks).length, run.messages()], [1, []]);
   }

@@ -43,3 +43,10 @@ export const TOOL_RUN_OUTLINE = ["assistant: Wait.", "tool: Sunny", "assistant: 
 export const framesOf = async (response) => (await response.text()).split(/(?<=\n\n)/);
 
 export const aborted = (signal) => new Promise((resolve) => signal.addEventListener("abort", resolve));
+
+/** Plain data without what differs between two readings: timing, and the random part of an id. */
+export const comparable = (value) =>
+  JSON.parse(JSON.stringify(value), (key, member) => {
+    if (key === "timing" || (key === "metadata" && !Object.keys(member).length)) return undefined;
+    return key === "id" && typeof member === "string" ? member.replace(/^[0-9a-f]{22}/, "") : member;
+  });

@@ -23,12 +23,7 @@ import {
 import type OpenAI from "openai";
 import * as v from "valibot";
 import { z } from "zod";
-
-type Same<A, B> = (<X>() => X extends A ? 1 : 2) extends <X>() => X extends B ? 1 : 2 ? true : false;
-declare function exactly<Expected>(): <Actual>(
-  value: Actual,
-  ...proof: Same<Actual, Expected> extends true ? [] : [never]
-) => void;
+import { exactly } from "./exactly.js";
 
 declare const response: LlmResponse;
 response.content satisfies Content | undefined;

@@ -35,9 +35,15 @@ export function waitingCalls(messages: readonly ChatMessage[]): ToolExecutionReq
   return answer.toolCalls.filter((call) => !replies.some(({ id }) => id === call.id));
 }
 
+/** The page gives a question its id, and times an answer itself. */
+function contentOf(message: unknown): unknown {
+  const { id, metadata, ...content } = JSON.parse(JSON.stringify(message ?? {}));
+  return content.role === "tool" ? { id, ...content } : content;
+}
+
 function sharedLength(stored: readonly ChatMessage[], sent: readonly unknown[]): number {
   const at = stored.findIndex(
-    (message, index) => !isDeepStrictEqual(JSON.parse(JSON.stringify(message)), sent[index]),
+    (message, index) => !isDeepStrictEqual(contentOf(message), contentOf(sent[index])),
   );
   return at < 0 ? stored.length : at;
 }

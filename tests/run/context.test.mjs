@@ -1,0 +1,37 @@
+import assert from "node:assert/strict";
+import { AsyncLocalStorage } from "node:async_hooks";
+import { test } from "node:test";
+import { readStream, streamRun, toResponse } from "llmweave";
+import { settle } from "../support/channel.mjs";
+import { refusal, STATUS, says } from "./support.mjs";
+
+const tenant = new AsyncLocalStorage();
+
+test("each run keeps the async context that it was made in, whoever reads or stops it", async () => {
+  async function contextsOf(name) {
+    const seen = [];
+    const see = () => seen.push(tenant.getStore());
+    async function* steps() {
+      try {
+        see();
+        yield readStream(says("One"));
+        see();
+        yield readStream(refusal(500));
+      } catch {
+        see();
+        yield STATUS;
+        see();
+        for (;;) yield STATUS;
+      } finally {
+        see();
+      }
+    }
+    const { body } = tenant.run(name, () => toResponse(streamRun(steps)));
+    await tenant.run("reader", async () => {
+      for await (const _ of body) if (await settle().then(() => seen.length > 3)) break;
+      await settle();
+    });
+    return seen;
+  }
+  assert.deepEqual(await Promise.all(["a", "b"].map(contextsOf)), [Array(5).fill("a"), Array(5).fill("b")]);
+});
