@@ -66,7 +66,7 @@ function wasmPlugin(modules) {
 
 /** @type {Loader} */
 const inlined = (name) => `import { compileInline } from "./js/wasm/inline.ts";
-  export default () => compileInline(${JSON.stringify(readFileSync(`${WASM}/${name}.wasm`, "latin1"))});`;
+  export default () => compileInline("${readFileSync(`${WASM}/${name}.wasm`, "hex")}");`;
 
 // Cloudflare's and Vercel's edges forbid compiling at run time, and import compiled modules instead.
 /** @type {(suffix: string) => Loader} */

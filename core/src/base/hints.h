@@ -4,7 +4,8 @@
 #define LLMW_BASE_HINTS_H
 
 #ifdef __GNUC__
-#define LLMW_TINY static inline __attribute__((always_inline)) /* No larger than a call to it. */
+#define LLMW_TINY                                                                                  \
+  static inline __attribute__((always_inline))     /* -Oz would call it, in hot loops. */
 #define LLMW_OUT_OF_LINE __attribute__((noinline)) /* Would only bloat its hot callers. */
 #define LLMW_MAYBE_UNUSED __attribute__((unused))
 #else

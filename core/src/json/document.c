@@ -103,8 +103,7 @@ static llmw_json_result scan(scanner *self, llmw_string source, size_t max_depth
     if (!llmw_json_scan_scalar(value, at, end)) return LLMW_JSON_INVALID;
     at = outline_scalar(self, value, outline, end);
   }
-  llmw_buffer_add_char(&self->outline, '\0');
-  return self->outline.failed ? LLMW_JSON_NO_MEMORY : LLMW_JSON_OK;
+  return LLMW_JSON_OK;
 }
 
 llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source,
@@ -116,6 +115,8 @@ llmw_json_result llmw_document_parse(llmw_document *document, llmw_string source
   llmw_json_result result =
       reserve(&self, source.len) ? scan(&self, source, max_depth) : LLMW_JSON_NO_MEMORY;
   const char *end = source.data + source.len;
+  llmw_buffer_add_char(&self.outline, '\0');
+  if (self.outline.failed) result = LLMW_JSON_NO_MEMORY;
   if (!result) result = llmw_tree_nest(&document->values, self.outline.data, end);
   if (!result && self.needs_decoding) result = llmw_document_decode(document);
   if (result) document->values.len = 0;
