@@ -78,7 +78,7 @@ export class PageRun {
         if (event && event !== APPROVAL_EVENT) this.events.push(frozenTree({ event, data }));
         onChange();
       }
-      return this.#isMissing ? undefined : ((await this.stream.final()) as unknown as Outcome);
+      return this.#isMissing ? undefined : await this.stream.final();
     } catch (cause) {
       return { error: new LlmError(reasonOf(cause), { cause }) };
     }

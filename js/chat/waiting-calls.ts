@@ -1,9 +1,9 @@
 import { frozenTree } from "../base/values.js";
-import type { Tool } from "../decode/tool-check.js";
+import { type Tool, toolFor, type Verdict, verdictOn } from "../decode/tool-check.js";
 import { LlmError } from "../model/error.js";
 import type { ChatMessage } from "../model/messages.js";
 import { isPromise } from "../read/source.js";
-import { type Checked, callsOf, checkArgs, invalidCallText, parseArgs, toolFor } from "../tools/calls.js";
+import { callsOf, invalidCallText, parseArgs } from "../tools/calls.js";
 import type { WaitingCall } from "./types.js";
 
 export interface WaitingCalls {
@@ -46,22 +46,24 @@ export function waitingCallsOf(
     return failed(new LlmError("A tool's schema threw.", { cause }));
   }
 
-  function apply(results: readonly Checked[]): WaitingCalls {
+  function apply(results: readonly Verdict[]): WaitingCalls {
     const checked: WaitingCall[] = [];
     for (const [index, call] of calls.entries()) {
-      const result = results[index] as Checked;
-      if (result.issues)
-        return failed(new LlmError(invalidCallText(result.issues), { kind: "malformed", ...result }));
-      checked.push(Object.freeze({ ...call, args: result.args }));
+      const { args = call.args, issues } = results[index] as Verdict;
+      if (issues) return failed(new LlmError(invalidCallText(issues), { kind: "malformed", issues }));
+      checked.push(Object.freeze({ ...call, args }));
     }
     return { answerId, calls: checked };
   }
 
   try {
-    const results = calls.map((call) => checkArgs(call.args, toolFor(call, tools)));
+    const results = calls.map((call) => {
+      const tool = toolFor(call, tools);
+      return tool ? verdictOn(call.args, tool) : {};
+    });
     return results.some(isPromise)
       ? Promise.all(results).then(apply, schemaThrew)
-      : apply(results as Checked[]);
+      : apply(results as Verdict[]);
   } catch (cause) {
     return schemaThrew(cause);
   }

@@ -3,6 +3,7 @@ import type { TokenUsage } from "../model/token-usage.js";
 import type { Citation, Dialect, ToolCall } from "../model/types.js";
 import type { LiveTurn } from "./live-turn.js";
 import type { LiveSnapshot } from "./live-value.js";
+import type { Verdict } from "./tool-check.js";
 
 /** The values of `llmw_chunk_type`. */
 export const enum ChunkType {
@@ -80,6 +81,8 @@ export interface PartInfo {
   readonly namespace: string;
   /** What the option `tools` has made of a call. */
   readonly verdict?: Pick<ToolCall, "args" | "issues"> | undefined;
+  /** In place of `verdict`, while an asynchronous schema has the call. */
+  readonly pendingVerdict?: Promise<Verdict> | undefined;
 }
 
 export interface Ending {

@@ -1,5 +1,5 @@
-import { check } from "../base/values.js";
-import { issuesOf, type StandardSchema } from "../model/standard-schema.js";
+import type { SchemaIssue } from "../model/error.js";
+import { issuesOf, type StandardSchema, type Validation } from "../model/standard-schema.js";
 import type { ToolCall } from "../model/types.js";
 import { type ChunkRecord, ChunkType, type PartInfo, PartState } from "./chunk-record.js";
 import { toolCallOf } from "./parts.js";
@@ -31,32 +31,62 @@ function isBuiltIn({ name, fields }: PartInfo): boolean {
   return type === `${name}_call` || Boolean(toolset_name);
 }
 
+/** The arguments as the tool's schema gives them, or why they do not fit. Empty if it has no schema. */
+export interface Verdict {
+  readonly args?: unknown;
+  readonly issues?: SchemaIssue[];
+}
+
+type CallName = Pick<ToolCall, "name" | "namespace">;
+
 /** A tool without a namespace stands for its name in any. */
-function toolFor({ name, namespace }: ToolCall, tools: readonly Tool[]): Tool | undefined {
+export function toolFor<Each extends Tool>(
+  { name, namespace }: CallName,
+  tools: readonly Each[],
+): Each | undefined {
   const named = tools.filter((tool) => tool.name === name);
   return named.find((tool) => tool.namespace === namespace) ?? named.find((tool) => !tool.namespace);
 }
 
-function verdictOn(info: PartInfo, argsText: string, tools: readonly Tool[]): PartInfo["verdict"] {
-  const call = toolCallOf(info, argsText);
-  const { name, namespace, args } = call;
-  const tool = toolFor(call, tools);
-  if (!tool) {
-    const message = `There is no tool "${namespace ? `${namespace}.` : ""}${name}".`;
-    return isBuiltIn(info) ? undefined : { issues: [{ message }] };
-  }
-  const input = tool.kind === "custom" ? argsText : (args ?? argsText);
+export function noSuchTool({ name, namespace }: CallName): SchemaIssue[] {
+  return [{ message: `There is no tool "${namespace ? `${namespace}.` : ""}${name}".` }];
+}
+
+/** `input` is parsed JSON, or free text. A promise only if the tool's schema is asynchronous. */
+export function verdictOn(input: unknown, tool: Tool): Verdict | Promise<Verdict> {
   const result = ((tool.validator ?? tool.parameters) as StandardSchema)?.["~standard"]?.validate?.(input);
-  check(!(result instanceof Promise), `The schema of the tool "${name}" must validate synchronously.`);
-  if (result)
-    return result.issues ? { issues: issuesOf(result) } : { args: result.value as NonNullable<unknown> };
-  const lacksJson = tool.parameters && tool.kind !== "custom" && args === undefined;
-  return lacksJson ? { issues: [{ message: `The tool "${name}" takes JSON, not free text.` }] } : undefined;
+  const verdictOf = (each: Validation) => (each.issues ? { issues: issuesOf(each) } : { args: each.value });
+  if (result) return "then" in result ? Promise.resolve(result).then(verdictOf) : verdictOf(result);
+  const lacksJson = tool.parameters && tool.kind !== "custom" && typeof input === "string";
+  return lacksJson ? { issues: [{ message: `The tool "${tool.name}" takes JSON, not free text.` }] } : {};
+}
+
+function verdictOnPart(info: PartInfo, argsText: string, tools: readonly Tool[]): Verdict | Promise<Verdict> {
+  const call = toolCallOf(info, argsText);
+  const tool = toolFor(call, tools);
+  if (!tool) return isBuiltIn(info) ? {} : { issues: noSuchTool(call) };
+  return verdictOn(tool.kind === "custom" ? argsText : (call.args ?? argsText), tool);
+}
+
+/** Changes `info` in place, since the records that follow start from it. */
+export function settleVerdict(info: PartInfo, verdict: Verdict): void {
+  Object.assign(info, { verdict, pendingVerdict: undefined }, verdict.issues && { state: PartState.invalid });
 }
 
 /** Makes a call that does not fit its tool invalid, in its chunk and in all that follow. */
 export function checkCall(record: ChunkRecord, info: PartInfo, tools: readonly Tool[]): PartInfo {
-  const isNew = record.type === ChunkType.toolCall;
-  const verdict = isNew ? verdictOn(info, record.text, tools) : record.previousInfo?.verdict;
-  return verdict ? { ...info, verdict, ...(verdict.issues && { state: PartState.invalid }) } : info;
+  const { type, text, previousInfo } = record;
+  const verdict =
+    type === ChunkType.toolCall
+      ? verdictOnPart(info, text, tools)
+      : (previousInfo?.pendingVerdict ?? previousInfo?.verdict);
+  if (!verdict) return info;
+  if (verdict instanceof Promise) {
+    // Nothing else hears of a failure if the reader is synchronous, or has been closed.
+    verdict.catch(() => {});
+    return { ...info, pendingVerdict: verdict };
+  }
+  const checked = { ...info };
+  settleVerdict(checked, verdict);
+  return checked;
 }

@@ -11,7 +11,7 @@ import {
   membersSet,
   type Optional,
 } from "../base/values.js";
-import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
+import { type AnswerMetadata, LABELS, labelsOf, type MessageLabels } from "./labels.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
 import { withSharedPassages } from "./versions.js";
@@ -123,7 +123,7 @@ export class AiMessage {
   declare readonly wrappedDialect?: Dialect;
   declare readonly model?: string;
   declare readonly id?: string;
-  declare readonly metadata?: MessageMetadata;
+  declare readonly metadata?: AnswerMetadata;
   declare readonly cache?: boolean;
 
   constructor(content: string | AiMessageOptions) {

@@ -7,7 +7,7 @@ export {
   type ChatResponseOptions,
 } from "./chat-response.js";
 export { LlmError, type LlmErrorKind, type LlmErrorOptions, type SchemaIssue } from "./error.js";
-export type { MessageMetadata } from "./labels.js";
+export type { AnswerMetadata, MessageMetadata } from "./labels.js";
 export {
   type ChatMessage,
   SystemMessage,

@@ -1,6 +1,23 @@
 import { frozenCopy, isObject, type Optional } from "../base/values.js";
+import type { RunEvent } from "../read/run-event.js";
+import type { StreamTiming } from "../read/timing.js";
+import type { TokenUsageOptions } from "./token-usage.js";
+import type { Citation } from "./types.js";
 
 export type MessageMetadata = Readonly<Record<string, unknown>>;
+
+/** What a stream notes on an answer, beside the application's own members. */
+export type AnswerMetadata = MessageMetadata & {
+  /** Why the answer is not whole. */
+  readonly ending?: "error" | "stopped" | "length" | "filtered";
+  /** Those that belong to no one part. */
+  readonly citations?: readonly Citation[];
+  /** Plain counts. `new TokenUsage(usage)` can add and price them. */
+  readonly usage?: TokenUsageOptions;
+  readonly timing?: StreamTiming;
+  /** A run's events from this answer to the next. The first answer also has those before it. */
+  readonly events?: readonly RunEvent[];
+};
 
 /** What any message may have beside its content. */
 export type MessageLabels = Optional<{

@@ -1,6 +1,7 @@
 import { isSameList, membersSet } from "../base/values.js";
 import type { LiveSnapshot } from "../decode/live-value.js";
 import { type AiMessage, frozenParts } from "../model/ai-message.js";
+import type { AnswerMetadata } from "../model/labels.js";
 import type { Part } from "../model/types.js";
 import { aiMessageOf } from "../response/chat-view.js";
 import type { LlmResponse } from "../response/llm-response.js";
@@ -8,7 +9,7 @@ import type { RunEvent } from "./run-event.js";
 import type { StreamTiming } from "./timing.js";
 
 /** Why a turn is not whole. */
-export function endingOf({ error, interrupted, finishKind }: LlmResponse): string | undefined {
+export function endingOf({ error, interrupted, finishKind }: LlmResponse): AnswerMetadata["ending"] {
   if (error) return "error";
   if (interrupted) return "stopped";
   if (finishKind === "LENGTH") return "length";
@@ -26,7 +27,7 @@ export class Answer {
   /** Set once the turn has ended. */
   timing: StreamTiming | undefined;
   /** How the run ended, if that left one of this turn's calls without a result. */
-  runEnding: string | undefined;
+  runEnding: AnswerMetadata["ending"];
   readonly events: RunEvent[] = [];
   /** By the id of a call. */
   readonly approvalTokens = new Map<string, string>();

@@ -1,3 +1,4 @@
+import { misuse } from "../base/values.js";
 import { Aggregate } from "../decode/aggregate.js";
 import { type ChunkRecord, ChunkType, type Ending } from "../decode/chunk-record.js";
 import type { LiveTurn } from "../decode/live-turn.js";
@@ -55,6 +56,10 @@ export class Assembler {
 
   /** An asynchronous schema may change the turn that `record` ends until the promise resolves. */
   add(record: EndedRecord): Promise<void> | undefined {
+    if (record.info?.pendingVerdict)
+      throw misuse(
+        `The schema of "${record.info.name}" validates asynchronously; use readStream, which can wait for it.`,
+      );
     const { streamId } = record.identity as { streamId?: string };
     if (streamId) this.history.setStreamId(streamId);
     if (record.type === ChunkType.toolResult) this.history.addResult(toolResultOf(record));

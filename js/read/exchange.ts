@@ -1,3 +1,4 @@
+import { captureContext } from "../base/async-context.js";
 import { startTimer, type Timer } from "../base/timer.js";
 import { check, isMisuse } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
@@ -26,6 +27,8 @@ export class Exchange implements Producer {
   readonly #wake: () => void;
   readonly #policy: RetryPolicy;
   readonly #window: CoalescingWindow | undefined;
+  /** A retry is made where the first attempt was, not where the stream is read. */
+  readonly #inContext = captureContext();
   #makeBody: SourceFunction | undefined;
   #attempt: Attempt;
   #attemptCount = 0;
@@ -131,7 +134,8 @@ export class Exchange implements Producer {
     this.#aborter = new AbortController();
     const context = { attempt: this.#attemptCount++, lastEventId, signal: this.#aborter.signal };
     if (this.#options.signal?.aborted || this.isDone) return Promise.resolve("");
-    return (async () => (this.#makeBody as SourceFunction)(context))();
+    const call = async () => (context.signal.aborted ? "" : (this.#makeBody as SourceFunction)(context));
+    return context.attempt ? this.#inContext(call) : call();
   }
 
   #connectionTo(body: Body | PromiseLike<Body>): Connection {

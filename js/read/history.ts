@@ -97,7 +97,7 @@ export class History {
   }
 
   /** A call whose run was stopped, or failed, may have begun. It must not look as if it waited. */
-  #endUnansweredCalls(ending: string | undefined): void {
+  #endUnansweredCalls(ending: Answer["runEnding"]): void {
     if (!ending || !this.#latest) return;
     const { answer, response, results } = this.#latest;
     const answered = new Set(results.map(({ id }) => id));

@@ -143,7 +143,7 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     if (state.phase !== "turn") return;
     state.isRequested = false;
     const turn = record && turnOf(record);
-    const error = turn?.last.error as LlmError | undefined;
+    const error = turn?.last.error;
     const isStopped = this.#aborter.signal.aborted;
     if (error && state.held && !isStopped) {
       state.flow.leave();

@@ -5,6 +5,7 @@ import type { TokenUsage } from "../model/token-usage.js";
 import type { ToolCall } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { chunkOf, turnOf } from "./assembler.js";
+import { AwaitedVerdicts } from "./awaited-verdicts.js";
 import { Exchange } from "./exchange.js";
 import { type Consumer, Flow, type Producer } from "./flow.js";
 import { runHandler, type StreamingChatResponseHandler } from "./handler.js";
@@ -78,6 +79,11 @@ export function producedBy(produce: Produce): Source {
   return new Produced(produce) as unknown as Source;
 }
 
+function exchangeOf(source: Source, options: StreamOptions, wake: () => void): Producer {
+  const exchange = new Exchange(source, options, wake);
+  return options.tools ? new AwaitedVerdicts(exchange, wake) : exchange;
+}
+
 const flowKey = /* @__PURE__ */ Symbol();
 
 /** A response as it arrives. It has one consumer: an iterator, `turns`, `handle` or `toResponse`. */
@@ -92,7 +98,7 @@ export class LlmStream<T = unknown, Call extends ToolCall = ToolCall>
   constructor(source: Source, options: StreamOptions<T> = {}) {
     checkOptions(options);
     this.#flow = new Flow(
-      source instanceof Produced ? source.produce : (wake) => new Exchange(source, options, wake),
+      source instanceof Produced ? source.produce : (wake) => exchangeOf(source, options, wake),
       options,
     );
     this.#signal = options.signal;

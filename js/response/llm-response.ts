@@ -32,8 +32,8 @@ export interface StoredResponse {
 /** The members without the methods, which is what the `LlmResponse` of `@iqai/adk` has. */
 export type LlmResponseData<T = unknown> = Omit<
   LlmResponse<T>,
-  "toJSON" | "toChatResponse" | "usageMetadata"
-> & { usageMetadata?: UsageMetadata<string> };
+  "toJSON" | "toChatResponse" | "usageMetadata" | "error"
+> & { usageMetadata?: UsageMetadata<string>; error?: Error };
 
 /** A whole response, or one chunk of it. On a chunk, content is a delta. `T` is the type of `object`. */
 export class LlmResponse<T = unknown, Call extends ToolCall = ToolCall> {
@@ -90,8 +90,8 @@ export class LlmResponse<T = unknown, Call extends ToolCall = ToolCall> {
   /** An error's kind in capitals, or a finish reason that left no content. */
   declare errorCode?: string;
   declare errorMessage?: string;
-  /** An `LlmError`, if it arose in reading. */
-  declare error?: Error & Partial<LlmError>;
+  /** Why the response failed. Only `fromError` and the constructor can put another kind of error here. */
+  declare error?: LlmError;
 
   /** The content is the text of `fromError`, not the model's, and is never sent back. */
   declare synthetic?: boolean;
@@ -188,15 +188,17 @@ function readGeminiBody(body: object): LlmResponse {
   return response;
 }
 
+function storeError(error: Error): object {
+  return error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message };
+}
+
 export function store(response: LlmResponse): object {
   const { error, candidates, object, synthetic } = response;
   return {
     ...response,
     ...(object !== undefined && { object }),
     ...(synthetic && { synthetic }),
-    ...(error && {
-      error: error instanceof LlmError ? error.toJSON() : { name: error.name, message: error.message },
-    }),
+    ...(error && { error: storeError(error) }),
     ...(candidates && { candidates: candidates.map(store) }),
   };
 }
@@ -217,7 +219,7 @@ function revive<T>(members: object): LlmResponse<T> {
   if (tokenUsage) response.tokenUsage = new TokenUsage(tokenUsage);
   if (cacheMetadata) response.cacheMetadata = new CacheMetadata(cacheMetadata);
   if (Array.isArray(candidates)) response.candidates = candidates.map(revive<T>);
-  if (error) response.error = reviveError(error);
+  if (error) response.error = reviveError(error) as LlmError;
   if (response.error instanceof LlmError) response.error.response = response;
   return response;
 }

@@ -13,11 +13,14 @@ import { parseStored, type StoredChat } from "../model/stored.js";
 import { aiMessageOf } from "./chat-view.js";
 import { LlmResponse, type LlmResponseData } from "./llm-response.js";
 
+/** Other libraries' messages have `content` where these have `text` or `parts`. */
+type NoContent = { content?: never };
+
 type PlainMessage =
-  | ({ role: "system" } & SystemMessageOptions)
-  | ({ role: "user" } & UserMessageOptions)
+  | ({ role: "system" } & SystemMessageOptions & NoContent)
+  | ({ role: "user" } & UserMessageOptions & NoContent)
   | ({ role: "assistant" } & AiMessageOptions & Pick<LlmResponseData, "content">)
-  | ({ role: "tool" } & ToolExecutionResultOptions);
+  | ({ role: "tool" } & ToolExecutionResultOptions & NoContent);
 
 /** A message, its options with a `role`, an answer, or the parsed stored form of either. */
 export type ChatMessageInput = ChatMessage | PlainMessage | (LlmResponseData & { role?: never }) | StoredChat;

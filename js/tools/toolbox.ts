@@ -1,10 +1,11 @@
 import { check } from "../base/values.js";
+import { noSuchTool, toolFor, verdictOn } from "../decode/tool-check.js";
 import { LlmError } from "../model/error.js";
 import type { ToolExecutionResultMessage } from "../model/messages.js";
 import { APPROVAL_EVENT, type ApprovalData } from "../read/run-event.js";
 import { ToolSpecification } from "../request/tools.js";
 import { hasValidToken, issueToken, signedArgs, useToken } from "./approval.js";
-import { checkArgs, invalidCallText, type MadeCall, toolFor } from "./calls.js";
+import { invalidCallText, type MadeCall } from "./calls.js";
 import { errorResultOf, resultOf } from "./result.js";
 import type { ToolDefinition } from "./tool.js";
 
@@ -111,12 +112,10 @@ export class Toolbox {
     use: (tool: ToolDefinition, args: unknown) => CallOutcome | Promise<CallOutcome>,
   ): Promise<CallOutcome> {
     const tool = toolFor(call, this.#tools);
-    if (!tool) return errorResultOf(call, invalidCallText([{ message: `There is no tool "${call.name}".` }]));
+    if (!tool) return errorResultOf(call, invalidCallText(noSuchTool(call)));
     try {
-      const checked = await checkArgs(call.args, tool);
-      return checked.issues
-        ? errorResultOf(call, invalidCallText(checked.issues))
-        : await use(tool, checked.args);
+      const { args = call.args, issues } = await verdictOn(call.args, tool);
+      return issues ? errorResultOf(call, invalidCallText(issues)) : await use(tool, args);
     } catch (error) {
       if (!signal.aborted) await this.#options.onError?.(error);
       const isForModel = error instanceof LlmError && !error.raw && !error.response;

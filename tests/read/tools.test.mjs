@@ -4,8 +4,9 @@ import { test } from "node:test";
 import { type } from "arktype";
 import { aggregate, parseResponse, readStream, ToolSpecification, toResponse } from "llmweave";
 import { z } from "zod";
+import { settle } from "../support/channel.mjs";
 import { checkChunks } from "../support/invariants.mjs";
-import { readAll } from "../support/reading.mjs";
+import { readAll, split, stored } from "../support/reading.mjs";
 import { chat, claude, sse } from "../support/wire.mjs";
 
 const tools = [
@@ -55,10 +56,36 @@ test("a call that fits can still be withdrawn", () => {
   assert.deepEqual([call.invalid, call.args], [true, undefined]);
 });
 
-test("a schema that validates asynchronously is misuse", async () => {
-  const slow = [{ name: "forecast", parameters: z.object({}).refine(async () => true) }];
-  await assert.rejects(readStream(callOf("forecast", {}), { tools: slow }).final(), {
+const refinedBy = (refine) => [{ name: "f", parameters: z.object({ n: z.int().default(1) }).refine(refine) }];
+
+test("a stream waits for an asynchronous schema, and gives what a synchronous one does", async () => {
+  const calls = ["{}", '{"n":-1}', '{"n":2}'].map((args, index) => chat.call(index, `c${index}`, "f", args));
+  const isPositive = ({ n }) => n > 0;
+  for (const end of [chat.end("tool_calls"), chat.end("length"), ""]) {
+    const body = sse(...calls) + end;
+    const expected = await readAll(body, { tools: refinedBy(isPositive) });
+    const tools = refinedBy((args) => settle().then(() => isPositive(args)));
+    for (const source of [body, split(body, 7)])
+      assert.deepEqual(stored(await readAll(source, { tools })), stored(expected));
+  }
+});
+
+test("Stop does not wait for an asynchronous schema, and leaves its call invalid", async () => {
+  const stream = readStream(callOf("f", {}), { tools: refinedBy(() => new Promise(() => {})) });
+  const final = stream.final();
+  await settle();
+  stream.cancel();
+  const { interrupted, toolCalls } = await final;
+  assert.deepEqual([interrupted, toolCalls[0].invalid], [true, true]);
+});
+
+test("an asynchronous schema's exception fails the stream, and parseResponse says that it cannot wait", async () => {
+  const tools = [
+    { name: "f", parameters: { "~standard": { validate: () => Promise.reject(new RangeError()) } } },
+  ];
+  await assert.rejects(readStream(callOf("f", {}), { tools }).final(), RangeError);
+  assert.throws(() => parseResponse(callOf("f", {}), { tools }), {
     name: "TypeError",
-    message: /"forecast" must validate synchronously/,
+    message: /"f" validates asynchronously/,
   });
 });

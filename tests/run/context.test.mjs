@@ -35,3 +35,21 @@ test("each run keeps the async context that it was made in, whoever reads or sto
   }
   assert.deepEqual(await Promise.all(["a", "b"].map(contextsOf)), [Array(5).fill("a"), Array(5).fill("b")]);
 });
+
+test("a turn's retry is made in the run's async context too", async () => {
+  const seen = [];
+  const busy = () => new Response("", { status: 503, headers: { "retry-after-ms": "1" } });
+  const source = ({ attempt }) => seen.push(tenant.getStore()) && (attempt ? says("Hi") : busy());
+  const run = tenant.run("a", () =>
+    streamRun(function* () {
+      yield readStream(source, { retries: 1 });
+    }),
+  );
+  await tenant.run("reader", async () => {
+    for await (const _ of run) await settle();
+  });
+  const late = tenant.run("b", () => readStream(source, { retries: 1 }));
+  await settle();
+  await tenant.run("reader", () => late.final());
+  assert.deepEqual(seen, ["a", "a", "b", "b"]);
+});

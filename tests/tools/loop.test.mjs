@@ -119,6 +119,16 @@ for (const [name, validates] of Object.entries({ validates: true, "does not vali
       assert.match(told[at], reason);
   });
 
+  test(`with a model that ${name}, a schema may be asynchronous`, async () => {
+    const model = modelFor(calling("f", ["f", '{"city":"Mu"}']), DONE);
+    const known = parameters.refine(async ({ city }) => city === "Oslo", "No such city.");
+    await runTools(model, {
+      messages,
+      tools: [{ name: "f", parameters: known, execute: () => "Ran" }],
+    }).final();
+    assert.match(toldIn(model.requests[1]).join(), /^Ran,.*No such city/);
+  });
+
   test(`with a model that ${name}, arguments are transformed once`, async () => {
     const model = modelFor(calling("f"), DONE);
     const parameters = z.object({ city: z.string().transform((city) => city.length) });

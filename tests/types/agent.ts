@@ -1,6 +1,8 @@
 // Only compiled, by reading.test.mjs.
 import {
+  type ChatMessageInput,
   defineTool,
+  type LlmError,
   type LlmResponse,
   type ModelFunction,
   readStream,
@@ -107,3 +109,18 @@ exactly<unknown>()(
 );
 // @ts-expect-error: a tool has a name.
 runTools(model, { messages, tools: [{ parameters: zone }] });
+
+exactly<LlmError | undefined>()(last.error);
+for (const message of chat.getSnapshot().messages)
+  if (message.role === "assistant") exactly<number | undefined>()(message.metadata?.usage?.outputTokenCount);
+
+// Another library's messages do not compile, written in place or not.
+const theirs = [{ role: "user" as const, content: "Hi", id: "1" }];
+// @ts-expect-error
+theirs satisfies ChatMessageInput[];
+// @ts-expect-error
+runTools(model, { messages: [{ role: "user", content: "Hi" }], tools });
+// @ts-expect-error
+runTools(model, { messages: [{ role: "assistant", content: "Hi" }], tools });
+// @ts-expect-error
+runTools(model, { messages: [{ role: "system", content: "Hi" }], tools });
