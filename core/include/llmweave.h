@@ -292,6 +292,7 @@ typedef struct llmw_request {
   const char *headers;  /* "name: value" lines, each ending in '\n'. Add your credentials. */
   const char *body;     /* JSON. */
   const char *warnings; /* What was left out or changed: lines, each ending in '\n'. */
+  const char *tools;    /* JSON: the tools, as the reader of the answer needs them. */
   const char *error;    /* After LLMW_ERR_INVALID, what is wrong; else empty. */
   void *memory;         /* Private. */
 } llmw_request;

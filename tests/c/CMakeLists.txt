@@ -37,7 +37,6 @@ file(GLOB markup CONFIGURE_DEPENDS markup/*)
 add_c_test(markup ${markup})
 add_c_test(requests)
 add_c_test(runs)
-add_c_test(templates)
 
 # Each word in the dialects' strings, since those are what a dialect could act on.
 file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/src/formats/read_*.c")

@@ -1,31 +1,59 @@
 /* Every API wants each call answered exactly once, straight after the message that made it. */
-#include "request/parts.h"
-#include "json/write.h"
+#include "request/history.h"
 
-static bool is_result_of(llmw_json *result, llmw_json *call) {
-  llmw_json *id = llmw_json_get(result, "id");
-  if (id) return llmw_text_equal(llmw_json_text(id), llmw_json_text_at(call, "id"));
-  return result &&
-         llmw_text_equal(llmw_json_text_at(result, "toolName"), llmw_json_text_at(call, "name"));
+enum {
+  BY_ID = 1,
+  BY_NAME
+};
+
+static uint64_t key_of(uint64_t scope, llmw_string text) { return llmw_text_hash(scope, text) | 1; }
+
+static llmw_tool_message *message_at(llmw_tool_round *round, size_t number) {
+  return &LLMW_ITEMS(llmw_tool_message, round->tool_messages)[number - 1];
+}
+
+llmw_tool_round llmw_begin_round(llmw_encoder *encoder, const llmw_message *first) {
+  llmw_tool_round round = {0};
+  for (; first && first->role != LLMW_ROLE_ASSISTANT; first = first->next) {
+    if (first->role == LLMW_ROLE_TOOL)
+      llmw_buffer_add_bytes(&round.tool_messages, &(llmw_tool_message){first}, sizeof(llmw_tool_message));
+  }
+  for (size_t number = LLMW_ITEM_COUNT(llmw_tool_message, round.tool_messages); number; number--) {
+    llmw_tool_message *each = message_at(&round, number);
+    llmw_string id = each->message->id;
+    llmw_map_value *alike = llmw_map_at(
+        &round.first_alike, id.len ? key_of(BY_ID, id) : key_of(BY_NAME, each->message->tool_name));
+    encoder->is_out_of_memory |= !alike;
+    if (!alike) break;
+    each->next_alike = alike->number;
+    alike->number = number;
+  }
+  return round;
 }
 
 /* A user's yes to a call that the application runs, whose result follows. */
-static bool is_bare_approval(llmw_json *message) {
-  return llmw_json_flag(message, "approved") && !llmw_json_get(message, "text|parts");
+static bool is_bare_approval(const llmw_message *message) {
+  return message->approval == LLMW_ON && !message->text.len && !message->parts;
 }
 
-static llmw_tool_message claim_result(llmw_tool_round *round, llmw_json *call) {
-  llmw_tool_message *messages = LLMW_ITEMS(llmw_tool_message, round->tool_messages);
-  for (size_t i = round->first_unclaimed;
-       i < LLMW_ITEM_COUNT(llmw_tool_message, round->tool_messages); i++) {
-    llmw_json *message = messages[i].message;
-    if (!message && i == round->first_unclaimed) round->first_unclaimed++;
-    if (!is_result_of(message, call)) continue;
-    messages[i].message = NULL;
-    if (is_bare_approval(message)) continue;
-    return (llmw_tool_message){message, messages[i].index};
+/* The first result that has the call's id, or no id and its name. */
+static const llmw_message *claim_result(llmw_tool_round *round, const llmw_call *call) {
+  for (;;) {
+    uint64_t key = key_of(BY_ID, call->id);
+    size_t number = llmw_map_get(&round->first_alike, key).number;
+    size_t by_name = llmw_map_get(&round->first_alike, key_of(BY_NAME, call->name)).number;
+    if (by_name && (!number || by_name < number)) {
+      key = key_of(BY_NAME, call->name);
+      number = by_name;
+    }
+    llmw_map_value *alike = number ? llmw_map_at(&round->first_alike, key) : NULL;
+    round->results.failed |= number && !alike;
+    if (!alike) return NULL;
+    const llmw_message *message = message_at(round, number)->message;
+    alike->number = message_at(round, number)->next_alike;
+    message_at(round, number)->message = NULL;
+    if (!is_bare_approval(message)) return message;
   }
-  return (llmw_tool_message){0};
 }
 
 /* Some APIs take only an object as arguments. */
@@ -38,67 +66,59 @@ static llmw_string wrap_in_object(llmw_encoder *encoder, llmw_string text) {
 }
 
 /* Returns false, and leaves `{}`, if they are not JSON. */
-static bool read_arguments(llmw_encoder *encoder, llmw_json *part, llmw_values *values) {
-  llmw_json *exact = llmw_json_get(part, "argsText");
-  bool is_custom = llmw_json_matches(part, "callKind", "custom");
-  values->arguments = values->args = LLMW_LITERAL("{}");
-  if (!llmw_json_get(part, "functionCall")) return false;
-  values->text =
-      exact ? llmw_json_text(exact) : llmw_json_source(llmw_json_get(part, "functionCall.args"));
-  if (!is_custom && llmw_text_is(llmw_text_trim(values->text), "|null")) return true;
-  if (!is_custom && !llmw_parse_scratch(encoder, values->text)) return false;
-  llmw_string object = llmw_object_text(encoder, values->text);
-  values->args = object.len ? object : wrap_in_object(encoder, values->text);
-  values->arguments = object.len || !is_custom ? values->text : values->args;
+static bool set_arguments(llmw_encoder *encoder, const llmw_call *call, bool is_free_text,
+                          llmw_sent_call *sent) {
+  sent->arguments = sent->args = LLMW_LITERAL("{}");
+  if (call->is_invalid) return false;
+  sent->input = call->arguments;
+  if (!call->is_custom && (!call->arguments.len || llmw_text_is(llmw_text_trim(call->arguments), "|null")))
+    return true;
+  llmw_json *value = is_free_text ? NULL : llmw_parse_scratch(encoder, call->arguments);
+  if (!value && !call->is_custom) return false;
+  bool is_object = llmw_json_is(value, LLMW_JSON_OBJECT);
+  sent->args =
+      is_object ? llmw_valid_json(&encoder->arena, value) : wrap_in_object(encoder, call->arguments);
+  sent->arguments = is_object || !call->is_custom ? call->arguments : sent->args;
   return true;
-}
-
-llmw_string llmw_failure_of(llmw_json *message) {
-  return !message || llmw_json_flag(message, "isError") || llmw_is_denied(message) ? LLMW_SET
-                                                                                   : LLMW_NO_TEXT;
 }
 
 /* From version 3, Gemini demands a signature on an answer's first call, through its Chat endpoint
  * too. This one marks a call that it did not make. */
-static llmw_string placeholder_signature(const llmw_encoder *encoder) {
-  bool is_gemini =
-      encoder->target == LLMW_DIALECT_GEMINI || (encoder->target == LLMW_DIALECT_OPENAI_CHAT &&
-                                                 llmw_text_contains(encoder->model, "gemini-"));
-  if (!is_gemini || llmw_text_contains(encoder->model, "gemini-1.|gemini-2.")) return LLMW_NO_TEXT;
-  return LLMW_LITERAL("skip_thought_signature_validator");
+static bool needs_placeholder(const llmw_encoder *encoder, llmw_origin origin) {
+  if (llmw_has_rule(encoder, LLMW_RULE_SIGNED_CALLS)) return true;
+  /* A name that tells no version may be any. */
+  return encoder->to.dialect == LLMW_DIALECT_GEMINI && !origin.keeps_signatures &&
+         !llmw_text_contains(encoder->chat->model, "gemini-1.|gemini-2.");
 }
 
-bool llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, llmw_json *part,
+void llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, const llmw_content *part,
                    llmw_origin origin) {
-  llmw_json *call = llmw_json_get(part, "functionCall|invalidFunctionCall|partialFunctionCall");
-  if (!call) return false;
-  llmw_result result = {claim_result(round, call)};
-  llmw_values values = llmw_answer_values(encoder, part, origin);
-  values.name =
-      llmw_json_get(call, "name") ? llmw_json_text_at(call, "name") : LLMW_LITERAL("unknown");
-  bool is_custom = llmw_json_matches(part, "callKind", "custom");
-  if (read_arguments(encoder, part, &values)) {
-    if (is_custom && origin.is_native) values.custom = LLMW_SET;
-    if (!result.source.message)
-      llmw_warn_about(encoder, "A call of % had no result, so it was given an error result.",
-                      values.name);
-  } else if (result.source.message) {
-    if (is_custom) values.fields = LLMW_NO_TEXT;
-    llmw_warn_about(encoder,
-                    "An invalid or unfinished call of % was sent with {} as its arguments.",
-                    values.name);
+  const llmw_call *call = &part->call;
+  const llmw_message *result = claim_result(round, call);
+  const llmw_sent_tool *tool = llmw_find_tool(encoder, call->space, call->name);
+  bool is_free_text = call->is_custom && tool && tool->declared->is_custom;
+  llmw_piece piece = llmw_answer_piece(encoder, LLMW_PIECE_CALL, part, origin);
+  llmw_sent_call *sent = &piece.call;
+  *sent = (llmw_sent_call){.name = call->name.len ? call->name : LLMW_LITERAL("unknown"),
+                           .space = call->space,
+                           .keeps_space = origin.is_native && encoder->dialect->has_namespaces,
+                           .has_failed = llmw_is_failure(result)};
+  if (set_arguments(encoder, call, is_free_text, sent)) {
+    sent->is_custom = is_free_text ? !tool->schema.len : call->is_custom && origin.is_native;
+    if (!result)
+      llmw_warn_about(encoder, "A call of % had no result, so it was given an error result.", sent->name);
+  } else if (result) {
+    if (call->is_custom) piece.fields = piece.native = LLMW_NO_TEXT;
+    llmw_warn_about(encoder, "An invalid or unfinished call of % was sent with {} as its arguments.",
+                    sent->name);
   } else {
-    llmw_warn_about(encoder, "An invalid or unfinished call of % was left out.", values.name);
-    return true;
+    llmw_warn_about(encoder, "An invalid or unfinished call of % was left out.", sent->name);
+    return;
   }
-  values.id = llmw_valid_call_id(encoder, llmw_json_text_at(call, "id"), origin.is_native);
-  values.name = llmw_valid_call_name(encoder, values.name);
-  values.failed = llmw_failure_of(result.source.message);
-  result.values = values;
-  llmw_buffer_add_bytes(&round->results, &result, sizeof result);
-  if (!origin.keeps_signatures && round->results.len == sizeof result) {
-    values.signature = placeholder_signature(encoder);
-  }
-  llmw_add_piece(encoder, LLMW_PIECE_CALL, &values);
-  return true;
+  sent->id = llmw_valid_call_id(encoder, call->id, origin.is_native);
+  llmw_name_sent_call(encoder, sent);
+  if (!round->results.len && !piece.signature.len && needs_placeholder(encoder, origin))
+    piece.signature = LLMW_QUOTED("skip_thought_signature_validator");
+  llmw_buffer_add_bytes(&round->results, &(llmw_result){result, *sent, piece.fields}, sizeof(llmw_result));
+  llmw_add_piece(encoder, &piece);
 }

@@ -1,70 +1,72 @@
 /* An answer that was cut short can end in something that an API takes only with its continuation.
  */
-#include "request/parts.h"
-#include "request/template.h"
+#include "request/history.h"
+
+/* What is known of the pieces after the one at hand. */
+typedef struct later_pieces {
+  llmw_pieces kept;
+  size_t user_pieces;
+} later_pieces;
 
 /* A server's tool may report in a later answer, but not after another user message. */
 static bool is_unanswered_server_call(llmw_encoder *encoder, const llmw_piece *piece,
-                                      llmw_pieces later) {
+                                      const later_pieces *later) {
   const char *types = encoder->dialect->server_calls;
-  if (piece->kind != LLMW_PIECE_BLOCK || !types || !llmw_text_is(piece->values.name, types))
+  if (piece->kind != LLMW_PIECE_BLOCK || !types) return false;
+  uint64_t scope = llmw_scope_of(LLMW_SEEN_SERVER_RESULT, later->user_pieces);
+  llmw_json *block = llmw_parse_scratch(encoder, piece->block);
+  if (!llmw_text_is(piece->name, types)) {
+    llmw_is_new(encoder, scope, llmw_json_text_at(block, "tool_use_id|toolUseId"));
     return false;
-  llmw_string id =
-      llmw_json_text_at(llmw_parse_scratch(encoder, piece->values.block), "id|toolUseId");
-  if (!id.len) return false;
-  LLMW_EACH_PIECE (other, later) {
-    if (other->role == LLMW_ROLE_USER) return true;
-    if (other->kind == LLMW_PIECE_BLOCK && llmw_text_find(other->rendered, id) != LLMW_NOT_FOUND)
-      return false;
   }
-  return false;
+  llmw_string id = llmw_json_text_at(block, "id|toolUseId");
+  return id.len && later->user_pieces && !llmw_was_seen(encoder, scope, id);
 }
 
+/* `has_more` says whether its message has anything but thinking before it. */
 static bool is_final_thinking(const llmw_encoder *encoder, const llmw_piece *piece,
-                              llmw_pieces later) {
+                              llmw_pieces later, bool has_more) {
   if (piece->kind != LLMW_PIECE_THINKING) return false;
-  if (later.first != later.end && later.first->message == piece->message) {
-    /* A reasoning item that has an id is tied to the id of the item after it. */
-    const llmw_values *next = &later.first->values;
-    return encoder->dialect->rejects_final_thinking && piece->values.fields.len &&
-           !next->fields.len && !next->block.len;
-  }
-  if (encoder->dialect->rejects_final_thinking) return true;
-  /* No API takes a message of nothing but thinking. */
-  for (; piece != llmw_all_pieces(encoder).first && piece[-1].message == piece->message; piece--) {
-    if (piece[-1].kind != LLMW_PIECE_THINKING) return false;
-  }
-  return true;
+  if (later.first == later.end || later.first->message != piece->message)
+    return encoder->dialect->rejects_final_thinking || !has_more; /* No API takes thinking alone. */
+  /* A reasoning item that has an id is tied to the id of the item after it. */
+  const llmw_piece *next = later.first;
+  return encoder->dialect->rejects_final_thinking && piece->fields.len && !next->fields.len &&
+         !next->block.len && !next->native.len && !encoder->is_passed_on;
 }
 
-/* The model goes on from a history that ends in its own text, but not from white space. */
-static void trim_last_text(llmw_encoder *encoder, llmw_piece *last) {
-  if (last->kind != LLMW_PIECE_TEXT || !encoder->dialect->rejects_blank_text) return;
-  llmw_string *text = &last->values.text;
-  while (text->len > 1 && llmw_is_space(text->data[text->len - 1])) text->len--;
-  last->rendered = llmw_render(encoder, encoder->dialect->pieces[LLMW_PIECE_TEXT], &last->values);
+/* The first piece of the same message that is not thinking; else the one after them all. */
+static const llmw_piece *first_content(llmw_pieces all, const llmw_piece *last) {
+  const llmw_piece *found = last + 1;
+  for (const llmw_piece *at = last + 1; at != all.first && at[-1].message == last->message; at--) {
+    if (at[-1].kind != LLMW_PIECE_THINKING) found = at - 1;
+  }
+  return found;
 }
 
 void llmw_drop_dangling_pieces(llmw_encoder *encoder) {
   llmw_pieces all = llmw_all_pieces(encoder);
   /* Backwards, since dropping one piece can leave the one before it dangling. */
-  llmw_pieces kept = {all.end, all.end};
+  later_pieces later = {{all.end, all.end}};
+  const llmw_piece *content = NULL;
   for (llmw_piece *piece = all.end; piece != all.first;) {
-    encoder->message = (--piece)->message;
-    if (is_unanswered_server_call(encoder, piece, kept)) {
-      llmw_warn_about(encoder, "A % block that never got its result was left out.",
-                      piece->values.name);
-    } else if (is_final_thinking(encoder, piece, kept)) {
+    piece--;
+    if (!content || piece->message != encoder->message) content = first_content(all, piece);
+    encoder->message = piece->message;
+    later.user_pieces += piece->role == LLMW_ROLE_USER;
+    if (is_unanswered_server_call(encoder, piece, &later)) {
+      llmw_warn_about(encoder, "A % block that never got its result was left out.", piece->name);
+    } else if (is_final_thinking(encoder, piece, later.kept, content < piece)) {
       llmw_warn(encoder, "Thinking without what it led to was left out.");
     } else {
-      *--kept.first = *piece;
+      if (--later.kept.first != piece) *later.kept.first = *piece;
       continue;
     }
     if (piece != all.first) piece[-1].ends_cache |= piece->ends_cache;
   }
-  if (kept.first != kept.end) trim_last_text(encoder, kept.end - 1);
+  if (later.kept.first == all.first) return;
   encoder->pieces.len = 0;
-  LLMW_EACH_PIECE (piece, kept) {
+  LLMW_EACH_PIECE (piece, later.kept) {
     *all.first++ = *piece;
     encoder->pieces.len += sizeof *piece;
   }

@@ -1,35 +1,16 @@
+/* The encoder's memory, warnings and refusal. */
 #include "request/encoder.h"
 
-#include "json/write.h"
-
 llmw_string llmw_keep(llmw_encoder *encoder, llmw_buffer *buffer) {
-  llmw_buffer *place = buffer->failed ? NULL : llmw_buffer_extend(&encoder->kept, sizeof *place);
-  if (!place) {
-    encoder->is_out_of_memory = true;
-    llmw_buffer_free(buffer);
-    return LLMW_NO_TEXT;
-  }
-  *place = *buffer;
-  *buffer = (llmw_buffer){0};
-  return llmw_buffer_text(place);
-}
-
-llmw_string llmw_keep_joined(llmw_encoder *encoder, const char *prefix, llmw_string text) {
-  llmw_buffer joined = {0};
-  llmw_buffer_add_literal(&joined, prefix);
-  llmw_buffer_add(&joined, text);
-  return llmw_keep(encoder, &joined);
+  llmw_string kept = llmw_arena_keep(&encoder->arena, buffer);
+  encoder->is_out_of_memory |= encoder->arena.failed;
+  return kept;
 }
 
 llmw_string llmw_keep_number(llmw_encoder *encoder, int64_t number) {
   llmw_buffer digits = {0};
   llmw_buffer_add_number(&digits, (uint64_t)number);
   return llmw_keep(encoder, &digits);
-}
-
-bool llmw_is_set(const llmw_json *value) {
-  return value && value->type > LLMW_JSON_FALSE &&
-         (value->type != LLMW_JSON_ARRAY || value->size > 1);
 }
 
 llmw_json *llmw_parse_scratch(llmw_encoder *encoder, llmw_string text) {
@@ -41,10 +22,8 @@ llmw_json *llmw_parse_scratch(llmw_encoder *encoder, llmw_string text) {
 
 llmw_string llmw_object_text(llmw_encoder *encoder, llmw_string text) {
   llmw_json *value = llmw_parse_scratch(encoder, text);
-  if (!llmw_json_is(value, LLMW_JSON_OBJECT)) return LLMW_NO_TEXT;
-  llmw_buffer compact = {0};
-  llmw_write_value(&compact, NULL, value);
-  return llmw_keep(encoder, &compact);
+  return llmw_json_is(value, LLMW_JSON_OBJECT) ? llmw_valid_json(&encoder->arena, value)
+                                               : LLMW_NO_TEXT;
 }
 
 static uint64_t key_of(uint64_t scope, llmw_string text) {
@@ -62,33 +41,34 @@ bool llmw_is_new(llmw_encoder *encoder, uint64_t scope, llmw_string text) {
   return !count || count->number++ == 0;
 }
 
-static llmw_string format_message(llmw_encoder *encoder, const char *sentence,
-                                  llmw_string subject) {
-  llmw_buffer line = {0};
+static void add_sentence(const llmw_encoder *encoder, llmw_buffer *line, const char *sentence,
+                         llmw_string subject) {
   if (encoder->message != LLMW_NOT_FOUND) {
-    llmw_buffer_add_literal(&line, "messages[");
-    llmw_buffer_add_number(&line, encoder->message);
-    llmw_buffer_add_literal(&line, "]: ");
+    llmw_buffer_add_literal(line, "messages[");
+    llmw_buffer_add_number(line, encoder->message);
+    llmw_buffer_add_literal(line, "]: ");
   }
   for (; *sentence; sentence++) {
     if (*sentence == '%') {
-      llmw_write_string(&line, NULL, subject);
+      llmw_write_string(line, NULL, subject);
     } else if (*sentence == '^') {
-      llmw_buffer_add(&line, subject);
+      llmw_buffer_add(line, subject);
     } else if (*sentence == '@') {
-      llmw_buffer_add(&line, encoder->server);
+      llmw_buffer_add(line, encoder->server);
     } else {
-      llmw_buffer_add_char(&line, *sentence);
+      llmw_buffer_add_char(line, *sentence);
     }
   }
-  return llmw_keep(encoder, &line);
 }
 
 void llmw_warn_about(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
-  llmw_string line = format_message(encoder, sentence, subject);
-  if (!llmw_is_new(encoder, LLMW_SEEN_WARNING, line)) return;
-  llmw_buffer_add(&encoder->warnings, line);
-  llmw_buffer_add_char(&encoder->warnings, '\n');
+  llmw_buffer *all = &encoder->warnings;
+  size_t start = all->len;
+  add_sentence(encoder, all, sentence, subject);
+  llmw_buffer_add_char(all, '\n');
+  if (!all->failed &&
+      !llmw_is_new(encoder, LLMW_SEEN_WARNING, llmw_text_from(llmw_buffer_text(all), start)))
+    all->len = start;
 }
 
 void llmw_warn(llmw_encoder *encoder, const char *sentence) {
@@ -99,16 +79,11 @@ void llmw_warn_unsupported(llmw_encoder *encoder, const char *parameter) {
   llmw_warn_about(encoder, "% was left out: @ has no such parameter.", llmw_text_of(parameter));
 }
 
-void llmw_warn_unknown(llmw_encoder *encoder, llmw_json *object, const char *known) {
-  LLMW_EACH_MEMBER (value, object) {
-    llmw_string name = llmw_json_text(llmw_json_key(value));
-    if (llmw_is_set(value) && !llmw_text_is(name, known))
-      llmw_warn_about(encoder, "% was left out: it is unknown.", name);
-  }
-}
-
 void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
-  if (!encoder->error.len) encoder->error = format_message(encoder, sentence, subject);
+  if (encoder->error.len) return;
+  llmw_buffer line = {0};
+  add_sentence(encoder, &line, sentence, subject);
+  encoder->error = llmw_keep(encoder, &line);
 }
 
 llmw_pieces llmw_all_pieces(const llmw_encoder *encoder) {
@@ -117,13 +92,11 @@ llmw_pieces llmw_all_pieces(const llmw_encoder *encoder) {
 }
 
 void llmw_encoder_free(llmw_encoder *encoder) {
-  for (size_t i = 0; i < LLMW_ITEM_COUNT(llmw_buffer, encoder->kept); i++) {
-    llmw_buffer_free(&LLMW_ITEMS(llmw_buffer, encoder->kept)[i]);
-  }
-  llmw_buffer_free(&encoder->kept);
+  llmw_arena_free(&encoder->arena);
   llmw_buffer_free(&encoder->pieces);
   llmw_buffer_free(&encoder->headers);
   llmw_buffer_free(&encoder->warnings);
+  llmw_map_free(&encoder->tools);
   llmw_map_free(&encoder->seen);
   llmw_document_free(&encoder->scratch);
 }

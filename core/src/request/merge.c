@@ -1,16 +1,29 @@
+/* Merges members into JSON that has been written. */
 #include "request/encoder.h"
-#include "json/write.h"
 
-static void write_member(llmw_buffer *out, llmw_json *key, llmw_json *base, llmw_json *extra) {
-  if (llmw_json_is(extra, LLMW_JSON_NULL)) return;
-  llmw_write_value(out, NULL, key);
+enum {
+  MOST_MEMBERS = 64 /* Of what a client may complete: it takes a search for each of its own. */
+};
+
+static void write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra, bool extra_wins);
+
+static void write_member(llmw_buffer *out, llmw_json *base, llmw_json *extra, bool extra_wins) {
+  if (extra_wins && llmw_json_is(extra, LLMW_JSON_NULL)) return;
+  llmw_write_value(out, NULL, llmw_json_key(base ? base : extra));
   llmw_buffer_add_char(out, ':');
-  llmw_write_merged(out, base, extra);
+  write_merged(out, base, extra, extra_wins);
 }
 
-void llmw_write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra) {
-  if (!base || !extra || base->type != extra->type || base->type < LLMW_JSON_ARRAY) {
-    llmw_write_value(out, NULL, extra ? extra : base);
+static bool is_wide(llmw_json *object) {
+  size_t count = 0;
+  LLMW_EACH_MEMBER (value, object) count++;
+  return count > MOST_MEMBERS;
+}
+
+static void write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra, bool extra_wins) {
+  if (!base || !extra || base->type != extra->type || base->type < LLMW_JSON_ARRAY ||
+      (!extra_wins && is_wide(base))) {
+    llmw_write_value(out, NULL, extra && (extra_wins || !base) ? extra : base);
   } else if (base->type == LLMW_JSON_ARRAY) {
     llmw_write_open(out, NULL, '[');
     LLMW_EACH_ITEM (item, base) llmw_write_value(out, NULL, item);
@@ -18,14 +31,20 @@ void llmw_write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra) {
     llmw_write_close(out, ']');
   } else {
     llmw_write_open(out, NULL, '{');
-    LLMW_EACH_MEMBER (value, base) {
-      llmw_json *key = llmw_json_key(value);
-      write_member(out, key, value, llmw_json_member(extra, llmw_json_text(key)));
-    }
+    LLMW_EACH_MEMBER (value, base)
+      write_member(out, value, llmw_json_member(extra, llmw_json_text(llmw_json_key(value))), extra_wins);
     LLMW_EACH_MEMBER (value, extra) {
-      llmw_json *key = llmw_json_key(value);
-      if (!llmw_json_member(base, llmw_json_text(key))) write_member(out, key, NULL, value);
+      if (!llmw_json_member(base, llmw_json_text(llmw_json_key(value))))
+        write_member(out, NULL, value, extra_wins);
     }
     llmw_write_close(out, '}');
   }
+}
+
+void llmw_write_overridden(llmw_buffer *out, llmw_json *base, llmw_json *extra) {
+  write_merged(out, base, extra, true);
+}
+
+void llmw_write_completed(llmw_buffer *out, llmw_json *base, llmw_json *extra) {
+  write_merged(out, base, extra, false);
 }

@@ -1,85 +1,126 @@
-/* Gives `reasoning` to each API as what it has: an effort, a token budget or a switch. */
+/* Gives `reasoning` to each API as what it has: an effort, a token budget or a switch. Thinking
+ * counts as output, so the limit on that is set here too. */
 #include "request/encoder.h"
-
-/* An effort that an API lacks becomes the next towards the middle. */
-static const struct {
-  const char *effort;
-  uint32_t capability;
-  const char *nearest;
-} fallbacks[] = {
-    {"none", LLMW_CAN_EFFORT_NONE, "minimal"},
-    {"minimal", LLMW_CAN_EFFORT_MINIMAL, "low"},
-    {"max", LLMW_CAN_EFFORT_MAX, "xhigh"},
-    {"xhigh", LLMW_CAN_EFFORT_XHIGH, "high"},
-};
 
 enum {
   LEAST_ANSWER_TOKENS = 256,
+  LEAST_THINKING_TOKENS = 128, /* For a model that always thinks. */
   LOW_BUDGET = 2048,
   MEDIUM_BUDGET = 8192,
   HIGH_BUDGET = 16384
 };
 
-static llmw_string nearest_effort(llmw_encoder *encoder, llmw_string asked) {
-  llmw_string effort = asked;
-  for (size_t i = 0; i < LLMW_COUNT(fallbacks); i++) {
-    if (llmw_text_is(effort, fallbacks[i].effort) && !llmw_can(encoder, fallbacks[i].capability))
-      effort = llmw_text_of(fallbacks[i].nearest);
-  }
-  if (effort.data != asked.data)
-    llmw_warn_about(encoder, "The effort became %, the nearest that @ has.", effort);
-  return effort;
+static bool has_effort(const llmw_encoder *encoder, int effort) {
+  return llmw_can(encoder, (uint32_t)LLMW_CAN_EFFORT_NONE << (effort - LLMW_EFFORT_NONE));
 }
 
-static int64_t budget_for(llmw_string effort) {
-  if (llmw_text_is(effort, "minimal|low")) return LOW_BUDGET;
-  return llmw_text_is(effort, "medium") ? MEDIUM_BUDGET : HIGH_BUDGET;
+/* An effort that an API lacks becomes the next towards high. */
+static const char *nearest_effort(llmw_encoder *encoder, llmw_effort asked) {
+  int effort = (int)asked;
+  while (effort != LLMW_EFFORT_HIGH && !has_effort(encoder, effort))
+    effort += effort < LLMW_EFFORT_HIGH ? 1 : -1;
+  if (effort != (int)asked)
+    llmw_warn_about(encoder, "The effort became %, the nearest that @ has.",
+                    llmw_text_of(llmw_effort_names[effort]));
+  return llmw_effort_names[effort];
 }
 
-/* Thinking counts as output, so the limit must leave room for an answer. */
-static void set_budget(llmw_encoder *encoder, llmw_values *body, int64_t budget) {
+static int64_t budget_for(llmw_effort effort) {
+  if (effort == LLMW_EFFORT_NONE) return LEAST_THINKING_TOKENS;
+  if (effort <= LLMW_EFFORT_LOW) return LOW_BUDGET;
+  return effort == LLMW_EFFORT_MEDIUM ? MEDIUM_BUDGET : HIGH_BUDGET;
+}
+
+static llmw_effort effort_for(int64_t budget) {
+  if (budget <= LOW_BUDGET) return LLMW_EFFORT_LOW;
+  return budget <= MEDIUM_BUDGET ? LLMW_EFFORT_MEDIUM : LLMW_EFFORT_HIGH;
+}
+
+/* The lower of the sender's ceiling and the model's own; -1 for neither. */
+static int64_t ceiling_of(const llmw_encoder *encoder) {
+  int64_t ceiling = encoder->to.ceiling;
+  int64_t own = encoder->most_output;
+  return ceiling < 0 || (own >= 0 && own < ceiling) ? own : ceiling;
+}
+
+int64_t llmw_fit_limit(const llmw_encoder *encoder, int64_t limit) {
+  int64_t ceiling = ceiling_of(encoder);
+  return ceiling >= 0 && limit > ceiling ? ceiling : limit;
+}
+
+static void set_limit(llmw_encoder *encoder) {
+  encoder->sent.limit = llmw_fit_limit(encoder, encoder->chat->max_output_tokens);
+  if (encoder->sent.limit == encoder->chat->max_output_tokens) return;
+  llmw_warn_about(encoder, "maxOutputTokens was lowered to the model's limit of ^.",
+                  llmw_keep_number(encoder, encoder->sent.limit));
+}
+
+/* Returns the budget that leaves room for an answer, or 0 if the API takes none so small. */
+static int64_t fit_budget(llmw_encoder *encoder, int64_t budget) {
   int64_t least = encoder->dialect->least_budget;
+  int64_t ceiling = ceiling_of(encoder);
   if (budget < least) {
     budget = least;
     llmw_warn(encoder, "budgetTokens was raised to the least that @ takes.");
   }
-  if (least && (llmw_text_is(body->choice, "REQUIRED") ||
-                llmw_json_get(encoder->request, "temperature|topK"))) {
-    llmw_warn(encoder, "With a thinking budget, @ may refuse a forced tool, temperature or topK.");
-  }
-  body->thinking = LLMW_LITERAL("enabled");
-  body->budget = llmw_keep_number(encoder, budget);
-  int64_t limit = llmw_json_count(encoder->request, "maxOutputTokens");
-  if (limit < 0 && least)
-    body->limit = llmw_keep_number(encoder, budget + LLMW_DEFAULT_ANSWER_TOKENS);
-  if (limit < 0 || limit >= budget + LEAST_ANSWER_TOKENS) return;
-  body->limit = llmw_keep_number(encoder, budget + limit);
-  llmw_warn_about(encoder, "maxOutputTokens was raised by the thinking budget, to ^.", body->limit);
+  if (ceiling < 0 || budget + LEAST_ANSWER_TOKENS <= ceiling) return budget;
+  budget = ceiling / 2 < least ? least : ceiling / 2;
+  if (budget + LEAST_ANSWER_TOKENS > ceiling && least) budget = 0;
+  llmw_warn_about(encoder, "The thinking budget shrank to ^, to fit the model's limit.",
+                  llmw_keep_number(encoder, budget));
+  return budget;
 }
 
-void llmw_set_reasoning(llmw_encoder *encoder, llmw_values *body) {
-  llmw_string effort = llmw_json_text_at(encoder->request, "reasoning.effort");
-  int64_t budget = llmw_json_count(encoder->request, "reasoning.budgetTokens");
-  if (budget == 0 && !effort.len) effort = LLMW_LITERAL("none");
-  bool is_off = llmw_text_is(effort, "none");
-  bool takes_budget = !is_off && llmw_can(encoder, LLMW_CAN_BUDGET);
-  if (!is_off && (effort.len || budget > 0)) body->thinking = LLMW_LITERAL("adaptive");
-  if (budget > 0 && takes_budget) {
-    set_budget(encoder, body, budget);
-  } else if (budget > 0) {
-    llmw_warn_unsupported(encoder, "budgetTokens");
-  }
-  if (!effort.len) return;
-  if (is_off && llmw_can(encoder, LLMW_CAN_EFFORT_NONE)) {
-    body->thinking = LLMW_LITERAL("disabled");
+static void set_budget(llmw_encoder *encoder, int64_t budget) {
+  llmw_sent_parameters *sent = &encoder->sent;
+  budget = fit_budget(encoder, budget);
+  sent->thinking = budget ? LLMW_THINKING_BUDGET : LLMW_THINKING_UNSET;
+  if (!budget) return;
+  sent->budget = budget;
+  int64_t given = sent->limit;
+  /* A client of this API may give the answer as little room as it likes. */
+  int64_t least_answer = encoder->is_passed_on ? 1 : LEAST_ANSWER_TOKENS;
+  if (given < 0 ? !encoder->dialect->least_budget : given >= budget + least_answer) return;
+  sent->limit = llmw_fit_limit(encoder, budget + (given < 0 ? LLMW_DEFAULT_ANSWER_TOKENS : given));
+  if (given >= 0 && sent->limit > given)
+    llmw_warn_about(encoder, "maxOutputTokens was raised by the thinking budget, to ^.",
+                    llmw_keep_number(encoder, sent->limit));
+}
+
+static void set_effort(llmw_encoder *encoder, llmw_effort effort) {
+  llmw_sent_parameters *sent = &encoder->sent;
+  bool has_budget = sent->thinking == LLMW_THINKING_BUDGET;
+  if (effort == LLMW_EFFORT_NONE && llmw_can(encoder, LLMW_CAN_EFFORT_NONE)) {
+    sent->thinking = LLMW_THINKING_OFF;
   } else if (llmw_can(encoder, LLMW_CAN_EFFORT) &&
-             (!body->budget.len || llmw_can(encoder, LLMW_CAN_EFFORT_WITH_BUDGET))) {
-    body->effort = nearest_effort(encoder, effort);
-  } else if (body->budget.len) {
+             (!has_budget || llmw_can(encoder, LLMW_CAN_EFFORT_WITH_BUDGET))) {
+    sent->effort = nearest_effort(encoder, effort);
+  } else if (has_budget) {
     llmw_warn(encoder, "\"effort\" was left out: @ takes only the budget.");
-  } else if (takes_budget) {
-    set_budget(encoder, body, budget_for(effort));
+  } else if (llmw_can(encoder, LLMW_CAN_BUDGET)) {
+    if (effort == LLMW_EFFORT_NONE) llmw_warn(encoder, "The model always thinks, so it got the least budget.");
+    set_budget(encoder, budget_for(effort));
   } else {
     llmw_warn_unsupported(encoder, "effort");
   }
+}
+
+void llmw_set_reasoning(llmw_encoder *encoder) {
+  const llmw_chat *chat = encoder->chat;
+  int64_t budget = chat->budget_tokens;
+  llmw_effort effort = !budget && !chat->effort ? LLMW_EFFORT_NONE : chat->effort;
+  bool is_off = effort == LLMW_EFFORT_NONE;
+  encoder->sent.budget = -1;
+  set_limit(encoder);
+  if (!is_off && (effort || budget > 0)) encoder->sent.thinking = LLMW_THINKING_ADAPTIVE;
+  if (budget > 0 && !is_off && llmw_can(encoder, LLMW_CAN_BUDGET)) {
+    set_budget(encoder, budget);
+  } else if (budget > 0 && !effort && llmw_has_rule(encoder, LLMW_RULE_EFFORT_FOR_BUDGET)) {
+    effort = effort_for(budget);
+    llmw_warn_about(encoder, "budgetTokens became the effort %: the model takes no budget.",
+                    llmw_text_of(llmw_effort_names[effort]));
+  } else if (budget > 0) {
+    llmw_warn_unsupported(encoder, "budgetTokens");
+  }
+  if (effort) set_effort(encoder, effort);
 }

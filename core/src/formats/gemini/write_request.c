@@ -1,78 +1,178 @@
 /* Gemini's generateContent. https://ai.google.dev/api/generate-content */
-#include "request/template.h"
+#include "request/writing.h"
+#include "schema/rewrite.h"
 
-#define FILE_PART                                                                                  \
-  "('inlineData':{'mimeType':'$mime','data':'$data'}|'fileData':{'mimeType':'$mime','fileUri':'$"  \
-  "uri'})"
-#define DETAILS "('thoughtSignature':'$signature')(...$fields)"
+static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
+  (void)encoder;
+  return piece->kind == LLMW_PIECE_MEDIA && !piece->file.data.len ? LLMW_PIECE_DROP : LLMW_PIECE_KEEP;
+}
 
 /* The API lists a model under a name that begins with its collection; on Vertex, its publisher. */
-static void adapt_body(llmw_encoder *encoder, llmw_values *body) {
-  llmw_string name = encoder->model;
+static void prepare(llmw_encoder *encoder) {
+  llmw_string name = encoder->sent.model;
   if (llmw_text_is(name, "tunedModels/*") && !encoder->endpoint.path) {
-    encoder->path = body->stream.len ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
-                                     : "/v1beta/tunedModels/*:generateContent";
-  } else if (!llmw_text_is(name, "models/*|google/*") &&
-             !llmw_text_contains(name, "publishers/google/")) {
+    encoder->path = encoder->sent.stream ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
+                                         : "/v1beta/tunedModels/*:generateContent";
+  } else if (!llmw_text_is(name, "models/*|google/*") && !llmw_text_contains(name, "publishers/google/")) {
     return;
   }
   for (size_t i = 0; i < name.len; i++) {
-    if (name.data[i] == '/') encoder->model = llmw_text_from(name, i + 1);
+    if (name.data[i] == '/') encoder->sent.model = llmw_text_from(name, i + 1);
   }
 }
 
+static void write_file(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
+  (void)encoder;
+  const llmw_sent_file *file = &piece->file;
+  llmw_write_open(out, file->data.len ? "inlineData" : "fileData", '{');
+  llmw_write_string(out, "mimeType", file->full_type);
+  if (file->data.len) {
+    llmw_write_quoted(out, "data", file->data);
+  } else {
+    llmw_write_string(out, "fileUri", file->uri);
+  }
+  llmw_write_close(out, '}');
+}
+
+static void write_call(llmw_buffer *out, const llmw_sent_call *call) {
+  llmw_write_open(out, "functionCall", '{');
+  llmw_write_text(out, "id", call->id);
+  llmw_write_string(out, "name", call->name);
+  llmw_write_source(out, "args", call->args);
+  llmw_write_close(out, '}');
+}
+
+static void write_response(const llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *result) {
+  /* Its own client's is an object already, with whichever keys that client chose. */
+  if (encoder->is_passed_on && llmw_text_is(result->output, "{*")) {
+    llmw_write_source(out, "response", result->output);
+    return;
+  }
+  llmw_write_open(out, "response", '{');
+  llmw_write_quoted(out, result->call.has_failed ? "error" : "output", result->text);
+  llmw_write_close(out, '}');
+}
+
+static void write_result(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *result) {
+  llmw_write_open(out, "functionResponse", '{');
+  llmw_write_text(out, "id", result->call.id);
+  llmw_write_string(out, "name", result->call.name);
+  write_response(encoder, out, result);
+  if (result->content.first) {
+    llmw_write_open(out, "parts", '[');
+    LLMW_EACH_PIECE (piece, result->content) {
+      if (piece->kind != LLMW_PIECE_PROMPT) llmw_write_piece(encoder, out, piece, write_file);
+    }
+    llmw_write_close(out, ']');
+  }
+  llmw_write_close(out, '}');
+}
+
+static void write_part(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
+  if (piece->kind == LLMW_PIECE_RESULT) {
+    write_result(encoder, out, piece);
+    return;
+  }
+  if (piece->kind == LLMW_PIECE_CALL) {
+    write_call(out, &piece->call);
+  } else if (piece->kind == LLMW_PIECE_BLOCK) {
+    llmw_write_named_block(out, piece);
+  } else if (piece->kind == LLMW_PIECE_MEDIA || llmw_is_file(piece)) {
+    write_file(encoder, out, piece);
+  } else {
+    llmw_write_quoted(out, "text", piece->text);
+  }
+  llmw_write_flag(out, "thought", piece->is_thought);
+  llmw_write_quoted_text(out, "thoughtSignature", piece->signature);
+  llmw_write_fields(encoder, out, piece->fields,
+                    "text|thought|thoughtSignature|inline*|file*|function*");
+}
+
+static void write_content(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
+  llmw_write_word(out, "role", turn.first->role == LLMW_ROLE_ASSISTANT ? "model" : "user");
+  llmw_write_pieces(encoder, out, "parts", turn, write_part);
+}
+
+static void write_declaration(llmw_buffer *out, const llmw_sent_tool *tool) {
+  llmw_write_function(out, tool, "parametersJsonSchema");
+}
+
+static const char *calling_mode(const llmw_sent_parameters *sent) {
+  if (sent->choice >= LLMW_CHOICE_REQUIRED) return "ANY";
+  if (sent->choice == LLMW_CHOICE_NONE) return "NONE";
+  if (sent->has_strict_tools) return "VALIDATED";
+  return sent->choice ? "AUTO" : NULL;
+}
+
+static void write_tools(llmw_encoder *encoder, llmw_buffer *out) {
+  const llmw_sent_parameters *sent = &encoder->sent;
+  if (!sent->tool_count) return;
+  llmw_write_open(out, "tools", '[');
+  llmw_write_open(out, NULL, '{');
+  llmw_write_tools(encoder, out, "functionDeclarations", write_declaration);
+  llmw_write_close(out, '}');
+  llmw_write_close(out, ']');
+  if (!calling_mode(sent)) return;
+  llmw_write_open(out, "toolConfig", '{');
+  llmw_write_open(out, "functionCallingConfig", '{');
+  llmw_write_word(out, "mode", calling_mode(sent));
+  if (sent->chosen) {
+    llmw_write_open(out, "allowedFunctionNames", '[');
+    llmw_write_string(out, NULL, sent->chosen->name);
+    llmw_write_close(out, ']');
+  }
+  llmw_write_close(out, '}');
+  llmw_write_close(out, '}');
+}
+
+static const char *thinking_level(const char *effort) {
+  static const char *const levels[] = {"MINIMAL", "LOW", "MEDIUM"};
+  for (size_t i = 0; i < LLMW_COUNT(levels); i++) {
+    if (effort == llmw_effort_names[LLMW_EFFORT_MINIMAL + i]) return levels[i];
+  }
+  return effort ? "HIGH" : NULL;
+}
+
+static void write_generation_config(llmw_buffer *out, const llmw_sent_parameters *sent) {
+  size_t config = llmw_open_group(out, "generationConfig");
+  llmw_write_numbers(out, sent, llmw_number_names); /* Ours are Gemini's. */
+  llmw_write_count(out, "maxOutputTokens", sent->limit);
+  llmw_write_stops(out, "stopSequences", sent->stops);
+  if (sent->wants_json) llmw_write_word(out, "responseMimeType", "application/json");
+  llmw_write_source(out, "responseJsonSchema", sent->schema);
+  size_t thinking = llmw_open_group(out, "thinkingConfig");
+  llmw_write_count(out, "thinkingBudget", sent->thinking == LLMW_THINKING_OFF ? 0 : sent->budget);
+  llmw_write_word(out, "thinkingLevel", thinking_level(sent->effort));
+  llmw_close_group(out, thinking);
+  llmw_close_group(out, config);
+}
+
+static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
+  if (encoder->system.first != encoder->system.end) {
+    llmw_write_open(out, "systemInstruction", '{');
+    llmw_write_pieces(encoder, out, "parts", encoder->system, write_part);
+    llmw_write_close(out, '}');
+  }
+  llmw_write_turns(encoder, out, "contents", write_content);
+  write_tools(encoder, out);
+  write_generation_config(out, &encoder->sent);
+}
+
 const llmw_request_dialect llmw_gemini_request = {
+    .base_url = "https://generativelanguage.googleapis.com",
+    .key_header = "x-goog-api-key: ",
     .path = "/v1beta/models/*:generateContent",
     .stream_path = "/v1beta/models/*:streamGenerateContent?alt=sse",
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE |
+    .adapt_piece = adapt_piece,
+    .prepare = prepare,
+    .write_body = write_body,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE |
                     LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE |
                     LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET | LLMW_CAN_CACHE_ITSELF |
                     LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
-    .pieces =
-        {
-            [LLMW_PIECE_SYSTEM] = "{'text':'$text'}",
-            [LLMW_PIECE_PROMPT] = "{'text':'$text'}",
-            [LLMW_PIECE_IMAGE] = "{" FILE_PART "}",
-            [LLMW_PIECE_AUDIO] = "{" FILE_PART "}",
-            [LLMW_PIECE_VIDEO] = "{" FILE_PART "}",
-            [LLMW_PIECE_DOCUMENT] = "{" FILE_PART "}",
-            [LLMW_PIECE_TEXT] = "{'text':'$text?'" DETAILS "}",
-            [LLMW_PIECE_THINKING] = "{'text':'$text?','thought':true" DETAILS "}",
-            [LLMW_PIECE_MEDIA] =
-                "{'inlineData':{'mimeType':'$mime','data':'$data'}('thought':$thinking)" DETAILS
-                "}",
-            [LLMW_PIECE_BLOCK] = "{'$name':$block('thought':$thinking)" DETAILS "}",
-            [LLMW_PIECE_CALL] =
-                "{'functionCall':{('id':'$id'),'name':'$name','args':$args}" DETAILS "}",
-            [LLMW_PIECE_RESULT] =
-                "{'functionResponse':{('id':'$id'),'name':'$name',"
-                "'response':{(#failed 'error'|'output'):'$text?'}('parts':[$files])}}",
-        },
-    .turns = {[LLMW_ROLE_USER] = "{'role':'user','parts':[$items]}",
-              [LLMW_ROLE_ASSISTANT] = "{'role':'model','parts':[$items]}",
-              [LLMW_ROLE_TOOL] = "{'role':'user','parts':[$items]}"},
-    .tool = "{'name':'$name'('description':$description),'parametersJsonSchema':$schema}",
-    .body = "{('systemInstruction':{'parts':[$system]}),'contents':[$items?]"
-            "('tools':[{'functionDeclarations':[$tools]}]"
-            "('toolConfig':{'functionCallingConfig':{'mode':"
-            "(#choice=REQUIRED 'ANY'|#choice=NONE 'NONE'|#strict_tools 'VALIDATED'|#choice=AUTO "
-            "'AUTO')!"
-            "('allowedFunctionNames':['$name'])}}))"
-            "('generationConfig':{"
-            "('temperature':$temperature)"
-            "('topP':$topP)"
-            "('topK':$topK)"
-            "('frequencyPenalty':$frequencyPenalty)"
-            "('presencePenalty':$presencePenalty)"
-            "('maxOutputTokens':$limit)"
-            "('stopSequences':$stopSequences)"
-            "(#responseFormat.type=JSON 'responseMimeType':'application/json')"
-            "('responseJsonSchema':$schema)"
-            "('thinkingConfig':{('thinkingBudget':($budget|#thinking=disabled 0)|'thinkingLevel':"
-            "(#effort=minimal 'MINIMAL'|#effort=low 'LOW'|#effort=medium 'MEDIUM'|#effort "
-            "'HIGH'))})})}",
-    .adapt_body = adapt_body,
+    .stored_history = "cachedContent|cached_content",
     .name_marks = "_-.:",
+    .schema_rules = LLMW_GEMINI_SCHEMAS,
     .result_files = LLMW_ALL_FILES,
     .alternates = true,
 };

@@ -1,10 +1,7 @@
 /* OpenAI Chat Completions, and the servers that imitate it.
  * https://platform.openai.com/docs/api-reference/chat/create */
-#include "request/template.h"
+#include "formats/openai-chat/write_request.h"
 #include "schema/rewrite.h"
-#include "json/write.h"
-
-#define SIGNATURE "('extra_content':{'google':{'thought_signature':'$signature'}})"
 
 /* Thinking that is mere text can change its key for the server's own. */
 static llmw_string thinking_key(llmw_string given, const char *keys) {
@@ -15,133 +12,119 @@ static llmw_string thinking_key(llmw_string given, const char *keys) {
   return llmw_text_is(usual, keys) ? usual : LLMW_LITERAL("reasoning");
 }
 
+static bool has_place_for(const llmw_encoder *encoder, const llmw_piece *piece) {
+  const llmw_sent_file *file = &piece->file;
+  switch (piece->kind) {
+  case LLMW_PIECE_IMAGE: return file->data.len || file->url.len;
+  case LLMW_PIECE_AUDIO: return file->data.len;
+  case LLMW_PIECE_DOCUMENT:
+    return file->data.len || file->id.len || (file->url.len && llmw_has_rule(encoder, LLMW_RULE_FLAT_FILES));
+  case LLMW_PIECE_VIDEO:
+  case LLMW_PIECE_MEDIA:
+  case LLMW_PIECE_BLOCK: return false;
+  default: return true;
+  }
+}
+
 /* Most servers that list their keys for thinking take no other server's extensions either. */
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
-  llmw_values *values = &piece->values;
   const char *keys = encoder->endpoint.thinking_keys;
   bool takes_extensions = !keys || llmw_has_rule(encoder, LLMW_RULE_MANY_VENDORS);
   bool takes_signature = takes_extensions;
+  if (!has_place_for(encoder, piece)) return LLMW_PIECE_DROP;
   if (piece->kind == LLMW_PIECE_THINKING) {
-    values->name = thinking_key(values->name, keys);
-    if (keys && !llmw_text_is(values->name, keys)) return LLMW_PIECE_DROP;
-    values->json = llmw_parse_scratch(encoder, values->fields);
-    takes_signature = llmw_text_is(values->name, "content|reasoning_details");
+    piece->name = thinking_key(piece->name, keys);
+    if (keys && !llmw_text_is(piece->name, keys)) return LLMW_PIECE_DROP;
+    takes_signature = llmw_text_is(piece->name, "content|reasoning_details");
   }
   if (!takes_extensions && piece->kind == LLMW_PIECE_REFUSAL) piece->kind = LLMW_PIECE_TEXT;
-  if (!takes_signature && values->signature.len && piece->role == LLMW_ROLE_ASSISTANT) {
-    values->signature = LLMW_NO_TEXT;
+  if (!takes_signature && piece->signature.len && piece->role == LLMW_ROLE_ASSISTANT) {
+    piece->signature = (llmw_quoted){0};
     llmw_warn(encoder, "A \"signature\" part was left out: @ cannot take it.");
   }
   return LLMW_PIECE_KEEP;
 }
 
-/* The text, after any thinking that came in tags. */
-static llmw_string content_of(llmw_encoder *encoder, llmw_pieces turn) {
-  static const char *const tags[] = {"<think>", "<thinking>", "<thought>"};
-  llmw_buffer content = {0};
-  for (size_t i = 0; i < LLMW_COUNT(tags); i++) {
-    llmw_string thinking = llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, tags[i]);
-    if (!thinking.len) continue;
-    llmw_buffer_add_literal(&content, tags[i]);
-    llmw_buffer_add(&content, thinking);
-    llmw_buffer_add_literal(&content, "</");
-    llmw_buffer_add_literal(&content, tags[i] + 1);
+static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
+  const char *type = tool->schema.len ? "function" : "custom";
+  llmw_write_word(out, "type", type);
+  llmw_write_open(out, type, '{');
+  llmw_write_function(out, tool, "parameters");
+  llmw_write_switch(out, "strict", tool->strict);
+  if (!tool->schema.len && tool->declared->grammar.len) {
+    llmw_write_open(out, "format", '{');
+    llmw_write_word(out, "type", "grammar");
+    llmw_write_open(out, "grammar", '{');
+    llmw_write_string(out, "syntax", tool->declared->grammar_syntax);
+    llmw_write_quoted(out, "definition", tool->declared->grammar);
+    llmw_write_close(out, '}');
+    llmw_write_close(out, '}');
   }
-  llmw_buffer_add(&content, llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*"));
-  return llmw_keep(encoder, &content);
+  llmw_write_close(out, '}');
 }
 
-/* The members for a refusal and for thinking, which goes back under its key even if it is empty. */
-static llmw_string fields_of(llmw_encoder *encoder, llmw_pieces turn) {
-  static const char *const keys[] = {"reasoning_content", "reasoning", "reasoning_text"};
-  llmw_buffer fields = {0};
-  llmw_write_open(&fields, NULL, '{');
-  llmw_write_text(&fields, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
-  for (size_t i = 0; i < LLMW_COUNT(keys); i++) {
-    if (llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, keys[i]).len ||
-        (i == 0 && llmw_has_rule(encoder, LLMW_RULE_ALWAYS_REASONING)))
-      llmw_write_string(&fields, keys[i],
-                        llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, keys[i]));
+static void write_tool_choice(llmw_buffer *out, const llmw_sent_parameters *sent) {
+  static const char *const choices[LLMW_CHOICE_NAMED] = {
+      [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_NONE] = "none", [LLMW_CHOICE_REQUIRED] = "required"};
+  if (!sent->chosen) {
+    llmw_write_word(out, "tool_choice", choices[sent->choice]);
+    return;
   }
-  llmw_write_flag(&fields, "prefix",
-                  llmw_has_rule(encoder, LLMW_RULE_FLAG_PREFIX) &&
-                      turn.end == llmw_all_pieces(encoder).end);
-  llmw_write_close(&fields, '}');
-  return llmw_keep(encoder, &fields);
+  const char *type = sent->chosen->schema.len ? "function" : "custom";
+  llmw_write_open(out, "tool_choice", '{');
+  llmw_write_word(out, "type", type);
+  llmw_write_open(out, type, '{');
+  llmw_write_string(out, "name", sent->chosen->name);
+  llmw_write_close(out, '}');
+  llmw_write_close(out, '}');
 }
 
-static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
-  llmw_values values = {.text = content_of(encoder, turn),
-                        .fields = fields_of(encoder, turn),
-                        .block =
-                            llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "reasoning_details"),
-                        .items = llmw_join_json(encoder, turn, LLMW_PIECE_THINKING, "content"),
-                        .tools = llmw_join_json(encoder, turn, LLMW_PIECE_CALL, "*")};
-  LLMW_EACH_PIECE (piece, turn) {
-    if (piece->kind == LLMW_PIECE_TEXT && piece->values.signature.len)
-      values.signature = piece->values.signature;
+static void write_response_format(llmw_buffer *out, const llmw_sent_parameters *sent) {
+  if (!sent->wants_json) return;
+  llmw_write_open(out, "response_format", '{');
+  llmw_write_word(out, "type", sent->schema.len ? "json_schema" : "json_object");
+  if (sent->schema.len) {
+    llmw_write_open(out, "json_schema", '{');
+    llmw_write_string(out, "name", sent->schema_name);
+    llmw_write_source(out, "schema", sent->schema);
+    llmw_write_switch(out, "strict", sent->strict);
+    llmw_write_close(out, '}');
   }
-  llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &values);
+  llmw_write_close(out, '}');
+}
+
+static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
+  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {
+      [LLMW_TEMPERATURE] = "temperature",
+      [LLMW_TOP_P] = "top_p",
+      [LLMW_FREQUENCY_PENALTY] = "frequency_penalty",
+      [LLMW_PRESENCE_PENALTY] = "presence_penalty"};
+  const llmw_sent_parameters *sent = &encoder->sent;
+  llmw_settings_writer *write_settings = encoder->endpoint.write_settings;
+  llmw_write_string(out, "model", sent->model);
+  llmw_write_chat_messages(encoder, out);
+  llmw_write_numbers(out, sent, numbers);
+  llmw_write_stops(out, "stop", sent->stops);
+  llmw_write_tools(encoder, out, "tools", write_tool);
+  write_tool_choice(out, sent);
+  llmw_write_switch(out, "parallel_tool_calls", sent->parallel_calls);
+  write_response_format(out, sent);
+  llmw_write_flag(out, "stream", sent->stream);
+  (write_settings ? write_settings : llmw_write_openai_settings)(out, sent);
 }
 
 const llmw_request_dialect llmw_openai_chat_request = {
+    .base_url = "https://api.openai.com/v1",
+    .key_header = LLMW_BEARER,
     .path = "/chat/completions",
-    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
-                    LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF,
-    .pieces =
-        {
-            [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
-            [LLMW_PIECE_PROMPT] = "{'type':'text','text':'$text'}",
-            [LLMW_PIECE_IMAGE] =
-                "{'type':'image_url','image_url':{'url':('data:$mime;base64,$data'|'$url')}}",
-            [LLMW_PIECE_AUDIO] =
-                "{'type':'input_audio','input_audio':{'data':'$data','format':'$format'}}",
-            [LLMW_PIECE_DOCUMENT] = "{'type':'text','text':'$text'}"
-                                    "|{'type':'file','file':{'file_id':'$id'}}"
-                                    "|{'type':'file','file':{'filename':('$name'|'$label.$format'),"
-                                    "'file_data':'data:$mime;base64,$data'}}",
-            [LLMW_PIECE_TEXT] = "'$text?'",
-            [LLMW_PIECE_REFUSAL] = "'$text'",
-            [LLMW_PIECE_THINKING] =
-                "#name=reasoning_details {...$fields?"
-                "('data':'$redacted'|#type=reasoning.summary 'summary':'$text?'|'text':'$text?')"
-                "('signature':'$signature')}"
-                "|{'type':'thinking','thinking':[{'type':'text','text':'$text?'}]"
-                "('signature':'$signature')}",
-            [LLMW_PIECE_CALL] =
-                "{'id':'$id'"
-                "(#custom 'type':'custom','custom':{'name':'$name','input':'$text?'}"
-                "|'type':'function','function':{'name':'$name','arguments':'$arguments'})" SIGNATURE
-                "}",
-            [LLMW_PIECE_RESULT] = "{'role':'tool','tool_call_id':'$id','content':'$text?'}",
-        },
-    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}",
-              [LLMW_ROLE_ASSISTANT] = "{'role':'assistant',"
-                                      "'content':([$items({'type':'text','text':'$text'})]"
-                                      "|'$text'|#tools null|'')"
-                                      "('tool_calls':[$tools])" SIGNATURE
-                                      "(...$fields)('reasoning_details':[$block])}"},
-    .tool = "{'type':'function','function':"
-            "{'name':'$name'('description':$description),'parameters':$schema('strict':$strict)}}",
-    .cache_mark = "#name=user {...$block," LLMW_CACHE_CONTROL "}"
-                  "|{(#name=system 'role':'system'|#name=tool 'role':'tool','tool_call_id':'$id')!,"
-                  "'content':[{'type':'text','text':'$text'," LLMW_CACHE_CONTROL "}]}",
-    .settings = "('max_completion_tokens':$limit)" LLMW_CHAT_EFFORT LLMW_CHAT_USAGE,
-    .body = "{'model':$modelName,'messages':[$system?$items?]"
-            "('temperature':$temperature)"
-            "('top_p':$topP)"
-            "('frequency_penalty':$frequencyPenalty)"
-            "('presence_penalty':$presencePenalty)"
-            "('stop':$stopSequences)"
-            "('tools':[$tools]('tool_choice':({'type':'function','function':{'name':'$name'}}"
-            "|#choice=AUTO 'auto'|#choice=REQUIRED 'required'|#choice=NONE 'none')))"
-            "('response_format':{'type':'json_schema','json_schema':"
-            "{'name':$responseFormat.jsonSchema.name,'schema':$schema('strict':$strict)}}"
-            "|#responseFormat.type=JSON 'response_format':{'type':'json_object'})"
-            "('stream':$stream)$settings?}",
     .adapt_piece = adapt_piece,
-    .write_turn = {[LLMW_ROLE_ASSISTANT] = write_answer},
+    .write_body = write_body,
+    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
+                    LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
+    .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS,
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,
     .longest_id = 40,
+    .has_system_among_turns = true,
+    .takes_refusals = true,
 };

@@ -1,154 +1,161 @@
-/* OpenAI Responses. An answer goes back as the output items that it came as.
- * https://platform.openai.com/docs/api-reference/responses/create */
-#include "request/parts.h"
-#include "request/template.h"
+/* OpenAI Responses. https://platform.openai.com/docs/api-reference/responses/create */
+#include "formats/openai-responses/write_request.h"
+#include "request/history.h"
 #include "schema/rewrite.h"
 
-/* A reasoning item is all in its first part. Unless the server stores it, it must be encrypted. */
-static bool adapt_thinking(llmw_encoder *encoder, llmw_values *values) {
-  const llmw_piece *before = llmw_last_piece(encoder);
-  if (!values->fields.len) return !before || before->kind != LLMW_PIECE_THINKING;
-  bool is_stored =
-      !llmw_json_is(llmw_json_get(encoder->request, "extraBody.store"), LLMW_JSON_FALSE);
-  if (!is_stored && !values->signature.len) values->fields = LLMW_NO_TEXT;
-  return true;
+static bool is_stored(llmw_encoder *encoder) {
+  return !llmw_json_is(llmw_json_get(encoder->to.extra_body, "store"), LLMW_JSON_FALSE);
 }
 
-/* A built-in tool's result may be its whole output item. Without its call, any result may. */
-static void adapt_result(llmw_encoder *encoder, llmw_values *values) {
-  bool has_call = values->args.len;
-  llmw_string type = llmw_json_text_at(llmw_parse_scratch(encoder, values->text), "type");
-  if ((values->custom.len || !has_call) &&
-      llmw_text_contains(type, "_call_output|tool_search_output"))
-    values->block = llmw_object_text(encoder, values->text);
-  type = llmw_json_text_at(llmw_parse_scratch(encoder, values->fields), "type");
-  if (values->text.len && !values->block.len && llmw_text_is(type, "tool_search_call")) {
-    llmw_warn(encoder, "A tool search found nothing, as its result is no tool_search_output item.");
-  }
-  if (values->files.len &&
-      (values->block.len ||
-       llmw_text_is(type, "local_shell_call|shell_call|apply_patch_call|tool_search_call")))
-    llmw_warn_about(encoder, "A % part was left out: @ cannot take it.", values->mime);
+/* A reasoning item is all in its first part. Unless the server stores it, it must be encrypted. */
+static llmw_piece_action adapt_thinking(llmw_encoder *encoder, llmw_piece *piece) {
+  const llmw_piece *before = llmw_last_piece(encoder);
+  if (!piece->fields.len)
+    return before && before->kind == LLMW_PIECE_THINKING ? LLMW_PIECE_SKIP : LLMW_PIECE_DROP;
+  llmw_json *item = llmw_parse_scratch(encoder, piece->fields);
+  bool is_taken = llmw_has_rule(encoder, LLMW_RULE_PLAIN_REASONING)
+                      ? llmw_json_has_children(llmw_json_get(item, "content"))
+                      : piece->signature.len || is_stored(encoder);
+  return is_taken && llmw_json_matches(item, "type", "reasoning") ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
+}
+
+/* As input, an image's item has none of the settings that it came with. */
+static llmw_piece_action adapt_media(llmw_encoder *encoder, llmw_piece *piece) {
+  llmw_json *item = llmw_parse_scratch(encoder, piece->fields);
+  bool is_image = llmw_json_matches(item, "type", "image_generation_call");
+  return is_image && piece->file.data.len && llmw_json_text_at(item, "id").len ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
 }
 
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
-  llmw_values *values = &piece->values;
-  if (piece->kind == LLMW_PIECE_THINKING && !adapt_thinking(encoder, values))
-    return LLMW_PIECE_SKIP;
-  if (piece->kind == LLMW_PIECE_RESULT) adapt_result(encoder, values);
-  if (piece->kind == LLMW_PIECE_BLOCK && llmw_text_is(values->name, "mcp_approval_request")) {
-    llmw_is_new(encoder, LLMW_SEEN_APPROVAL_REQUEST,
-                llmw_json_text_at(llmw_parse_scratch(encoder, values->block), "id"));
-  }
-  values->json = llmw_parse_scratch(encoder, values->fields);
-  /* As input, an image's item has none of the settings that it came with. */
-  if (piece->kind == LLMW_PIECE_MEDIA) values->id = llmw_json_text_at(values->json, "id");
-  /* A computer call's output must be a screenshot, so a failure goes back as a function's. */
-  if (values->failed.len && llmw_json_matches(values->json, "type", "computer_call")) {
-    values->json = NULL;
-    values->custom = values->fields = values->block = LLMW_NO_TEXT;
+  const llmw_sent_file *file = &piece->file;
+  switch (piece->kind) {
+  case LLMW_PIECE_IMAGE:
+  case LLMW_PIECE_DOCUMENT: return file->data.len || file->url.len || file->id.len ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
+  case LLMW_PIECE_AUDIO:
+  case LLMW_PIECE_VIDEO: return LLMW_PIECE_DROP;
+  case LLMW_PIECE_TEXT:
+  case LLMW_PIECE_REFUSAL: return piece->text.len ? LLMW_PIECE_KEEP : LLMW_PIECE_SKIP;
+  case LLMW_PIECE_THINKING: return adapt_thinking(encoder, piece);
+  case LLMW_PIECE_MEDIA: return adapt_media(encoder, piece);
+  case LLMW_PIECE_CALL:
+  case LLMW_PIECE_RESULT: llmw_adapt_responses_call(encoder, piece); break;
+  case LLMW_PIECE_BLOCK:
+    if (llmw_text_is(piece->name, "mcp_approval_request"))
+      llmw_is_new(encoder, LLMW_SEEN_APPROVAL_REQUEST,
+                  llmw_json_text_at(llmw_parse_scratch(encoder, piece->block), "id"));
+    break;
+  default: break;
   }
   return LLMW_PIECE_KEEP;
 }
 
-static bool is_text_or_refusal(const llmw_piece *piece) {
-  return piece->kind == LLMW_PIECE_TEXT || piece->kind == LLMW_PIECE_REFUSAL;
-}
-
-/* Parts with the same fields are one message item. Returns the piece after it. */
-static llmw_piece *write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
-  llmw_values values = {.fields = rest.first->values.fields, .text = rest.first->values.text};
-  llmw_buffer content = {0};
-  do {
-    llmw_add_item(&content, rest.first++->rendered);
-  } while (values.fields.len && rest.first != rest.end && is_text_or_refusal(rest.first) &&
-           llmw_text_equal(rest.first->values.fields, values.fields));
-  values.items = llmw_keep(encoder, &content);
-  llmw_add_template(out, encoder->dialect->turns[LLMW_ROLE_ASSISTANT], &values);
-  return rest.first;
-}
-
-static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces rest) {
-  while (rest.first != rest.end) {
-    if (is_text_or_refusal(rest.first)) {
-      rest.first = write_message(encoder, out, rest);
-    } else {
-      llmw_add_item(out, rest.first++->rendered);
-    }
+static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
+  llmw_write_word(out, "type", tool->schema.len ? "function" : "custom");
+  llmw_write_function(out, tool, "parameters");
+  if (tool->schema.len) {
+    /* Here it is on unless it is turned off, and would make every parameter required. */
+    llmw_write_bool(out, "strict", tool->strict == LLMW_ON);
+  } else if (tool->declared->grammar.len) {
+    llmw_write_open(out, "format", '{');
+    llmw_write_word(out, "type", "grammar");
+    llmw_write_string(out, "syntax", tool->declared->grammar_syntax);
+    llmw_write_quoted(out, "definition", tool->declared->grammar);
+    llmw_write_close(out, '}');
   }
 }
 
+/* Returns the tool after the last of the namespace. */
+static const llmw_sent_tool *write_namespace(llmw_encoder *encoder, llmw_buffer *out,
+                                             const llmw_sent_tool *tool, const llmw_sent_tool *end) {
+  llmw_string name = tool->space;
+  llmw_write_open(out, NULL, '{');
+  llmw_write_word(out, "type", "namespace");
+  llmw_write_string(out, "name", name);
+  llmw_write_quoted(out, "description", tool->declared->space_description);
+  llmw_write_open(out, "tools", '[');
+  for (; tool != end && llmw_text_equal(tool->space, name); tool++)
+    llmw_write_tool(encoder, out, tool, write_tool);
+  llmw_write_close(out, ']');
+  llmw_write_close(out, '}');
+  return tool;
+}
+
+static void write_tools(llmw_encoder *encoder, llmw_buffer *out) {
+  if (!encoder->sent.tool_count) return;
+  const llmw_sent_tool *end = encoder->sent.tools + encoder->sent.tool_count;
+  llmw_write_open(out, "tools", '[');
+  for (const llmw_sent_tool *tool = encoder->sent.tools; tool != end;) {
+    if (tool->space.len) {
+      tool = write_namespace(encoder, out, tool, end);
+    } else {
+      llmw_write_tool(encoder, out, tool++, write_tool);
+    }
+  }
+  llmw_write_close(out, ']');
+}
+
+static void write_tool_choice(llmw_buffer *out, const llmw_sent_parameters *sent) {
+  static const char *const choices[LLMW_CHOICE_NAMED] = {
+      [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_NONE] = "none", [LLMW_CHOICE_REQUIRED] = "required"};
+  if (!sent->chosen) {
+    llmw_write_word(out, "tool_choice", choices[sent->choice]);
+    return;
+  }
+  llmw_write_open(out, "tool_choice", '{');
+  llmw_write_word(out, "type", sent->chosen->schema.len ? "function" : "custom");
+  llmw_write_string(out, "name", sent->chosen->name);
+  llmw_write_close(out, '}');
+}
+
+static void write_text_format(llmw_buffer *out, const llmw_sent_parameters *sent) {
+  if (!sent->wants_json) return;
+  llmw_write_open(out, "text", '{');
+  llmw_write_open(out, "format", '{');
+  llmw_write_word(out, "type", sent->schema.len ? "json_schema" : "json_object");
+  if (sent->schema.len) {
+    llmw_write_string(out, "name", sent->schema_name);
+    llmw_write_source(out, "schema", sent->schema);
+    llmw_write_switch(out, "strict", sent->strict);
+  }
+  llmw_write_close(out, '}');
+  llmw_write_close(out, '}');
+}
+
+static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
+  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {[LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "top_p"};
+  const llmw_sent_parameters *sent = &encoder->sent;
+  llmw_write_string(out, "model", sent->model);
+  llmw_write_responses_input(encoder, out);
+  llmw_write_numbers(out, sent, numbers);
+  llmw_write_count(out, "max_output_tokens", sent->limit);
+  write_tools(encoder, out);
+  write_tool_choice(out, sent);
+  llmw_write_switch(out, "parallel_tool_calls", sent->parallel_calls);
+  write_text_format(out, sent);
+  size_t reasoning = llmw_open_group(out, "reasoning");
+  llmw_write_word(out, "effort", llmw_effort_or_none(sent));
+  llmw_close_group(out, reasoning);
+  llmw_write_flag(out, "stream", sent->stream);
+}
+
 const llmw_request_dialect llmw_openai_responses_request = {
+    .base_url = "https://api.openai.com/v1",
+    .key_header = LLMW_BEARER,
     .path = "/responses",
-    .capabilities = LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT |
-                    LLMW_CAN_CACHE_ITSELF | LLMW_CAN_CITATIONS,
-    .pieces =
-        {
-            [LLMW_PIECE_SYSTEM] = "{'role':'system','content':'$text'}",
-            [LLMW_PIECE_PROMPT] = "{'type':'input_text','text':'$text'}",
-            [LLMW_PIECE_IMAGE] =
-                "{'type':'input_image','detail':'auto'"
-                "('image_url':'data:$mime;base64,$data'|'image_url':'$url'|'file_id':'$id')}",
-            [LLMW_PIECE_DOCUMENT] =
-                "{'type':'input_file'('file_url':'$url'|'file_id':'$id'"
-                "|'filename':('$name'|'$label.$format'),'file_data':'data:$mime;base64,$data')}",
-            [LLMW_PIECE_TEXT] = "{'type':'output_text','text':'$text','annotations':[$items?]}",
-            [LLMW_PIECE_REFUSAL] = "{'type':'refusal','refusal':'$text'}",
-            [LLMW_PIECE_THINKING] =
-                "#type=reasoning {...$fields('encrypted_content':'$signature')}",
-            [LLMW_PIECE_MEDIA] = "{'type':$type,'id':'$id','status':'completed','result':'$data'}",
-            [LLMW_PIECE_BLOCK] = "$block",
-            [LLMW_PIECE_CALL] = "#type=custom_tool_call "
-                                "{...$fields,'call_id':'$id','name':'$name','input':'$text?'}"
-                                "|#custom #type {...$fields,'call_id':'$id'}"
-                                "|#custom {'type':'custom_tool_call',"
-                                "'call_id':'$id','name':'$name','input':'$text?'}"
-                                "|{'type':'function_call'(...$fields),"
-                                "'call_id':'$id','name':'$name','arguments':'$arguments'}",
-            [LLMW_PIECE_RESULT] =
-                "$block|{'call_id':'$id'"
-                "(#type=computer_call 'type':'computer_call_output',"
-                "'output':{'type':'computer_screenshot',"
-                "'image_url':('data:$mime;base64,$data'|'$url'|'$text?')}"
-                "|#type=local_shell_call "
-                "'type':'local_shell_call_output','id':'$id','output':'$text?'"
-                "|#type=shell_call 'type':'shell_call_output','output':[{"
-                "(#failed 'stdout':'','stderr':'$text?','outcome':{'type':'exit','exit_code':1}"
-                "|'stdout':'$text?','stderr':'','outcome':{'type':'exit','exit_code':0})}]"
-                "|#type=apply_patch_call 'type':'apply_patch_call_output',"
-                "'status':(#failed 'failed'|'completed'),'output':'$text?'"
-                "|#type=tool_search_call "
-                "'type':'tool_search_output','execution':'client','tools':[]"
-                "|'type':(#custom #type '$type?_output'|#custom "
-                "'custom_tool_call_output'|'function_call_output'),"
-                "'output':(#files [$items]|'$text?'))"
-                "('caller':$caller)}",
-            [LLMW_PIECE_APPROVAL] = "{'type':'mcp_approval_response','approval_request_id':'$id',"
-                                    "'approve':(#failed false|true)(#failed 'reason':'$text')}",
-        },
-    .turns = {[LLMW_ROLE_USER] = "{'role':'user','content':('$text'|[$items])}",
-              [LLMW_ROLE_ASSISTANT] =
-                  "{'type':'message','role':'assistant'"
-                  "('status':'completed',...$fields,'content':[$items]|'content':'$text')}"},
-    /* Here `strict` is on unless it is turned off, and would make every parameter required. */
-    .tool = "{'type':'function','name':'$name'('description':$description),"
-            "'parameters':$schema,'strict':($strict|false)}",
-    .body = "{'model':$modelName,'input':[$system?$items?]"
-            "('temperature':$temperature)"
-            "('top_p':$topP)"
-            "('max_output_tokens':$limit)"
-            "('tools':[$tools]('tool_choice':({'type':'function','name':'$name'}"
-            "|#choice=AUTO 'auto'|#choice=REQUIRED 'required'|#choice=NONE 'none')))"
-            "('text':{'format':{'type':'json_schema',"
-            "'name':$responseFormat.jsonSchema.name,'schema':$schema('strict':$strict)}}"
-            "|#responseFormat.type=JSON 'text':{'format':{'type':'json_object'}})"
-            "('reasoning':{'effort':" LLMW_EFFORT_OR_NONE "})"
-            "('stream':$stream)}",
     .adapt_piece = adapt_piece,
-    .write_turn = {[LLMW_ROLE_ASSISTANT] = write_answer},
+    .write_body = write_body,
+    .capabilities = LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT |
+                    LLMW_CAN_CACHE_ITSELF | LLMW_CAN_CITATIONS | LLMW_CAN_LATE_SYSTEM,
+    .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS | LLMW_CAN_NAMESPACES,
+    .stored_history = "previous_response_id|conversation",
+    .stored_items = "item_reference|compaction",
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,
     .result_files = LLMW_IMAGES_AND_DOCUMENTS,
     .longest_id = 64,
+    .has_system_among_turns = true,
+    .has_namespaces = true,
+    .takes_approvals = true,
+    .takes_refusals = true,
     .rejects_final_thinking = true,
 };

@@ -1,0 +1,18 @@
+/* The formats in which requests are read. */
+#ifndef LLMW_REQUEST_FORMATS_H
+#define LLMW_REQUEST_FORMATS_H
+
+#include "request/decoder.h"
+
+/* Each is in its format's read_request.c. `body` is an object, or a bare list of messages. */
+typedef void llmw_request_reader(llmw_decoder *decoder, llmw_json *body);
+
+llmw_request_reader llmw_read_llmweave_request;
+
+/* formats/llmweave/write_request.c */
+void llmw_write_stored_request(llmw_buffer *out, const llmw_chat *chat);
+
+/* The same without what can be long: the messages, the tools, the format and native members. */
+void llmw_write_stored_outline(llmw_buffer *out, const llmw_chat *chat);
+
+#endif

@@ -1,0 +1,50 @@
+/* What a client sent that only its own dialect understands. */
+#include "request/encoder.h"
+
+llmw_string llmw_native_members(llmw_encoder *encoder, llmw_native native) {
+  if (!native.json.len) return LLMW_NO_TEXT;
+  if (llmw_sends_native(encoder, native)) return llmw_object_text(encoder, native.json);
+  /* One warning stands for a member on any number of messages. */
+  size_t message = encoder->message;
+  encoder->message = LLMW_NOT_FOUND;
+  LLMW_EACH_MEMBER (value, llmw_parse_scratch(encoder, native.json)) {
+    llmw_warn_about(encoder,
+                    native.dialect == encoder->to.dialect
+                        ? "The client's % was left out: it is sent only with passThrough."
+                        : "The client's % was left out: @ has nothing like it.",
+                    llmw_json_text(llmw_json_key(value)));
+  }
+  encoder->message = message;
+  return LLMW_NO_TEXT;
+}
+
+/* The member of `holder` that names a history on a server of that dialect; else NULL. */
+static llmw_json *stored_history_in(llmw_json *holder, llmw_dialect dialect) {
+  const llmw_request_dialect *writer = llmw_request_dialect_of(dialect);
+  return writer && writer->stored_history ? llmw_json_get(holder, writer->stored_history) : NULL;
+}
+
+void llmw_check_stored_history(llmw_encoder *encoder) {
+  llmw_native native = encoder->chat->native;
+  llmw_json *member = stored_history_in(llmw_parse_scratch(encoder, native.json), native.dialect);
+  encoder->has_stored_history =
+      member || stored_history_in(encoder->to.extra_body, encoder->to.dialect);
+  if (!member || llmw_sends_native(encoder, native)) return;
+  llmw_reject(encoder,
+              "% names content that only its provider has stored. Send the whole history instead.",
+              llmw_json_text(llmw_json_key(member)));
+}
+
+void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native) {
+  const llmw_request_dialect *writer = llmw_request_dialect_of(native.dialect);
+  llmw_json *item = llmw_parse_scratch(encoder, native.json);
+  llmw_string type = llmw_json_text_at(item, "type|role");
+  if (writer && writer->stored_items && llmw_text_is(type, writer->stored_items)) {
+    llmw_reject(encoder,
+                "% stands for content that only its provider can read. Have the client send the "
+                "whole history, as it does with store: false.",
+                type);
+  } else {
+    llmw_warn_about(encoder, "The client's % item was left out: only its own API takes it.", type);
+  }
+}
