@@ -1,25 +1,45 @@
-/* The exports of writer.wasm that js/request/encode-request.ts calls. */
-#include "request/request.h"
+/* The exports of writer.wasm that js/request/core-encoder.ts calls. */
 #include "exchange.h"
+#include "request/encode.h"
+#include "writer/decoded.h"
 
-static llmw_buffer json;
+static llmw_buffer settings;
+static llmw_target target;
 static llmw_request request;
 
-void LLMW_EXPORT(request_add)(size_t len) { llmw_buffer_add(&json, llmw_input_text(len)); }
+/* The input is the settings. */
+void LLMW_EXPORT(request_new)(llmw_dialect dialect, bool stream, bool keeps_names) {
+  settings = llmw_take_input();
+  target = (llmw_target){dialect, llmw_buffer_text(&settings), stream, keeps_names};
+}
 
-llmw_status LLMW_EXPORT(request_encode)(llmw_dialect dialect, bool stream) {
-  if (json.failed) return LLMW_ERR_NOMEM;
-  return llmw_encode(&request, llmw_buffer_text(&json), dialect, stream, NULL);
+/* The input is a request in the stored form. */
+llmw_status LLMW_EXPORT(request_encode)(void) {
+  llmw_buffer json = llmw_take_input();
+  llmw_status status = json.failed || settings.failed
+                           ? LLMW_ERR_NOMEM
+                           : llmw_encode_stored(&request, llmw_buffer_text(&json), target);
+  llmw_buffer_free(&json);
+  return status;
+}
+
+llmw_status LLMW_EXPORT(request_encode_decoded)(void) {
+  return settings.failed ? LLMW_ERR_NOMEM
+                         : llmw_encode_decoded(&request, llmw_open_request, target);
+}
+
+llmw_status LLMW_EXPORT(request_describe_target)(void) {
+  return settings.failed ? LLMW_ERR_NOMEM : llmw_describe_target(&request, target);
 }
 
 /* Makes one of the request's strings the output, by its place in llmw_request. */
 void LLMW_EXPORT(request_show)(size_t member) {
-  const char *members[] = {request.path, request.headers, request.body, request.warnings,
-                           request.error};
+  const char *members[] = {request.path,     request.headers, request.body,
+                           request.warnings, request.tools,   request.error};
   llmw_current_output.text = llmw_text_of(members[member]);
 }
 
 void LLMW_EXPORT(request_free)(void) {
   llmw_request_free(&request);
-  llmw_buffer_free(&json);
+  llmw_buffer_free(&settings);
 }

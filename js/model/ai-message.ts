@@ -12,6 +12,7 @@ import {
   type Optional,
 } from "../base/values.js";
 import { type AnswerMetadata, LABELS, labelsOf, type MessageLabels } from "./labels.js";
+import type { Native } from "./native.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
 import { withSharedPassages } from "./versions.js";
@@ -104,8 +105,11 @@ function partsOf(options: AiMessageOptions): readonly Part[] {
 const joined = (parts: Part[]) => (parts.length ? parts.map((part) => part.text).join("") : undefined);
 
 function storedMembers(message: AiMessage): StoredChat {
-  const { role, parts, dialect, wrappedDialect, model, id, metadata, cache } = message;
-  return store(message, membersSet({ role, parts, dialect, wrappedDialect, model, id, metadata, cache }));
+  const { role, parts, dialect, wrappedDialect, model, id, metadata, cache, native } = message;
+  return store(
+    message,
+    membersSet({ role, parts, dialect, wrappedDialect, model, id, metadata, cache, native }),
+  );
 }
 
 /** What the model said: a view over the ordered parts, which hold all that the next turn needs. */
@@ -125,6 +129,7 @@ export class AiMessage {
   declare readonly id?: string;
   declare readonly metadata?: AnswerMetadata;
   declare readonly cache?: boolean;
+  declare readonly native?: Native;
 
   constructor(content: string | AiMessageOptions) {
     const options = typeof content === "string" ? { text: content } : content;

@@ -1,4 +1,5 @@
 import { check, frozenCopy, isObject, misuse } from "../base/values.js";
+import type { StandardSchema } from "./standard-schema.js";
 
 /** A JSON Schema as plain data, or a Standard JSON Schema, such as Zod's or ArkType's. */
 export type JsonSchema = object;
@@ -17,6 +18,12 @@ export function isStandardSchema(schema: unknown): schema is StandardJsonSchema 
     "~standard" in schema &&
     (Object.getPrototypeOf(schema) !== Object.prototype || Object.keys(schema).includes("~standard"))
   );
+}
+
+/** The validator that `holder`, a tool or a format, was given as its `schema`. */
+export function validatorOf(holder: object, schema: unknown): StandardSchema | undefined {
+  if (isStandardSchema(schema) && "validate" in schema["~standard"]) return schema as StandardSchema;
+  return (holder as { validator?: StandardSchema }).validator;
 }
 
 export function jsonSchemaOf(name: string, schema: unknown, target = "draft-2020-12"): JsonSchema {

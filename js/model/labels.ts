@@ -3,6 +3,7 @@ import type { RunEvent } from "../read/run-event.js";
 import type { StreamTiming } from "../read/timing.js";
 import type { TokenUsageOptions } from "./token-usage.js";
 import type { Citation } from "./types.js";
+import { type Native, nativeOf } from "./native.js";
 
 export type MessageMetadata = Readonly<Record<string, unknown>>;
 
@@ -26,12 +27,14 @@ export type MessageLabels = Optional<{
   metadata: MessageMetadata;
   /** Has the provider cache the prompt up to and including this message. */
   cache: boolean;
+  /** Set by `decodeRequest`. */
+  native: Native;
 }>;
 
 export const LABELS = ["id", "metadata", "cache"] as const;
 
 /** Never throws: a database row may have members of these names, of any type. */
-export function labelsOf({ id, metadata, cache }: MessageLabels): MessageLabels {
+export function labelsOf({ id, metadata, cache, native }: MessageLabels): MessageLabels {
   let copy: MessageMetadata | undefined;
   try {
     if (isObject(metadata)) copy = frozenCopy(metadata);
@@ -42,5 +45,6 @@ export function labelsOf({ id, metadata, cache }: MessageLabels): MessageLabels 
     id: typeof id === "string" ? id : typeof id === "number" ? `${id}` : null,
     metadata: copy,
     cache: cache ? true : null,
+    native: nativeOf(native),
   };
 }

@@ -12,6 +12,7 @@ import {
 } from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
 import { LABELS, labelsOf, type MessageLabels, type MessageMetadata } from "./labels.js";
+import type { Native } from "./native.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
 
@@ -27,12 +28,14 @@ export class SystemMessage {
   declare readonly id?: string;
   declare readonly metadata?: MessageMetadata;
   declare readonly cache?: boolean;
+  declare readonly native?: Native;
 
   constructor(content: string | SystemMessageOptions) {
     const options = typeof content === "string" ? { text: content } : content;
-    const text = options?.text;
-    check(isName(text), "A SystemMessage needs text that is not blank.");
-    assignAndFreeze(this, { role: "system", text, ...labelsOf(options) });
+    const labels = labelsOf(options ?? {});
+    const text = options?.text ?? "";
+    check(isName(text) || (text === "" && labels.native), "A SystemMessage needs text that is not blank.");
+    assignAndFreeze(this, { role: "system", text, ...labels });
     recordUnusedOptions(this, options);
   }
 
@@ -71,15 +74,17 @@ export class UserMessage {
   declare readonly id?: string;
   declare readonly metadata?: MessageMetadata;
   declare readonly cache?: boolean;
+  declare readonly native?: Native;
 
   constructor(content: string | readonly UserPartInput[] | UserMessageOptions) {
     const parts = Object.freeze(userParts(content));
+    const options = isObject(content) ? content : {};
+    const labels = labelsOf(options);
     check(
-      parts.some((part) => !("text" in part) || isName(part.text)),
+      parts.some((part) => !("text" in part) || isName(part.text)) || labels.native,
       "A UserMessage needs text that is not blank, or a file.",
     );
-    const options = isObject(content) ? content : {};
-    assignAndFreeze(this, { role: "user", parts, ...labelsOf(options) });
+    assignAndFreeze(this, { role: "user", parts, ...labels });
     recordUnusedOptions(this, options);
   }
 
@@ -165,6 +170,7 @@ export class ToolExecutionResultMessage {
   declare readonly metadata?: MessageMetadata;
   declare readonly approved?: boolean;
   declare readonly cache?: boolean;
+  declare readonly native?: Native;
 
   constructor(options: ToolExecutionResultOptions) {
     const approved = typeof options?.approved === "boolean" ? options.approved : null;

@@ -1,5 +1,6 @@
 import { bytesAsBase64 } from "../base/base64.js";
 import { check, checkStrings, frozenCopy, isName, isObject } from "../base/values.js";
+import { type Native, nativeOf } from "./native.js";
 
 /** Text, or an image or other file; `mimeType` says which. The shapes are those of an answer's parts. */
 export type UserPart<Data = string> =
@@ -13,7 +14,9 @@ export type UserPart<Data = string> =
         readonly fileUri: string;
         readonly displayName?: string;
       };
-    };
+    }
+  /** A part of a decoded request that only its own API understands. */
+  | { readonly native: Native };
 
 export type UserPartInput = string | UserPart<string | Uint8Array>;
 
@@ -29,10 +32,11 @@ function withBase64(inlineData: Record<string, unknown>): object {
 export function userPart(input: unknown): UserPart {
   const part = typeof input === "string" ? { text: input } : input;
   const misuse =
-    "A user's part is { text }, { inlineData: { mimeType, data } } or { fileData: { mimeType, fileUri } }.";
+    "A user's part is { text }, { inlineData: { mimeType, data } } or { fileData: { mimeType, fileUri } }. " +
+    "To import another library's messages, use decodeRequest.";
   check(isObject(part), misuse);
-  if (typeof part.text === "string") return frozenCopy(part) as UserPart;
   const file = part.inlineData ?? part.fileData;
+  if (typeof part.text === "string" || (!file && nativeOf(part.native))) return frozenCopy(part) as UserPart;
   check(isObject(file) && isName(file.mimeType) && (part.inlineData || isName(file.fileUri)), misuse);
   checkStrings({ displayName: file.displayName });
   return frozenCopy(part.inlineData ? { ...part, inlineData: withBase64(file) } : part) as UserPart;

@@ -3,12 +3,14 @@ import { startTimer, type Timer } from "../base/timer.js";
 import { check, isMisuse } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
 import { Decoder } from "../decode/decoder.js";
+import type { LlmResponse } from "../response/llm-response.js";
 import type { Input } from "../wasm/instance.js";
+import { Assembler } from "./assembler.js";
 import { CoalescingWindow, coalesce } from "./coalesce.js";
 import { type BodyEnding, Connection, isInput } from "./connection.js";
 import { failWith, headersOf, isAbort, isTimeout, refusalBodyOf, statusOf } from "./failures.js";
 import type { Producer } from "./flow.js";
-import type { StreamOptions } from "./options.js";
+import { onAttempt, type StreamOptions } from "./options.js";
 import { TWO_ANSWERS } from "./pieces.js";
 import { RetryPolicy } from "./retry.js";
 import { type Body, isPromise, type Source, type SourceFunction } from "./source.js";
@@ -20,6 +22,12 @@ type Attempt =
   | { phase: "disconnected" };
 
 const DISCONNECTED: Attempt = { phase: "disconnected" };
+
+function aggregateOf(records: ChunkRecord[]): LlmResponse {
+  const assembler = new Assembler(undefined);
+  for (const record of records) assembler.add(record);
+  return assembler.snapshot();
+}
 
 /** A request's attempts, from source to records. */
 export class Exchange implements Producer {
@@ -231,6 +239,7 @@ export class Exchange implements Producer {
         : undefined;
     this.#held = [];
     if (delayMs !== undefined) {
+      this.#options[onAttempt]?.(aggregateOf(records));
       this.#decoder?.close();
       this.#decoder = undefined;
       this.#reconnect(delayMs);

@@ -3,7 +3,7 @@ import { misuse } from "../base/values.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { Assembler } from "./assembler.js";
-import type { StreamOptions } from "./options.js";
+import { onAttempt, type StreamOptions } from "./options.js";
 import { RecordQueue } from "./record-queue.js";
 import { Stopwatch } from "./timing.js";
 import type { Turn } from "./turn.js";
@@ -221,6 +221,7 @@ export class Flow {
     if (this.#pace === "stopped" && (isFinal || this.isRun)) this.#stoppedTurn = turn;
     // A relay writes the last chunk as soon as it has it.
     if (isFinal) this.#markStopped();
+    this.#options[onAttempt]?.(turn.response);
   }
 
   /** The answer's end may have arrived, but Stop reached the consumer first. */

@@ -4,12 +4,16 @@ import { type DecodeOptions, LIMITS } from "../decode/options.js";
 import type { Tool } from "../decode/tool-check.js";
 import type { StandardSchema } from "../model/standard-schema.js";
 import { DIALECTS } from "../model/types.js";
+import type { LlmResponse } from "../response/llm-response.js";
 
 export interface ParseOptions<T = unknown, Tools extends Tool = Tool> extends DecodeOptions {
   tools?: readonly Tools[] | undefined;
   /** Validates the final `object`. Implies `partialJson`. */
   schema?: StandardSchema<T> | undefined;
 }
+
+/** @internal */
+export const onAttempt = /* @__PURE__ */ Symbol();
 
 export interface StreamOptions<T = unknown, Tools extends Tool = Tool> extends ParseOptions<T, Tools> {
   signal?: AbortSignal | null | undefined;
@@ -23,6 +27,8 @@ export interface StreamOptions<T = unknown, Tools extends Tool = Tool> extends P
   maxRetryDelayMs?: number | undefined;
   /** Merges the deltas that arrive within this long. */
   coalesceMs?: number | undefined;
+  /** @internal Gets each attempt's aggregate, also of one that is tried again. */
+  [onAttempt]?: ((response: LlmResponse) => void) | undefined;
 }
 
 export const STREAM_OPTIONS = [

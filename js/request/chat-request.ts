@@ -4,17 +4,17 @@ import { assignAndFreeze, check, type Optional } from "../base/values.js";
 import type { ChatMessage } from "../model/messages.js";
 import { reopen, type StoredChat, store } from "../model/stored.js";
 import type { ChatMessageInput } from "../response/message-of.js";
-import { requestMessageOf } from "./left-out.js";
 import {
   ChatRequestParameters,
   type ChatRequestParametersOptions,
-  checkOptionNames,
   LIST_PARAMETERS,
+  PARAMETERS,
   ParameterValues,
-  parametersIn,
   SINGLE_PARAMETERS,
+  validateParameters,
 } from "./parameters.js";
-import { isReasoning } from "./reasoning.js";
+import { parametersOf, requestMessageOf } from "./stored-request.js";
+import { isValid } from "./validate.js";
 
 /** A parameter given singly beats the one in `parameters`, and null clears it. */
 export type ChatRequestOptions = { messages: readonly ChatMessageInput[] } & Optional<{
@@ -24,6 +24,17 @@ export type ChatRequestOptions = { messages: readonly ChatMessageInput[] } & Opt
 
 const requestBuilder = (initial: object) =>
   builderOf(ChatRequest, initial, ["parameters", ...SINGLE_PARAMETERS], ["messages", ...LIST_PARAMETERS]);
+
+const LATER_PARAMETERS = ["cache", "reasoning", "seed", "parallelToolCalls"];
+
+/** The stored form may have members from a later release, or the application's own under names that came later. */
+function knownOf(stored: ChatRequestParametersOptions): ChatRequestParametersOptions {
+  const isKnown = ([name, value]: [string, unknown]) =>
+    LATER_PARAMETERS.includes(name)
+      ? isValid("parameters", { [name]: value })
+      : (PARAMETERS as readonly string[]).includes(name);
+  return Object.fromEntries(Object.entries(stored).filter(isKnown));
+}
 
 /** A conversation so far, and how to answer it. `encodeRequest` writes it for a provider. */
 export class ChatRequest extends ParameterValues {
@@ -37,25 +48,9 @@ export class ChatRequest extends ParameterValues {
       Array.isArray(options?.messages) && options.messages.length,
       "A ChatRequest needs a list of at least one message.",
     );
-    const given = parametersIn(options);
-    if ("llmweave" in options) {
-      // The stored form may have members from a later release, or the application's own under these names.
-      if (given.cache !== "auto") given.cache = null;
-      if (!isReasoning(given.reasoning ?? {})) given.reasoning = null;
-    } else {
-      checkOptionNames(options, "messages", "parameters");
-    }
-    checkOptionNames(options.parameters ?? {});
-    const parameters = new ChatRequestParameters({ ...options.parameters, ...given });
-    check(
-      parameters.toolChoice !== "REQUIRED" || parameters.toolSpecifications?.length,
-      "The toolChoice REQUIRED needs a tool in toolSpecifications.",
-    );
-    const { toolChoice: choice, toolSpecifications: tools } = parameters;
-    check(
-      typeof choice !== "object" || tools?.some(({ name }) => name === choice.name),
-      "The toolChoice names a tool that is not in toolSpecifications.",
-    );
+    const given = parametersOf(options);
+    const parameters = new ChatRequestParameters("llmweave" in options ? knownOf(given) : given);
+    if (parameters.toolChoice) validateParameters(parameters, { messages: [] });
     assignAndFreeze(this, {
       messages: Object.freeze(Array.from(options.messages, requestMessageOf)),
       parameters,

@@ -1,5 +1,7 @@
 export type { JsonSchema } from "../model/json-schema.js";
 export { ChatRequest, type ChatRequestOptions } from "./chat-request.js";
+export { createModel, type Model, type ModelOptions } from "./create-model.js";
+export { type DecodedRequest, type DecodeRequestOptions, decodeRequest } from "./decode-request.js";
 export {
   type EncodedRequest,
   type EncodeOptions,

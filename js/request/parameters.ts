@@ -1,16 +1,15 @@
 import { type Builder, builderOf } from "../base/builder.js";
-import {
-  assignAndFreeze,
-  check,
-  frozenCopy,
-  isName,
-  isObject,
-  membersSet,
-  type Optional,
-} from "../base/values.js";
-import { type Reasoning, reasoningOf } from "./reasoning.js";
+import { assignAndFreeze, check, frozenTree, isObject, membersSet, type Optional } from "../base/values.js";
+import { type Native, nativeOf } from "../model/native.js";
 import { ResponseFormat, type ResponseFormatOptions } from "./response-format.js";
-import { ToolChoice, ToolSpecification, type ToolSpecificationOptions } from "./tools.js";
+import { type ToolChoice, ToolSpecification, type ToolSpecificationOptions } from "./tools.js";
+import { validate } from "./validate.js";
+
+/** How much the model thinks. Each API is given what it has of the two. */
+export type Reasoning = Optional<{
+  effort: "none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max";
+  budgetTokens: number;
+}>;
 
 export type ChatRequestParametersOptions = Optional<{
   modelName: string;
@@ -19,14 +18,19 @@ export type ChatRequestParametersOptions = Optional<{
   topK: number;
   frequencyPenalty: number;
   presencePenalty: number;
+  seed: number;
   maxOutputTokens: number;
   stopSequences: readonly string[];
   toolSpecifications: readonly ToolSpecificationOptions[];
   toolChoice: ToolChoice | { readonly name: string };
+  /** With false, the model makes at most one call in a turn. */
+  parallelToolCalls: boolean;
   responseFormat: ResponseFormatOptions;
   reasoning: Reasoning;
   /** Has the provider cache the system prompt and the history, where it does not by itself. */
   cache: "auto";
+  /** Set by `decodeRequest`. */
+  native: Native;
 }>;
 
 export const SINGLE_PARAMETERS = [
@@ -36,59 +40,33 @@ export const SINGLE_PARAMETERS = [
   "topK",
   "frequencyPenalty",
   "presencePenalty",
+  "seed",
   "maxOutputTokens",
   "toolChoice",
+  "parallelToolCalls",
   "responseFormat",
   "reasoning",
   "cache",
+  "native",
 ] as const;
 export const LIST_PARAMETERS = ["stopSequences", "toolSpecifications"] as const;
 
-/** The parameters that `options` mentions, with null too. */
-export function parametersIn(options: ChatRequestParametersOptions): ChatRequestParametersOptions {
-  const names = [...SINGLE_PARAMETERS, ...LIST_PARAMETERS].filter((name) => options[name] !== undefined);
-  return Object.fromEntries(names.map((name) => [name, options[name]]));
-}
+export const PARAMETERS = [...SINGLE_PARAMETERS, ...LIST_PARAMETERS] as const;
 
-/** A misspelt option would otherwise do nothing, unnoticed. */
-export function checkOptionNames(options: unknown, ...others: string[]): void {
-  check(isObject(options), "Expected an object of options.");
-  const known = [...others, ...SINGLE_PARAMETERS, ...LIST_PARAMETERS];
-  for (const name of Object.keys(options)) {
-    check(known.includes(name), `Unknown option "${name}"; use one of ${known.join(", ")}.`);
-  }
-}
+const toolOf = (tool: ToolSpecificationOptions) =>
+  tool instanceof ToolSpecification ? tool : new ToolSpecification(tool);
 
-function checkScalars(options: ChatRequestParametersOptions): void {
-  const expect = (name: keyof typeof options, isValid: (value: number) => boolean, wanted: string) => {
-    const value = options[name];
-    check(value == null || isValid(value as number), `${name} must be ${wanted}; got ${String(value)}.`);
-  };
-  expect("modelName", isName, "a string that is not blank");
-  expect("temperature", (value) => Number.isFinite(value) && value >= 0, "a number, 0 or more");
-  expect("topP", (value) => Number.isFinite(value) && value >= 0 && value <= 1, "a number from 0 to 1");
-  expect("topK", Number.isSafeInteger, "an integer");
-  expect("frequencyPenalty", Number.isFinite, "a number");
-  expect("presencePenalty", Number.isFinite, "a number");
-  expect("maxOutputTokens", (value) => Number.isSafeInteger(value) && value > 0, "a positive integer");
-  expect(
-    "toolChoice",
-    (value: unknown) =>
-      isObject(value) ? `${Object.keys(value)}` === "name" : Object.hasOwn(ToolChoice, value as string),
-    "{ name }, AUTO, REQUIRED or NONE",
-  );
-  expect("cache", (value: unknown) => value === "auto", '"auto"');
-  for (const name of LIST_PARAMETERS) expect(name, Array.isArray, "a list");
-}
-
-function toolsOf(list: readonly ToolSpecificationOptions[]): readonly ToolSpecification[] {
-  const tools = list.map((tool) => (tool instanceof ToolSpecification ? tool : new ToolSpecification(tool)));
-  const names = new Set<string>();
-  for (const { name } of tools) {
-    check(!names.has(name), `Two tools are called "${name}"; give each its own name.`);
-    names.add(name);
-  }
-  return Object.freeze(tools);
+/** Each tool and the format have been checked by their own classes, so their schemas stay behind. */
+export function validateParameters(options: ChatRequestParametersOptions, members?: object): void {
+  const tools = options.toolSpecifications;
+  const names = Array.isArray(tools) ? tools.map(({ name, namespace }) => ({ name, namespace })) : tools;
+  validate("parameters", {
+    ...options,
+    toolSpecifications: names,
+    responseFormat: null,
+    native: null,
+    ...members,
+  });
 }
 
 /** The members that a `ChatRequest` shares with its parameters. */
@@ -99,34 +77,41 @@ export abstract class ParameterValues {
   declare readonly topK?: number;
   declare readonly frequencyPenalty?: number;
   declare readonly presencePenalty?: number;
+  declare readonly seed?: number;
   declare readonly maxOutputTokens?: number;
   declare readonly stopSequences?: readonly string[];
   declare readonly toolSpecifications?: readonly ToolSpecification[];
   declare readonly toolChoice?: ToolChoice | { readonly name: string };
+  declare readonly parallelToolCalls?: boolean;
   declare readonly responseFormat?: ResponseFormat;
   declare readonly reasoning?: Reasoning;
   declare readonly cache?: "auto";
+  declare readonly native?: Native;
 }
 
 /** How to answer. When two are combined, an unset list inherits and an empty one means none. */
 export class ChatRequestParameters extends ParameterValues {
   constructor(options: ChatRequestParametersOptions = {}) {
     super();
-    checkOptionNames(options);
-    checkScalars(options);
-    const { stopSequences, toolSpecifications, toolChoice, reasoning, responseFormat: format } = options;
-    check(
-      (stopSequences ?? []).every((stop) => typeof stop === "string" && stop),
-      "Each stop sequence must be a string that is not empty.",
-    );
+    check(isObject(options as unknown), "Expected an object of options.");
+    const {
+      toolSpecifications: tools,
+      responseFormat: format,
+      stopSequences,
+      toolChoice,
+      reasoning,
+    } = options;
+    const toolSpecifications = Array.isArray(tools) ? Object.freeze(tools.map(toolOf)) : tools;
+    validateParameters({ ...options, toolSpecifications });
     assignAndFreeze(this, {
-      ...parametersIn(options),
-      stopSequences: stopSequences && Object.freeze([...stopSequences]),
-      toolSpecifications: toolSpecifications && toolsOf(toolSpecifications),
-      toolChoice: toolChoice && frozenCopy(toolChoice),
-      reasoning: reasoning == null ? null : reasoningOf(reasoning),
+      ...Object.fromEntries(PARAMETERS.map((name) => [name, options[name]])),
+      stopSequences: frozenTree(stopSequences),
+      toolSpecifications,
+      toolChoice: frozenTree(toolChoice),
+      reasoning: reasoning && Object.freeze(membersSet(reasoning)),
       responseFormat:
         format == null || format instanceof ResponseFormat ? format : new ResponseFormat(format),
+      native: nativeOf(options.native),
     });
   }
 

@@ -1,7 +1,9 @@
 import { type Builder, builderOf } from "../base/builder.js";
 import { recordUnusedOptions } from "../base/unused-options.js";
-import { assignAndFreeze, check, isName } from "../base/values.js";
-import { type JsonSchema, jsonSchemaOf } from "../model/json-schema.js";
+import { assignAndFreeze } from "../base/values.js";
+import { type JsonSchema, jsonSchemaOf, validatorOf } from "../model/json-schema.js";
+import type { StandardSchema } from "../model/standard-schema.js";
+import { validate } from "./validate.js";
 
 export const ResponseFormatType = /* @__PURE__ */ Object.freeze({ TEXT: "TEXT", JSON: "JSON" } as const);
 
@@ -25,7 +27,6 @@ const FIELDS = ["type", "jsonSchema", "strict"] as const;
 const constants: { TEXT?: ResponseFormat; JSON?: ResponseFormat } = {};
 
 function namedSchema({ name, schema }: NamedSchema): NamedSchema {
-  check(isName(name), "jsonSchema needs a name: { name, schema }.");
   return Object.freeze({ name, schema: jsonSchemaOf("jsonSchema.schema", schema) });
 }
 
@@ -33,15 +34,19 @@ export class ResponseFormat {
   declare readonly type: ResponseFormatType;
   declare readonly jsonSchema?: NamedSchema;
   declare readonly strict?: boolean;
+  /** The validator that was given as the schema. It is not enumerable, and not stored. */
+  declare readonly validator?: StandardSchema;
 
   constructor(options: ResponseFormatOptions) {
-    check(
-      Object.hasOwn(ResponseFormatType, options?.type),
-      'A ResponseFormat needs the type "TEXT" or "JSON".',
+    const named = options?.jsonSchema;
+    // A schema of any kind is checked as it is converted.
+    validate(
+      "format",
+      named?.schema == null ? options : { ...options, jsonSchema: { ...named, schema: {} } },
     );
     const { type, jsonSchema } = options;
-    check(!("schema" in options), "A ResponseFormat takes its schema as jsonSchema: { name, schema }.");
-    check(type === "JSON" || jsonSchema == null, 'A jsonSchema needs the type "JSON".');
+    const validator = validatorOf(options, jsonSchema?.schema);
+    if (validator) Object.defineProperty(this, "validator", { value: validator });
     // OpenAI has `strict` beside the schema's name, so it is taken there too.
     const given = { ...jsonSchema, ...options, name: null, schema: null };
     assignAndFreeze(this, {
@@ -68,6 +73,10 @@ export class ResponseFormat {
   }
 
   toBuilder(): Builder<ResponseFormatOptions, ResponseFormat> {
-    return builderOf(ResponseFormat, this, FIELDS);
+    const jsonSchema = this.jsonSchema && {
+      ...this.jsonSchema,
+      schema: this.validator ?? this.jsonSchema.schema,
+    };
+    return builderOf(ResponseFormat, { ...this, jsonSchema }, FIELDS);
   }
 }

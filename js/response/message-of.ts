@@ -52,11 +52,17 @@ function withoutViews(copy: AiMessageOptions): AiMessageOptions {
   return Object.fromEntries(Object.entries(copy).filter((entry) => !isView(entry)));
 }
 
+/** OpenAI's messages have members of these names, and the AI SDK's parts have a type. */
+function isForeign(input: Record<string, unknown>): boolean {
+  const hasType = (part: unknown) => isObject(part) && (part.type ?? "text") !== "text";
+  return !!(input.tool_calls ?? input.tool_call_id ?? input.toolCallId) || [input.parts].flat().some(hasType);
+}
+
 export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
   if (input instanceof LlmResponse) return aiMessageOf(input);
   const classes = [SystemMessage, UserMessage, AiMessage, ToolExecutionResultMessage];
   if (classes.some((Class) => input instanceof Class)) return input as ChatMessage;
-  const misuse = `messages[${index}] is no message. Use a message class, an LlmResponse, or { role, text } with the role system, user, assistant or tool.`;
+  const misuse = `messages[${index}] is no message. Use a message class, an LlmResponse, or { role, text } with the role system, user, assistant or tool. To import another library's messages, use decodeRequest.`;
   const plain = input as PlainMessage;
   const response = input as LlmResponseData;
   check(isObject(input), misuse);
@@ -66,6 +72,7 @@ export function messageOf(input: ChatMessageInput, index: number): ChatMessage {
   if (!input.role && (isObject(content) ? content.role !== "user" : response.errorCode))
     return aiMessageOf(response);
   check(!("content" in input) || (plain.role === "assistant" && content?.parts), misuse);
+  check(!isForeign(input), misuse);
   if (plain.role === "system") return new SystemMessage(plain);
   if (plain.role === "user") return new UserMessage(plain);
   if (plain.role === "tool") return new ToolExecutionResultMessage(plain);

@@ -83,7 +83,8 @@ static void add_thinking(llmw_encoder *encoder, const llmw_content *part, llmw_o
   }
   llmw_piece piece = llmw_answer_piece(encoder, LLMW_PIECE_THINKING, part, origin);
   piece.name = part->provider_key;
-  if (!llmw_add_piece(encoder, &piece)) llmw_warn(encoder, "Thinking that @ cannot take was left out.");
+  if (!llmw_add_piece(encoder, &piece))
+    llmw_warn(encoder, "Thinking that @ cannot take was left out.");
 }
 
 /* An answer's block goes back as it is, so it must not be one that speaks for somebody else. */
@@ -94,7 +95,8 @@ static bool is_models_own(llmw_json *block, llmw_string label) {
       "tool_result|functionResponse|function_response";
   LLMW_EACH_MEMBER (value, block) {
     llmw_json *key = llmw_json_key(value);
-    if (llmw_json_is_word(key, "role") && !llmw_json_is_word(value, "assistant|model")) return false;
+    if (llmw_json_is_word(key, "role") && !llmw_json_is_word(value, "assistant|model"))
+      return false;
     if (llmw_json_is_word(key, "type") && llmw_json_is_word(value, others)) return false;
   }
   return !llmw_text_is(label, others);

@@ -16,7 +16,8 @@ static bool can_carry_mark(const llmw_encoder *encoder, const llmw_piece *piece)
       piece->kind >= LLMW_PIECE_NATIVE_PART)
     return false;
   /* In Chat, an answer is one text. */
-  return encoder->dialect->alternates || (piece->role != LLMW_ROLE_ASSISTANT && (piece->role == LLMW_ROLE_USER || piece->text.len));
+  return encoder->dialect->alternates ||
+         (piece->role != LLMW_ROLE_ASSISTANT && (piece->role == LLMW_ROLE_USER || piece->text.len));
 }
 
 void llmw_mark_cache(llmw_encoder *encoder) {

@@ -11,7 +11,8 @@ static bool is_valid_id(const llmw_encoder *encoder, llmw_string id) {
   bool must_be_plain = llmw_has_rule(encoder, LLMW_RULE_PLAIN_IDS | LLMW_RULE_PLAIN_FOREIGN_IDS);
   for (size_t i = 0; i < id.len; i++) {
     char c = id.data[i];
-    if (!llmw_is_letter(c) && !llmw_is_digit(c) && (must_be_plain || (c != '_' && c != '-'))) return false;
+    if (!llmw_is_letter(c) && !llmw_is_digit(c) && (must_be_plain || (c != '_' && c != '-')))
+      return false;
   }
   return must_be_plain ? id.len == PLAIN_ID_LEN : id.len <= encoder->dialect->longest_id;
 }
@@ -42,8 +43,10 @@ llmw_string llmw_valid_call_id(llmw_encoder *encoder, llmw_string id, bool is_na
   bool is_own = is_native && !is_made_up && !llmw_has_rule(encoder, LLMW_RULE_PLAIN_IDS);
   /* Some Chat servers number their calls afresh in every answer, and want those ids back. */
   bool may_recur = is_own && encoder->to.dialect == LLMW_DIALECT_OPENAI_CHAT;
-  bool is_kept =
-      (is_own || (id.len && is_valid_id(encoder, id))) &&
-      llmw_is_new(encoder, may_recur ? llmw_scope_of(LLMW_SEEN_CALL_ID, encoder->message) : LLMW_SEEN_CALL_ID, id);
+  bool is_kept = (is_own || (id.len && is_valid_id(encoder, id))) &&
+                 llmw_is_new(encoder,
+                             may_recur ? llmw_scope_of(LLMW_SEEN_CALL_ID, encoder->message)
+                                       : LLMW_SEEN_CALL_ID,
+                             id);
   return is_kept ? id : generate_id(encoder, id);
 }

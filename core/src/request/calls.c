@@ -16,7 +16,8 @@ llmw_tool_round llmw_begin_round(llmw_encoder *encoder, const llmw_message *firs
   llmw_tool_round round = {0};
   for (; first && first->role != LLMW_ROLE_ASSISTANT; first = first->next) {
     if (first->role == LLMW_ROLE_TOOL)
-      llmw_buffer_add_bytes(&round.tool_messages, &(llmw_tool_message){first}, sizeof(llmw_tool_message));
+      llmw_buffer_add_bytes(&round.tool_messages, &(llmw_tool_message){first},
+                            sizeof(llmw_tool_message));
   }
   for (size_t number = LLMW_ITEM_COUNT(llmw_tool_message, round.tool_messages); number; number--) {
     llmw_tool_message *each = message_at(&round, number);
@@ -71,13 +72,14 @@ static bool set_arguments(llmw_encoder *encoder, const llmw_call *call, bool is_
   sent->arguments = sent->args = LLMW_LITERAL("{}");
   if (call->is_invalid) return false;
   sent->input = call->arguments;
-  if (!call->is_custom && (!call->arguments.len || llmw_text_is(llmw_text_trim(call->arguments), "|null")))
+  if (!call->is_custom &&
+      (!call->arguments.len || llmw_text_is(llmw_text_trim(call->arguments), "|null")))
     return true;
   llmw_json *value = is_free_text ? NULL : llmw_parse_scratch(encoder, call->arguments);
   if (!value && !call->is_custom) return false;
   bool is_object = llmw_json_is(value, LLMW_JSON_OBJECT);
-  sent->args =
-      is_object ? llmw_valid_json(&encoder->arena, value) : wrap_in_object(encoder, call->arguments);
+  sent->args = is_object ? llmw_valid_json(&encoder->arena, value)
+                         : wrap_in_object(encoder, call->arguments);
   sent->arguments = is_object || !call->is_custom ? call->arguments : sent->args;
   return true;
 }
@@ -106,10 +108,12 @@ void llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, const llmw_con
   if (set_arguments(encoder, call, is_free_text, sent)) {
     sent->is_custom = is_free_text ? !tool->schema.len : call->is_custom && origin.is_native;
     if (!result)
-      llmw_warn_about(encoder, "A call of % had no result, so it was given an error result.", sent->name);
+      llmw_warn_about(encoder, "A call of % had no result, so it was given an error result.",
+                      sent->name);
   } else if (result) {
     if (call->is_custom) piece.fields = piece.native = LLMW_NO_TEXT;
-    llmw_warn_about(encoder, "An invalid or unfinished call of % was sent with {} as its arguments.",
+    llmw_warn_about(encoder,
+                    "An invalid or unfinished call of % was sent with {} as its arguments.",
                     sent->name);
   } else {
     llmw_warn_about(encoder, "An invalid or unfinished call of % was left out.", sent->name);
@@ -119,6 +123,7 @@ void llmw_add_call(llmw_encoder *encoder, llmw_tool_round *round, const llmw_con
   llmw_name_sent_call(encoder, sent);
   if (!round->results.len && !piece.signature.len && needs_placeholder(encoder, origin))
     piece.signature = LLMW_QUOTED("skip_thought_signature_validator");
-  llmw_buffer_add_bytes(&round->results, &(llmw_result){result, *sent, piece.fields}, sizeof(llmw_result));
+  llmw_buffer_add_bytes(&round->results, &(llmw_result){result, *sent, piece.fields},
+                        sizeof(llmw_result));
   llmw_add_piece(encoder, &piece);
 }

@@ -57,7 +57,8 @@ enum {
   LLMW_RULE_ANSWER_AFTER_RESULTS = 1 << 3, /* No user turn straight after a tool's. */
   LLMW_RULE_FLAG_PREFIX = 1 << 4,          /* An answer that ends the history has `prefix`. */
   LLMW_RULE_ALWAYS_REASONING = 1 << 5,     /* Every answer has `reasoning_content`. */
-  LLMW_RULE_MANY_VENDORS = 1 << 6,    /* Refusals and signatures go back, whatever its thinking_keys. */
+  LLMW_RULE_MANY_VENDORS =
+      1 << 6, /* Refusals and signatures go back, whatever its thinking_keys. */
   LLMW_RULE_PLAIN_REASONING = 1 << 7, /* A reasoning item needs its text. */
   LLMW_RULE_FLAT_FILES = 1 << 8,      /* Files have Mistral's forms. */
   LLMW_RULE_NO_SIGNATURES = 1 << 9,
@@ -69,7 +70,7 @@ enum {
   LLMW_RULE_NO_FORCE_WITH_BUDGET = 1 << 15,
   LLMW_RULE_THINKS_BY_DEFAULT = 1 << 16,
   LLMW_RULE_EFFORT_FOR_BUDGET = 1 << 17, /* It has an effort in place of a budget. */
-  LLMW_RULE_PLAIN_FOREIGN_IDS = 1 << 18 /* As the first rule, but its server's own ids pass. */
+  LLMW_RULE_PLAIN_FOREIGN_IDS = 1 << 18  /* As the first rule, but its server's own ids pass. */
 };
 
 #endif

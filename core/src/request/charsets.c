@@ -33,7 +33,8 @@ static void add_utf16(llmw_buffer *out, llmw_string bytes, bool is_big_endian) {
 static bool add_utf8(llmw_buffer *out, llmw_string bytes) {
   size_t start = out->len;
   llmw_utf8_add(out, bytes);
-  if (out->failed || llmw_text_equal(llmw_text_from(llmw_buffer_text(out), start), bytes)) return true;
+  if (out->failed || llmw_text_equal(llmw_text_from(llmw_buffer_text(out), start), bytes))
+    return true;
   out->len = start;
   return false;
 }
@@ -47,11 +48,13 @@ llmw_text_reading llmw_add_as_utf8(llmw_buffer *out, llmw_string bytes, llmw_str
     llmw_utf8_add(out, llmw_text_from(bytes, 3));
   } else if (llmw_text_is_like(charset, "utf-16*")) {
     add_utf16(out, bytes, llmw_text_is_like(charset, "utf-16be"));
-  } else if (llmw_text_is_like(charset, "iso-8859-1|iso_8859-1|latin1|latin-1|windows-1252|cp1252")) {
+  } else if (llmw_text_is_like(charset,
+                               "iso-8859-1|iso_8859-1|latin1|latin-1|windows-1252|cp1252")) {
     add_windows_1252(out, bytes);
   } else if (!has_no_charset && !llmw_text_is_like(charset, "utf-8|utf8")) {
     /* Most other charsets agree with ASCII, which has no NUL or escape in its texts. */
-    if (llmw_scan_ascii(bytes.data, end) < end || llmw_scan_for(bytes.data, end, '\0', '\x1B') < end)
+    if (llmw_scan_ascii(bytes.data, end) < end ||
+        llmw_scan_for(bytes.data, end, '\0', '\x1B') < end)
       return LLMW_TEXT_UNREADABLE;
     llmw_buffer_add(out, bytes);
   } else if (!add_utf8(out, bytes)) {

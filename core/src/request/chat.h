@@ -92,9 +92,9 @@ typedef struct llmw_message {
   size_t index;
   llmw_content *parts;
   llmw_content *last_part;
-  llmw_string id;     /* The application's own; of a tool's message, its call's. */
+  llmw_string id; /* The application's own; of a tool's message, its call's. */
   llmw_native native;
-  bool is_native; /* It has no parts, and `native` is all of it. */
+  bool is_native;      /* It has no parts, and `native` is all of it. */
   llmw_json *metadata; /* The application's own. */
   llmw_json *stored;   /* Where it was read from the stored form, that. */
   bool ends_cache;

@@ -93,11 +93,11 @@ const llmw_decoded_request *llmw_decode(llmw_string body, llmw_relay_format form
   decoder->chat = LLMW_EMPTY_CHAT;
   decoder->path = llmw_arena_keep(arena, &valid_path);
   read_body(decoder, body, format, is_served);
-  self->request =
-      (llmw_decoded_request){.error = keep_terminated(arena, decoder->error),
-                             .warnings = keep_terminated(arena, llmw_buffer_text(&decoder->warnings)),
-                             .context = context_of(decoder),
-                             .stream = decoder->wants_stream};
+  self->request = (llmw_decoded_request){
+      .error = keep_terminated(arena, decoder->error),
+      .warnings = keep_terminated(arena, llmw_buffer_text(&decoder->warnings)),
+      .context = context_of(decoder),
+      .stream = decoder->wants_stream};
   if (!llmw_decoder_lacks_memory(decoder)) return &self->request;
   llmw_decoded_request_free(&self->request);
   return NULL;

@@ -95,6 +95,7 @@ llmw_json *llmw_parse_body(llmw_decoder *decoder, llmw_string json, size_t max_d
   llmw_string byte_order_mark = LLMW_LITERAL("\xEF\xBB\xBF");
   if (llmw_text_starts(json, byte_order_mark)) json = llmw_text_from(json, byte_order_mark.len);
   decoder->body_len = json.len;
+  decoder->body.defers_unescaping = true;
   switch (llmw_document_parse(&decoder->body, json, max_depth)) {
   case LLMW_JSON_OK:
     decoder->uses = llmw_arena_take(&decoder->arena, llmw_document_root(&decoder->body)->size);

@@ -132,7 +132,8 @@ void llmw_choose_tools(llmw_decoder *decoder, llmw_tool_choice choice, llmw_json
 /* Counts one more item against the limit, and allocates it. Returns NULL past the limit. */
 void *llmw_new_item(llmw_decoder *decoder, size_t size);
 
-/* Counts bytes that the body holds once and the request many times. Returns false past the limit. */
+/* Counts bytes that the body holds once and the request many times. Returns false past the limit.
+ */
 bool llmw_count_copy(llmw_decoder *decoder, size_t len);
 
 /* A new answer has the decoder's dialect. */
@@ -160,7 +161,8 @@ llmw_content *llmw_add_text_file(llmw_decoder *decoder, llmw_message *message, l
 /* ---- Signatures (open_envelope.c) ------------------------------------------------------------ */
 
 /* Returns whether `value` is one of this library's envelopes. The last message, an answer, then
- * gets what it holds, once all of its parts have been read. Any other signature is the format's own dialect's. */
+ * gets what it holds, once all of its parts have been read. Any other signature is the format's own
+ * dialect's. */
 bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value);
 
 #endif

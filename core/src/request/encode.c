@@ -6,8 +6,8 @@
 
 #include "formats/llmweave/read_request.h"
 #include "request/decode.h"
-#include "request/writing.h"
 #include "request/settings.h"
+#include "request/writing.h"
 
 static const llmw_request empty_request = {
     .path = "", .headers = "", .body = "", .warnings = "", .error = "", .tools = ""};
@@ -56,7 +56,8 @@ static void write_request(llmw_encoder *encoder, llmw_buffer *out) {
   const char *stream_path = endpoint->path ? endpoint->stream_path : dialect->stream_path;
   encoder->path = endpoint->path ? endpoint->path : dialect->path;
   if (encoder->to.stream && stream_path) encoder->path = stream_path;
-  encoder->sent = (llmw_sent_parameters){.model = encoder->chat->model, .stream = encoder->to.stream};
+  encoder->sent =
+      (llmw_sent_parameters){.model = encoder->chat->model, .stream = encoder->to.stream};
   llmw_buffer_add_literal(&encoder->headers, "content-type: application/json\n");
   llmw_check_stored_history(encoder);
   llmw_select_model(encoder);
@@ -88,7 +89,8 @@ static void write_destination(llmw_encoder *encoder, llmw_buffer *out) {
   end_string(out);
   if (base_url) llmw_buffer_add_literal(out, base_url);
   end_string(out);
-  llmw_buffer_add_literal(out, endpoint->key_header ? endpoint->key_header : encoder->dialect->key_header);
+  llmw_buffer_add_literal(out, endpoint->key_header ? endpoint->key_header
+                                                    : encoder->dialect->key_header);
   llmw_buffer_add_bytes(out, "\0\0", 3);
 }
 
@@ -124,11 +126,20 @@ static void take_outcome(llmw_encoder *encoder, const llmw_decoder *decoder) {
 
 typedef struct job {
   const llmw_decoder *source;
-  llmw_destination to;
-  const llmw_string *settings; /* May be NULL. */
-  llmw_string warnings;        /* So far. */
+  llmw_target target;
   void (*write)(llmw_encoder *encoder, llmw_buffer *out);
+  llmw_destination to;
+  llmw_string warnings; /* So far. */
 } job;
+
+static job job_for(const llmw_decoder *source, llmw_target target) {
+  return (job){source, target, write_request,
+               .to = {.dialect = target.dialect,
+                      .ceiling = -1,
+                      .stream = target.stream,
+                      .passes_through = true,
+                      .may_rename = !target.keeps_names}};
+}
 
 static llmw_status run(llmw_request *request, const job *given) {
   llmw_chat chat = given->source->chat;
@@ -139,7 +150,8 @@ static llmw_status run(llmw_request *request, const job *given) {
   if (!encoder.dialect)
     llmw_reject(&encoder, "The dialect must be ^.", llmw_request_dialect_names(&encoder));
   llmw_decoder settings = {.chat = LLMW_EMPTY_CHAT, .subject = "The model"};
-  if (given->settings) llmw_apply_settings(&settings, *given->settings, &chat, &encoder.to);
+  if (given->target.settings.len)
+    llmw_apply_settings(&settings, given->target.settings, &chat, &encoder.to);
   take_outcome(&encoder, &settings);
   take_outcome(&encoder, given->source);
   llmw_buffer_add(&encoder.warnings, given->warnings);
@@ -156,17 +168,13 @@ static llmw_status run(llmw_request *request, const job *given) {
   return status;
 }
 
-static llmw_destination destination_of(llmw_dialect dialect, bool stream) {
-  return (llmw_destination){.dialect = dialect, .ceiling = -1, .stream = stream, .passes_through = true};
-}
-
-llmw_status llmw_encode_stored(llmw_request *request, llmw_string json, const llmw_string *settings,
-                               llmw_dialect dialect, bool stream) {
+llmw_status llmw_encode_stored(llmw_request *request, llmw_string json, llmw_target target) {
   llmw_decoder decoder = {.chat = LLMW_EMPTY_CHAT};
-  job stored = {&decoder, destination_of(dialect, stream), settings, .write = write_request};
+  job stored = job_for(&decoder, target);
   llmw_json *body = llmw_parse_body(&decoder, json, LLMW_JSON_DEEPEST);
-  if (body && body->type != LLMW_JSON_OBJECT) llmw_refuse(&decoder, body, "@ is not a JSON object.");
-  if (!settings) llmw_take_destination(&decoder, body, &stored.to);
+  if (body && body->type != LLMW_JSON_OBJECT)
+    llmw_refuse(&decoder, body, "@ is not a JSON object.");
+  if (!target.settings.len) llmw_take_destination(&decoder, body, &stored.to);
   llmw_read_stored_request(&decoder, body, false);
   stored.warnings = llmw_buffer_text(&decoder.warnings);
   llmw_status status = run(request, &stored);
@@ -174,22 +182,29 @@ llmw_status llmw_encode_stored(llmw_request *request, llmw_string json, const ll
   return status;
 }
 
+llmw_status llmw_encode_decoded(llmw_request *request, const llmw_decoded_request *decoded,
+                                llmw_target target) {
+  job translation = job_for(&((const llmw_decoded *)decoded)->decoder, target);
+  return run(request, &translation);
+}
+
+llmw_status llmw_describe_target(llmw_request *request, llmw_target target) {
+  llmw_decoder nothing = {.chat = LLMW_EMPTY_CHAT};
+  job description = job_for(&nothing, target);
+  description.write = write_destination;
+  return run(request, &description);
+}
+
 llmw_status llmw_request_encode(llmw_request *request, llmw_string json, llmw_dialect dialect,
                                 bool stream) {
-  return llmw_encode_stored(request, json, NULL, dialect, stream);
+  return llmw_encode_stored(request, json,
+                            (llmw_target){dialect, .stream = stream, .keeps_names = true});
 }
 
 llmw_status llmw_request_translate(llmw_request *request, const llmw_decoded_request *decoded,
                                    llmw_string settings, llmw_dialect dialect, bool stream) {
-  return run(request, &(job){&((const llmw_decoded *)decoded)->decoder,
-                             destination_of(dialect, stream), &settings, .write = write_request});
-}
-
-llmw_status llmw_describe_destination(llmw_request *request, llmw_string settings,
-                                      llmw_dialect dialect) {
-  llmw_decoder nothing = {.chat = LLMW_EMPTY_CHAT};
-  return run(request, &(job){&nothing, destination_of(dialect, false), &settings,
-                             .write = write_destination});
+  if (!settings.len) settings = LLMW_LITERAL("{}");
+  return llmw_encode_decoded(request, decoded, (llmw_target){dialect, settings, stream});
 }
 
 void llmw_request_free(llmw_request *request) {

@@ -30,8 +30,8 @@ typedef enum llmw_piece_kind {
   LLMW_PIECE_BLOCK,
   LLMW_PIECE_CALL,
   LLMW_PIECE_RESULT,
-  LLMW_PIECE_APPROVAL,      /* Of a call that the server is to make. */
-  LLMW_PIECE_NATIVE_PART,   /* This and the next are written as the client sent them. */
+  LLMW_PIECE_APPROVAL,    /* Of a call that the server is to make. */
+  LLMW_PIECE_NATIVE_PART, /* This and the next are written as the client sent them. */
   LLMW_PIECE_NATIVE_MESSAGE
 } llmw_piece_kind;
 
@@ -75,7 +75,7 @@ typedef struct llmw_sent_call {
   llmw_string input;     /* A custom call's free text. */
   bool is_custom;
   bool keeps_space; /* The API itself named its namespace. */
-  bool has_failed; /* Its result is an error. */
+  bool has_failed;  /* Its result is an error. */
 } llmw_sent_call;
 
 /* One part of one message that will be sent. What does not apply is empty. */
@@ -90,11 +90,11 @@ struct llmw_piece {
   llmw_string output;  /* Of a result that is a JSON value. */
 
   llmw_quoted signature;
-  llmw_quoted redacted;  /* Hidden thinking. */
-  llmw_string name;      /* A block's type, or the key that thinking came under. */
-  llmw_string block;     /* A JSON object, as are the next three. */
-  llmw_string fields;    /* The provider's other members. */
-  llmw_string native;    /* The client's other members, of the part and of its message. */
+  llmw_quoted redacted; /* Hidden thinking. */
+  llmw_string name;     /* A block's type, or the key that thinking came under. */
+  llmw_string block;    /* A JSON object, as are the next three. */
+  llmw_string fields;   /* The provider's other members. */
+  llmw_string native;   /* The client's other members, of the part and of its message. */
   llmw_string message_native;
   llmw_string citations; /* JSON objects with commas between. */
   bool is_thought;
@@ -102,7 +102,9 @@ struct llmw_piece {
 };
 
 /* A user's or a tool's. */
-static inline bool llmw_is_file(const llmw_piece *piece) { return LLMW_ALL_FILES & 1U << piece->kind; }
+static inline bool llmw_is_file(const llmw_piece *piece) {
+  return LLMW_ALL_FILES & 1U << piece->kind;
+}
 
 typedef struct llmw_sent_tool {
   const llmw_tool *declared;
@@ -226,7 +228,7 @@ struct llmw_encoder {
   llmw_string server;  /* The name of the provider, or else of the dialect. */
   bool is_passed_on;   /* The client wrote the request for this very API. */
   bool has_stored_history;
-  size_t message;      /* The index that warnings name, or LLMW_NOT_FOUND. */
+  size_t message; /* The index that warnings name, or LLMW_NOT_FOUND. */
 
   llmw_sent_parameters sent;
   llmw_map tools;          /* Of llmw_sent_tool, by their declared names. */
@@ -308,7 +310,7 @@ int64_t llmw_fit_limit(const llmw_encoder *encoder, int64_t limit);
 bool llmw_is_other_vendor(llmw_string model, llmw_string other);
 
 /* The tools as a reader needs them, to change back what was changed (tools.c). */
-void llmw_write_reader_tools(const llmw_encoder *encoder, llmw_buffer *out);
+void llmw_write_reader_tools(llmw_encoder *encoder, llmw_buffer *out);
 
 /* ---- natives.c ------------------------------------------------------------------------------- */
 

@@ -116,17 +116,20 @@ bool llmw_prepare_file(llmw_encoder *encoder, llmw_piece *piece, const llmw_file
   unpack_data_url(encoder, file);
   file->data = standard_base64(encoder, file->data);
   if (llmw_text_is_like(file->uri, "http:*|https:*")) file->url = file->uri;
-  if (file->uri.len && llmw_text_find(file->uri, LLMW_LITERAL(":")) == LLMW_NOT_FOUND) file->id = file->uri;
+  if (file->uri.len && llmw_text_find(file->uri, LLMW_LITERAL(":")) == LLMW_NOT_FOUND)
+    file->id = file->uri;
   if (!file->data.len && !file->uri.len) return false;
   if (piece->kind == LLMW_PIECE_MEDIA) return true;
   piece->kind = kind_of(type);
   if (!file->data.len) return true;
-  if (llmw_text_is(type, TEXT_TYPES)) return read_text(encoder, piece, charset_in(given->mime_type));
+  if (llmw_text_is(type, TEXT_TYPES))
+    return read_text(encoder, piece, charset_in(given->mime_type));
   if (piece->kind != LLMW_PIECE_IMAGE || llmw_can(encoder, LLMW_CAN_ANY_IMAGE) ||
       llmw_text_is(file->format, "jpeg|png|gif|webp"))
     return true;
   /* Only the APIs' own makers are known to refuse the others. */
   if (encoder->dialect->rejects_other_images && !encoder->endpoint.dialects) return false;
-  llmw_warn_about(encoder, "An image of type % was sent, but @ documents only JPEG, PNG, GIF and WebP.", type);
+  llmw_warn_about(
+      encoder, "An image of type % was sent, but @ documents only JPEG, PNG, GIF and WebP.", type);
   return true;
 }

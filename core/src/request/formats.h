@@ -12,7 +12,8 @@ llmw_request_reader llmw_read_llmweave_request;
 /* formats/llmweave/write_request.c */
 void llmw_write_stored_request(llmw_buffer *out, const llmw_chat *chat);
 
-/* The same without what can be long: the messages, the tools, the format and native members. */
+/* The same without the messages. Of the tools and native members it says only that there are some,
+ * and of the format only its type. */
 void llmw_write_stored_outline(llmw_buffer *out, const llmw_chat *chat);
 
 #endif

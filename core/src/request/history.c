@@ -44,7 +44,8 @@ static bool ends_history(const llmw_message *message) {
   return true;
 }
 
-static void add_message(llmw_encoder *encoder, const llmw_message *message, llmw_tool_round *round) {
+static void add_message(llmw_encoder *encoder, const llmw_message *message,
+                        llmw_tool_round *round) {
   size_t start = LLMW_ITEM_COUNT(llmw_piece, encoder->pieces);
   if (message->role == LLMW_ROLE_ASSISTANT) {
     add_answer(encoder, message, round);
@@ -72,7 +73,8 @@ static void add_messages(llmw_encoder *encoder) {
     first = first->next;
   }
   encoder->message = LLMW_NOT_FOUND;
-  if (encoder->instruction.len) llmw_add_text_piece(encoder, LLMW_PIECE_SYSTEM, encoder->instruction);
+  if (encoder->instruction.len)
+    llmw_add_text_piece(encoder, LLMW_PIECE_SYSTEM, encoder->instruction);
   llmw_tool_round round = llmw_begin_round(encoder, first);
   llmw_end_round(encoder, &round);
   LLMW_EACH (llmw_message, message, first) {

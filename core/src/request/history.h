@@ -55,7 +55,7 @@ const llmw_content *llmw_add_answer_part(llmw_encoder *encoder, const llmw_conte
 
 typedef struct llmw_tool_message {
   const llmw_message *message; /* NULL once a call has claimed it. */
-  size_t next_alike;           /* From 1: the next that has the same id, or no id and the same name. */
+  size_t next_alike; /* From 1: the next that has the same id, or no id and the same name. */
 } llmw_tool_message;
 
 typedef struct llmw_result {

@@ -32,7 +32,8 @@ static void write_merged(llmw_buffer *out, llmw_json *base, llmw_json *extra, bo
   } else {
     llmw_write_open(out, NULL, '{');
     LLMW_EACH_MEMBER (value, base)
-      write_member(out, value, llmw_json_member(extra, llmw_json_text(llmw_json_key(value))), extra_wins);
+      write_member(out, value, llmw_json_member(extra, llmw_json_text(llmw_json_key(value))),
+                   extra_wins);
     LLMW_EACH_MEMBER (value, extra) {
       if (!llmw_json_member(base, llmw_json_text(llmw_json_key(value))))
         write_member(out, NULL, value, extra_wins);

@@ -34,14 +34,16 @@ static const model_row models[] = {
      * and the catalogue of @ai-sdk/anthropic 4.0. */
     {CLAUDE_APIS, "claude", .until = VERSION(4, 6), .lacks = LLMW_CAN_EFFORT_LEVEL},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 1), .rules = LLMW_RULE_ONE_SAMPLER},
-    {CLAUDE_APIS, "claude", .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING | LLMW_RULE_NO_FORCE_WITH_BUDGET},
+    {CLAUDE_APIS, "claude",
+     .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING | LLMW_RULE_NO_FORCE_WITH_BUDGET},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 6), .rules = LLMW_RULE_NO_PREFILL},
     {CLAUDE_APIS, "claude", .until = VERSION(4, 7), .lacks = LLMW_CAN_EFFORT_XHIGH},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 7), .lacks = LLMW_CAN_BUDGET,
      .rules = LLMW_RULE_NO_SAMPLING | LLMW_RULE_EFFORT_FOR_BUDGET},
     {"anthropic", "claude", .from = VERSION(4, 8), .has = LLMW_CAN_LATE_SYSTEM},
     {CLAUDE_APIS, "claude", .from = VERSION(5, 0), .rules = LLMW_RULE_THINKS_BY_DEFAULT},
-    {CLAUDE_APIS, "claude", .unless = "haiku", .from = VERSION(5, 5), .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_FORCE},
+    {CLAUDE_APIS, "claude", .unless = "haiku", .from = VERSION(5, 5),
+     .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_FORCE},
     {CLAUDE_APIS, "claude", "fable|mythos", .lacks = LLMW_CAN_EFFORT_NONE},
     {CLAUDE_APIS, "claude", "fable|mythos", .from = VERSION(5, 1), .lacks = LLMW_CAN_FORCE},
 
@@ -49,7 +51,8 @@ static const model_row models[] = {
     {"gemini", "gemini", .until = VERSION(3, 0), .lacks = LLMW_CAN_EFFORT_LEVEL},
     {GEMINI_APIS, "gemini", "-pro", .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL},
     {GEMINI_APIS, "gemini", .from = VERSION(3, 0), .lacks = LLMW_CAN_EFFORT_NONE},
-    {GEMINI_APIS, "gemini", .unless = "-lite", .from = VERSION(3, 7), .lacks = LLMW_CAN_EFFORT_MINIMAL},
+    {GEMINI_APIS, "gemini", .unless = "-lite", .from = VERSION(3, 7),
+     .lacks = LLMW_CAN_EFFORT_MINIMAL},
     {"gemini|openai-chat", "gemini", .from = VERSION(3, 0), .rules = LLMW_RULE_SIGNED_CALLS},
 
     /* The types of openai 7.79, and the catalogue of @ai-sdk/openai 4.0. */
@@ -61,7 +64,8 @@ static const model_row models[] = {
      * status and cache points are for Claude and Nova: @aws-sdk/client-bedrock-runtime. */
     {"bedrock", ".", .unless = "claude", .lacks = LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_NONE},
     {"bedrock", ".", .unless = "claude|nova", .lacks = LLMW_CAN_FLAG_ERRORS | LLMW_CAN_MARK_CACHE},
-    {"bedrock", "meta.|mistral.|cohere.|ai21.|writer.|deepseek.|qwen.", .rules = LLMW_RULE_NO_SIGNATURES},
+    {"bedrock", "meta.|mistral.|cohere.|ai21.|writer.|deepseek.|qwen.",
+     .rules = LLMW_RULE_NO_SIGNATURES},
     {"bedrock", "meta.|mistral.", .rules = LLMW_RULE_ANSWER_AFTER_RESULTS},
 
     /* The tokeniser of Mistral's models checks ids, on whichever server it runs. */
@@ -121,9 +125,9 @@ void llmw_select_model(llmw_encoder *encoder) {
 }
 
 static size_t vendor_of(llmw_string name) {
-  static const char *const vendors[] = {
-      "claude",  "gemini", "gpt-|codex", "deepseek", "kimi",        "glm-",
-      "minimax", "grok",   "qwen",       "nova-",    "stral|xtral", "llama"};
+  static const char *const vendors[] = {"claude", "gemini", "gpt-|codex",  "deepseek",
+                                        "kimi",   "glm-",   "minimax",     "grok",
+                                        "qwen",   "nova-",  "stral|xtral", "llama"};
   for (size_t i = 0; i < LLMW_COUNT(vendors); i++) {
     if (llmw_text_contains(start_of(name), vendors[i])) return i + 1;
   }

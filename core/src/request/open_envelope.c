@@ -15,7 +15,7 @@ typedef struct restorer {
   llmw_content **given;  /* The client's parts. One that has been used is NULL. */
   size_t count;
   size_t next[LLMW_CONTENT_NATIVE + 1]; /* By kind: none before this one is unused. */
-  llmw_string rest[2];                  /* Text and thinking that has been taken and not yet used. */
+  llmw_string rest[2]; /* Text and thinking that has been taken and not yet used. */
 } restorer;
 
 /* A refusal or a transcript is text in most formats. */
@@ -108,7 +108,8 @@ static void restore_part(restorer *self, llmw_json *listed) {
     append(self->message, use(self, LLMW_CONTENT_BLOCK));
   }
   if (!part) return;
-  part->signature = llmw_quoted_of(&self->decoder->arena, llmw_json_get(listed, "thoughtSignature"));
+  part->signature =
+      llmw_quoted_of(&self->decoder->arena, llmw_json_get(listed, "thoughtSignature"));
   part->provider_fields = llmw_json_text_at(listed, "providerFields");
 }
 
@@ -167,7 +168,8 @@ bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value) {
   llmw_json *envelope = parse_envelope(decoder, llmw_json_text(value));
   llmw_json *first = decoder->envelope ? decoder->envelope : envelope;
   if (!envelope || !message || message->role != LLMW_ROLE_ASSISTANT ||
-      !llmw_text_equal(llmw_json_text_at(envelope, "dialect"), llmw_json_text_at(first, "dialect"))) {
+      !llmw_text_equal(llmw_json_text_at(envelope, "dialect"),
+                       llmw_json_text_at(first, "dialect"))) {
     llmw_note(decoder, value, "@ was left out: it is damaged, out of place or of a later release.");
     return true;
   }

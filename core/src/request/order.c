@@ -2,7 +2,8 @@
  * message: signed thinking and the prompt cache both depend on that. */
 #include "request/history.h"
 
-static void add_text(llmw_encoder *encoder, llmw_piece_kind kind, llmw_quoted text, const char *warning) {
+static void add_text(llmw_encoder *encoder, llmw_piece_kind kind, llmw_quoted text,
+                     const char *warning) {
   llmw_warn(encoder, warning);
   size_t message = encoder->message;
   encoder->message = LLMW_NOT_FOUND;
@@ -12,7 +13,8 @@ static void add_text(llmw_encoder *encoder, llmw_piece_kind kind, llmw_quoted te
 
 /* Claude takes one only between a user's turn and its own. `next` is the first piece after it that
  * is not the system's, or NULL. */
-static bool may_stay_system(const llmw_encoder *encoder, const llmw_piece *before, const llmw_piece *next) {
+static bool may_stay_system(const llmw_encoder *encoder, const llmw_piece *before,
+                            const llmw_piece *next) {
   if (!llmw_can(encoder, LLMW_CAN_LATE_SYSTEM) || llmw_has_rule(encoder, LLMW_RULE_MERGE_TURNS))
     return false;
   return encoder->dialect->has_system_among_turns ||
@@ -22,9 +24,12 @@ static bool may_stay_system(const llmw_encoder *encoder, const llmw_piece *befor
 static void mark_as_system(llmw_encoder *encoder, llmw_piece *piece) {
   piece->kind = LLMW_PIECE_PROMPT;
   piece->role = LLMW_ROLE_USER;
-  piece->text = llmw_quoted_between(&encoder->arena, "<system-message>\\n", piece->text, "\\n</system-message>");
+  piece->text = llmw_quoted_between(&encoder->arena, "<system-message>\\n", piece->text,
+                                    "\\n</system-message>");
   piece->message_native = LLMW_NO_TEXT;
-  llmw_warn(encoder, "The system message was sent as a user's text that is marked as one: @ takes none so late.");
+  llmw_warn(
+      encoder,
+      "The system message was sent as a user's text that is marked as one: @ takes none so late.");
 }
 
 static void place_late_system_messages(llmw_encoder *encoder) {
@@ -34,7 +39,8 @@ static void place_late_system_messages(llmw_encoder *encoder) {
   while (piece != all.end) {
     llmw_piece *next = piece;
     while (next != all.end && next->role == LLMW_ROLE_SYSTEM) next++;
-    bool may_stay = next == piece || may_stay_system(encoder, piece - 1, next == all.end ? NULL : next);
+    bool may_stay =
+        next == piece || may_stay_system(encoder, piece - 1, next == all.end ? NULL : next);
     for (; piece != next; piece++) {
       encoder->message = piece->message;
       if (!may_stay && piece->kind == LLMW_PIECE_SYSTEM) mark_as_system(encoder, piece);

@@ -72,8 +72,9 @@ static void set_schema(llmw_encoder *encoder, const llmw_response_format *format
     sent->strict = LLMW_UNSET;
     llmw_warn(encoder, "\"strict\" was turned off: @ cannot hold an answer to such a schema.");
   }
-  sent->schema = llmw_rewrite_schema(
-      encoder, format->schema, sent->strict == LLMW_ON ? LLMW_SCHEMA_STRICT_FORMAT : LLMW_SCHEMA_FORMAT);
+  sent->schema =
+      llmw_rewrite_schema(encoder, format->schema,
+                          sent->strict == LLMW_ON ? LLMW_SCHEMA_STRICT_FORMAT : LLMW_SCHEMA_FORMAT);
 }
 
 static void set_format(llmw_encoder *encoder) {

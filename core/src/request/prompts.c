@@ -15,7 +15,8 @@ void llmw_add_missing_note(llmw_encoder *encoder, llmw_piece_kind kind, llmw_str
   }
   llmw_buffer_add_literal(&note, " was left out here, because this model cannot take it.]");
   llmw_add_text_piece(encoder, kind, llmw_keep_quoted(&encoder->arena, &note));
-  llmw_warn_about(encoder, "A % part was left out, and the model was told: @ cannot take it.", what);
+  llmw_warn_about(encoder, "A % part was left out, and the model was told: @ cannot take it.",
+                  what);
 }
 
 static void leave_out(llmw_encoder *encoder, llmw_string what, bool is_link, bool is_vital) {

@@ -98,7 +98,8 @@ static void set_effort(llmw_encoder *encoder, llmw_effort effort) {
   } else if (has_budget) {
     llmw_warn(encoder, "\"effort\" was left out: @ takes only the budget.");
   } else if (llmw_can(encoder, LLMW_CAN_BUDGET)) {
-    if (effort == LLMW_EFFORT_NONE) llmw_warn(encoder, "The model always thinks, so it got the least budget.");
+    if (effort == LLMW_EFFORT_NONE)
+      llmw_warn(encoder, "The model always thinks, so it got the least budget.");
     set_budget(encoder, budget_for(effort));
   } else {
     llmw_warn_unsupported(encoder, "effort");

@@ -6,7 +6,8 @@
 static void add_content(llmw_encoder *encoder, llmw_tool_round *round, const llmw_message *message,
                         llmw_piece *result, size_t answer) {
   size_t start = LLMW_ITEM_COUNT(llmw_piece, encoder->pieces);
-  if (!llmw_quoted_is_blank(result->text)) llmw_add_text_piece(encoder, LLMW_PIECE_PROMPT, result->text);
+  if (!llmw_quoted_is_blank(result->text))
+    llmw_add_text_piece(encoder, LLMW_PIECE_PROMPT, result->text);
   LLMW_EACH (llmw_content, part, message->parts) llmw_add_prompt_part(encoder, part, false);
   llmw_pieces added = llmw_all_pieces(encoder);
   if (start) added.first += start;
@@ -17,7 +18,8 @@ static void add_content(llmw_encoder *encoder, llmw_tool_round *round, const llm
     result->ends_cache |= piece->ends_cache;
     piece->ends_cache = false;
     bool is_text = piece->kind == LLMW_PIECE_PROMPT;
-    if (is_text || piece->kind == LLMW_PIECE_NATIVE_PART || encoder->dialect->result_files & 1U << piece->kind) {
+    if (is_text || piece->kind == LLMW_PIECE_NATIVE_PART ||
+        encoder->dialect->result_files & 1U << piece->kind) {
       llmw_buffer_add_bytes(&content, piece, sizeof *piece);
       is_only_text &= is_text && !piece->native.len;
     } else {
@@ -31,15 +33,18 @@ static void add_content(llmw_encoder *encoder, llmw_tool_round *round, const llm
   encoder->pieces.len = start * sizeof(llmw_piece);
   llmw_string kept = llmw_keep(encoder, &content);
   llmw_piece *first = (llmw_piece *)(const void *)kept.data;
-  if (kept.len && !is_only_text) result->content = (llmw_pieces){first, first + kept.len / sizeof *first};
+  if (kept.len && !is_only_text)
+    result->content = (llmw_pieces){first, first + kept.len / sizeof *first};
 }
 
 static llmw_quoted text_of(llmw_encoder *encoder, const llmw_result *result) {
   const llmw_message *message = result->message;
   llmw_quoted text = message ? message->text : LLMW_QUOTED("The tool was not run.");
-  if (message && message->approval == LLMW_OFF && !text.len) text = LLMW_QUOTED("The tool was not run.");
+  if (message && message->approval == LLMW_OFF && !text.len)
+    text = LLMW_QUOTED("The tool was not run.");
   bool says_error = text.len && llmw_text_is_like((llmw_string){text.data, text.len}, "error*");
-  if (!result->call.has_failed || says_error || llmw_can(encoder, LLMW_CAN_FLAG_ERRORS)) return text;
+  if (!result->call.has_failed || says_error || llmw_can(encoder, LLMW_CAN_FLAG_ERRORS))
+    return text;
   return llmw_quoted_between(&encoder->arena, "Error: ", text, "");
 }
 
@@ -64,11 +69,13 @@ static void add_result(llmw_encoder *encoder, llmw_tool_round *round, const llmw
 static void add_orphan(llmw_encoder *encoder, llmw_tool_round *round, const llmw_message *message,
                        size_t answer) {
   llmw_result result = {
-      message, {.id = message->id, .name = message->tool_name, .has_failed = llmw_is_failure(message)}};
+      message,
+      {.id = message->id, .name = message->tool_name, .has_failed = llmw_is_failure(message)}};
   bool is_on_server = message->id.len && encoder->has_stored_history;
   bool is_approval = encoder->dialect->takes_approvals && message->approval;
   encoder->message = message->index;
-  if (is_approval && (is_on_server || llmw_was_seen(encoder, LLMW_SEEN_APPROVAL_REQUEST, message->id))) {
+  if (is_approval &&
+      (is_on_server || llmw_was_seen(encoder, LLMW_SEEN_APPROVAL_REQUEST, message->id))) {
     llmw_piece piece = llmw_piece_of(encoder, LLMW_PIECE_APPROVAL, NULL);
     piece.call = result.call;
     piece.text = message->text;
@@ -78,7 +85,8 @@ static void add_orphan(llmw_encoder *encoder, llmw_tool_round *round, const llmw
   } else if (is_on_server) {
     add_result(encoder, round, &result, answer);
   } else {
-    llmw_warn_about(encoder, "The result for % was left out: the answer before it has no such call.",
+    llmw_warn_about(encoder,
+                    "The result for % was left out: the answer before it has no such call.",
                     message->id.len ? message->id : message->tool_name);
   }
   llmw_end_cache_if(encoder, message->ends_cache);

@@ -29,11 +29,11 @@ static void fill_in(llmw_chat *chat, const llmw_chat *defaults) {
 
 void llmw_apply_settings(llmw_decoder *decoder, llmw_string json, llmw_chat *chat,
                          llmw_destination *to) {
-  llmw_json *settings = llmw_expect(decoder, llmw_parse_body(decoder, json, LLMW_JSON_DEEPEST), LLMW_AN_OBJECT);
+  llmw_json *settings =
+      llmw_expect(decoder, llmw_parse_body(decoder, json, LLMW_JSON_DEEPEST), LLMW_AN_OBJECT);
   llmw_take_destination(decoder, settings, to);
   to->passes_through = llmw_take_switch(decoder, settings, "passThrough") == LLMW_ON;
   to->reads_markup = llmw_take_switch(decoder, settings, "toolTags") == LLMW_ON;
-  to->may_rename = true;
   llmw_read_stored_parameters(decoder, settings, false);
   if (decoder->chat.model.len) chat->model = decoder->chat.model;
   to->ceiling = decoder->chat.max_output_tokens;

@@ -2,7 +2,8 @@
 #include "request/decoder.h"
 
 void *llmw_new_item(llmw_decoder *decoder, size_t size) {
-  if (decoder->item_count++ < LLMW_REQUEST_MOST_ITEMS) return llmw_arena_take(&decoder->arena, size);
+  if (decoder->item_count++ < LLMW_REQUEST_MOST_ITEMS)
+    return llmw_arena_take(&decoder->arena, size);
   llmw_refuse(decoder, NULL, "The request has more than 400,000 messages, parts and tools.");
   return NULL;
 }

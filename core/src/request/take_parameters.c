@@ -16,7 +16,8 @@ static int64_t millionths_of(llmw_string number) {
   bool is_small = exponent[1] == '-';
   exponent += llmw_is_digit(exponent[1]) ? 1 : 2;
   int64_t steps = llmw_text_number(llmw_text_between(exponent, end), 1);
-  for (; steps && size && size < LLMW_LARGEST_NUMBER; steps--) size = is_small ? size / 10 : size * 10;
+  for (; steps && size && size < LLMW_LARGEST_NUMBER; steps--)
+    size = is_small ? size / 10 : size * 10;
   return size;
 }
 

@@ -46,10 +46,12 @@ static llmw_string similar_name(llmw_encoder *encoder, llmw_string name) {
   llmw_buffer legal = {0};
   for (size_t i = 0; i < name.len && i < LLMW_LONGEST_TOOL_NAME; i++) {
     char c = name.data[i];
-    llmw_buffer_add_char(&legal, (char)(is_legal_character(encoder->dialect->name_marks, c) ? c : '_'));
+    llmw_buffer_add_char(&legal,
+                         (char)(is_legal_character(encoder->dialect->name_marks, c) ? c : '_'));
   }
   llmw_string similar = llmw_keep(encoder, &legal);
-  return llmw_find_tool(encoder, LLMW_NO_TEXT, similar) ? alias_of(encoder, LLMW_NO_TEXT, name) : similar;
+  return llmw_find_tool(encoder, LLMW_NO_TEXT, similar) ? alias_of(encoder, LLMW_NO_TEXT, name)
+                                                        : similar;
 }
 
 void llmw_name_sent_call(llmw_encoder *encoder, llmw_sent_call *call) {
@@ -86,7 +88,8 @@ static void add_paragraph(llmw_buffer *out, llmw_quoted text) {
 }
 
 /* The description also says what the API has no place for. */
-static llmw_quoted description_of(llmw_encoder *encoder, const llmw_sent_tool *sent, bool is_wrapped) {
+static llmw_quoted description_of(llmw_encoder *encoder, const llmw_sent_tool *sent,
+                                  bool is_wrapped) {
   const llmw_tool *tool = sent->declared;
   bool lacks_space = tool->space_description.len && !sent->space.len;
   if (!lacks_space && !is_wrapped) return tool->description;
@@ -114,14 +117,17 @@ static void set_schema(llmw_encoder *encoder, llmw_sent_tool *sent) {
     return;
   }
   if (!llmw_json_has_children(schema))
-    schema = llmw_parse_scratch(encoder, llmw_text_of(tool->is_custom ? FREE_TEXT_SCHEMA : NO_PARAMETERS));
+    schema = llmw_parse_scratch(encoder,
+                                llmw_text_of(tool->is_custom ? FREE_TEXT_SCHEMA : NO_PARAMETERS));
   bool is_strict = tool->strict == LLMW_ON && llmw_can(encoder, LLMW_CAN_STRICT_TOOL);
   if (is_strict && !llmw_schema_can_close(encoder, schema, LLMW_SCHEMA_STRICT_TOOL)) {
     is_strict = false;
-    llmw_warn_about(encoder, "\"strict\" was left out of %: @ cannot hold a call to such a schema.", tool->name);
+    llmw_warn_about(encoder, "\"strict\" was left out of %: @ cannot hold a call to such a schema.",
+                    tool->name);
   }
   if (is_strict) sent->strict = LLMW_ON;
-  sent->schema = llmw_rewrite_schema(encoder, schema, is_strict ? LLMW_SCHEMA_STRICT_TOOL : LLMW_SCHEMA_TOOL);
+  sent->schema =
+      llmw_rewrite_schema(encoder, schema, is_strict ? LLMW_SCHEMA_STRICT_TOOL : LLMW_SCHEMA_TOOL);
 }
 
 static void prepare_tool(llmw_encoder *encoder, llmw_sent_tool *sent) {
@@ -154,7 +160,8 @@ static void set_choice(llmw_encoder *encoder) {
   llmw_sent_parameters *sent = &encoder->sent;
   llmw_string name = encoder->chat->choice_name;
   sent->choice = encoder->chat->choice;
-  if (sent->thinking == LLMW_THINKING_BUDGET && llmw_has_rule(encoder, LLMW_RULE_NO_FORCE_WITH_BUDGET))
+  if (sent->thinking == LLMW_THINKING_BUDGET &&
+      llmw_has_rule(encoder, LLMW_RULE_NO_FORCE_WITH_BUDGET))
     encoder->capabilities &= ~(uint32_t)LLMW_CAN_FORCE;
   if (sent->choice == LLMW_CHOICE_NONE && !llmw_can(encoder, LLMW_CAN_CHOOSE_NONE)) {
     llmw_warn(encoder, "The tools were left out: @ has no toolChoice \"NONE\".");
@@ -210,8 +217,29 @@ void llmw_set_tools(llmw_encoder *encoder) {
   set_parallel_calls(encoder);
 }
 
-void llmw_write_reader_tools(const llmw_encoder *encoder, llmw_buffer *out) {
+static void write_name_of(llmw_buffer *out, llmw_json *tool) {
+  llmw_string name = llmw_json_text_at(tool, "name|function.name");
+  if (!name.len) return;
+  llmw_write_open(out, NULL, '{');
+  llmw_write_string(out, "name", name);
+  llmw_write_close(out, '}');
+}
+
+/* Tools that are sent as the API spells them, such as Claude's bash, may be called too. */
+static void write_native_names(llmw_buffer *out, llmw_json *body) {
+  LLMW_EACH_ITEM (tool, llmw_json_get(body, "tools|toolConfig.tools")) {
+    write_name_of(out, tool);
+    write_name_of(out, llmw_json_get(tool, "toolSpec"));
+    LLMW_EACH_ITEM (function, llmw_json_get(tool, "functionDeclarations"))
+      write_name_of(out, function);
+  }
+}
+
+void llmw_write_reader_tools(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_write_open(out, NULL, '[');
+  write_native_names(out, encoder->to.extra_body);
+  if (llmw_sends_native(encoder, encoder->chat->native))
+    write_native_names(out, llmw_parse_scratch(encoder, encoder->chat->native.json));
   LLMW_EACH (llmw_tool, tool, encoder->chat->tools) {
     llmw_write_open(out, NULL, '{');
     llmw_write_string(out, "name", tool->name);

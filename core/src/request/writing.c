@@ -127,9 +127,11 @@ void llmw_write_turn(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn,
 
 void llmw_write_turns(llmw_encoder *encoder, llmw_buffer *out, const char *key,
                       llmw_turn_writer *write) {
-  llmw_pieces rest = encoder->dialect->has_system_among_turns ? llmw_all_pieces(encoder) : encoder->history;
+  llmw_pieces rest =
+      encoder->dialect->has_system_among_turns ? llmw_all_pieces(encoder) : encoder->history;
   llmw_write_open(out, key, '[');
-  for (llmw_pieces turn; llmw_next_turn(encoder, &rest, &turn);) llmw_write_turn(encoder, out, turn, write);
+  for (llmw_pieces turn; llmw_next_turn(encoder, &rest, &turn);)
+    llmw_write_turn(encoder, out, turn, write);
   llmw_write_close(out, ']');
 }
 

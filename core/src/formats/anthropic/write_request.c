@@ -11,12 +11,14 @@ static bool has_place_for(const llmw_encoder *encoder, const llmw_piece *piece) 
   switch (piece->kind) {
   case LLMW_PIECE_IMAGE: return file->data.len || file->url.len || file->id.len;
   case LLMW_PIECE_DOCUMENT:
-    return piece->text.len || file->id.len || (llmw_text_is(file->format, "pdf") && (file->url.len || file->data.len));
+    return piece->text.len || file->id.len ||
+           (llmw_text_is(file->format, "pdf") && (file->url.len || file->data.len));
   case LLMW_PIECE_AUDIO:
   case LLMW_PIECE_VIDEO:
   case LLMW_PIECE_MEDIA: return false;
   case LLMW_PIECE_THINKING:
-    return piece->signature.len || piece->redacted.len || llmw_can(encoder, LLMW_CAN_UNSIGNED_THINKING);
+    return piece->signature.len || piece->redacted.len ||
+           llmw_can(encoder, LLMW_CAN_UNSIGNED_THINKING);
   default: return true;
   }
 }
@@ -41,7 +43,8 @@ static void set_limit(llmw_encoder *encoder) {
 static void prepare(llmw_encoder *encoder) {
   const llmw_string *numbers = encoder->sent.numbers;
   /* The current version of the API refuses the sampling parameters. */
-  bool samples = numbers[LLMW_TEMPERATURE].len || numbers[LLMW_TOP_P].len || numbers[LLMW_TOP_K].len ||
+  bool samples = numbers[LLMW_TEMPERATURE].len || numbers[LLMW_TOP_P].len ||
+                 numbers[LLMW_TOP_K].len ||
                  llmw_json_get(encoder->to.extra_body, "temperature|top_p|top_k");
   llmw_buffer_add_literal(&encoder->headers, samples ? "anthropic-version: 2023-06-01\n"
                                                      : "anthropic-version: 2026-10-21\n");
@@ -112,7 +115,8 @@ static void write_result(llmw_encoder *encoder, llmw_buffer *out, const llmw_pie
     llmw_write_word(out, "content", "Error");
   }
   llmw_write_flag(out, "is_error", piece->call.has_failed);
-  llmw_write_value(out, "toolset_name", llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "toolset_name"));
+  llmw_write_value(out, "toolset_name",
+                   llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "toolset_name"));
 }
 
 static void write_block(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
@@ -138,8 +142,11 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
 }
 
 static void write_tool_choice(llmw_buffer *out, const llmw_sent_parameters *sent) {
-  static const char *const types[] = {[LLMW_CHOICE_UNSET] = "auto", [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_NONE] = "none",
-      [LLMW_CHOICE_REQUIRED] = "any", [LLMW_CHOICE_NAMED] = "tool"};
+  static const char *const types[] = {[LLMW_CHOICE_UNSET] = "auto",
+                                      [LLMW_CHOICE_AUTO] = "auto",
+                                      [LLMW_CHOICE_NONE] = "none",
+                                      [LLMW_CHOICE_REQUIRED] = "any",
+                                      [LLMW_CHOICE_NAMED] = "tool"};
   bool is_serial = sent->parallel_calls == LLMW_OFF && sent->choice != LLMW_CHOICE_NONE;
   if (!sent->choice && !is_serial) return;
   llmw_write_open(out, "tool_choice", '{');
@@ -196,11 +203,11 @@ const llmw_request_dialect llmw_anthropic_request = {
     .adapt_piece = adapt_piece,
     .prepare = prepare,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS |
-                    LLMW_CAN_SCHEMA | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE |
-                    LLMW_CAN_EFFORT_XHIGH | LLMW_CAN_EFFORT_MAX | LLMW_CAN_BUDGET |
-                    LLMW_CAN_EFFORT_WITH_BUDGET | LLMW_CAN_MARK_CACHE | LLMW_CAN_FLAG_ERRORS |
-                    LLMW_CAN_CITATIONS,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
+                    LLMW_CAN_SERIAL_CALLS | LLMW_CAN_SCHEMA | LLMW_CAN_EFFORT |
+                    LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_XHIGH | LLMW_CAN_EFFORT_MAX |
+                    LLMW_CAN_BUDGET | LLMW_CAN_EFFORT_WITH_BUDGET | LLMW_CAN_MARK_CACHE |
+                    LLMW_CAN_FLAG_ERRORS | LLMW_CAN_CITATIONS,
     .rare_capabilities = LLMW_CAN_LATE_SYSTEM,
     .server_calls = "server_tool_use|mcp_tool_use",
     .stored_history = "thread",

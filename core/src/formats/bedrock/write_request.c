@@ -23,7 +23,8 @@ static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   if (llmw_is_file(piece)) {
     const char *formats = file_blocks[piece->kind].formats;
     if (piece->text.len && !llmw_text_is(file->format, formats)) file->format = LLMW_LITERAL("txt");
-    is_taken = llmw_text_is(file->format, formats) && (file->data.len || llmw_text_is(file->uri, "s3:*"));
+    is_taken =
+        llmw_text_is(file->format, formats) && (file->data.len || llmw_text_is(file->uri, "s3:*"));
   }
   return is_taken ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
 }
@@ -53,7 +54,10 @@ static void declare_called_tools(llmw_encoder *encoder) {
                            .description = LLMW_QUOTED("No longer available. Do not call it."),
                            .schema = LLMW_LITERAL("{\"type\":\"object\"}")};
     llmw_buffer_add_bytes(&tools, &tool, sizeof tool);
-    llmw_warn_about(encoder, "The tool % was declared as unavailable: @ needs the tools that the history calls.", tool.name);
+    llmw_warn_about(
+        encoder,
+        "The tool % was declared as unavailable: @ needs the tools that the history calls.",
+        tool.name);
   }
   encoder->sent.tools = LLMW_ITEMS(llmw_sent_tool, tools);
   encoder->sent.tool_count = llmw_keep(encoder, &tools).len / sizeof(llmw_sent_tool);
@@ -114,10 +118,13 @@ static void write_call(llmw_buffer *out, const llmw_sent_call *call) {
 
 static void write_result(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
   bool has_failed = piece->call.has_failed;
-  llmw_piece text = {.kind = LLMW_PIECE_PROMPT, .text = has_failed && !piece->text.len ? LLMW_QUOTED("Error") : piece->text};
+  llmw_piece text = {.kind = LLMW_PIECE_PROMPT,
+                     .text = has_failed && !piece->text.len ? LLMW_QUOTED("Error") : piece->text};
   llmw_write_open(out, "toolResult", '{');
   llmw_write_string(out, "toolUseId", piece->call.id);
-  llmw_write_pieces(encoder, out, "content", piece->content.first ? piece->content : (llmw_pieces){&text, &text + 1}, write_content);
+  llmw_write_pieces(encoder, out, "content",
+                    piece->content.first ? piece->content : (llmw_pieces){&text, &text + 1},
+                    write_content);
   if (has_failed) llmw_write_word(out, "status", "error");
   llmw_write_close(out, '}');
 }
@@ -132,11 +139,13 @@ static void write_block(llmw_encoder *encoder, llmw_buffer *out, const llmw_piec
   }
 }
 
-static void write_blocks(llmw_encoder *encoder, llmw_buffer *out, const char *key, llmw_pieces pieces) {
+static void write_blocks(llmw_encoder *encoder, llmw_buffer *out, const char *key,
+                         llmw_pieces pieces) {
   llmw_write_open(out, key, '[');
   LLMW_EACH_PIECE (piece, pieces) {
     llmw_write_piece(encoder, out, piece, write_block);
-    if (piece->ends_cache) llmw_write_source(out, NULL, LLMW_LITERAL("{\"cachePoint\":{\"type\":\"default\"}}"));
+    if (piece->ends_cache)
+      llmw_write_source(out, NULL, LLMW_LITERAL("{\"cachePoint\":{\"type\":\"default\"}}"));
   }
   llmw_write_close(out, ']');
 }
@@ -158,7 +167,8 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
 }
 
 static void write_tool_config(llmw_encoder *encoder, llmw_buffer *out) {
-  static const char *const choices[] = {[LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_REQUIRED] = "any", [LLMW_CHOICE_NAMED] = "tool"};
+  static const char *const choices[] = {
+      [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_REQUIRED] = "any", [LLMW_CHOICE_NAMED] = "tool"};
   const llmw_sent_parameters *sent = &encoder->sent;
   size_t config = llmw_open_group(out, "toolConfig");
   llmw_write_tools(encoder, out, "tools", write_tool);
@@ -190,9 +200,11 @@ static void write_output_config(llmw_buffer *out, const llmw_sent_parameters *se
 }
 
 static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
-  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {[LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "topP"};
+  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {
+      [LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "topP"};
   const llmw_sent_parameters *sent = &encoder->sent;
-  if (encoder->system.first != encoder->system.end) write_blocks(encoder, out, "system", encoder->system);
+  if (encoder->system.first != encoder->system.end)
+    write_blocks(encoder, out, "system", encoder->system);
   llmw_write_turns(encoder, out, "messages", write_message);
   size_t inference = llmw_open_group(out, "inferenceConfig");
   llmw_write_numbers(out, sent, numbers);

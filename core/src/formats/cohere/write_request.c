@@ -45,14 +45,17 @@ static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces tu
   llmw_quoted text = llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*");
   if (llmw_has_piece(turn, LLMW_PIECE_THINKING, THINKING)) {
     llmw_write_open(out, "content", '[');
-    llmw_write_matching(encoder, out, NULL, turn, (llmw_match){LLMW_PIECE_THINKING, THINKING}, write_part);
+    llmw_write_matching(encoder, out, NULL, turn, (llmw_match){LLMW_PIECE_THINKING, THINKING},
+                        write_part);
     if (text.len) llmw_write_text_item(out, text);
     llmw_write_close(out, ']');
   } else {
     llmw_write_quoted_text(out, "content", text);
   }
-  llmw_write_quoted_text(out, "tool_plan", llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "tool_plan"));
-  llmw_write_matching(encoder, out, "tool_calls", turn, (llmw_match){LLMW_PIECE_CALL, "*"}, write_call);
+  llmw_write_quoted_text(out, "tool_plan",
+                         llmw_join_texts(encoder, turn, LLMW_PIECE_THINKING, "tool_plan"));
+  llmw_write_matching(encoder, out, "tool_calls", turn, (llmw_match){LLMW_PIECE_CALL, "*"},
+                      write_call);
 }
 
 static void write_message(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
@@ -77,9 +80,14 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
 
 static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {
-      [LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "p", [LLMW_TOP_K] = "k",
-      [LLMW_FREQUENCY_PENALTY] = "frequency_penalty", [LLMW_PRESENCE_PENALTY] = "presence_penalty", [LLMW_SEED] = "seed"};
-  static const char *const choices[LLMW_CHOICE_NAMED + 1] = {[LLMW_CHOICE_NONE] = "NONE", [LLMW_CHOICE_REQUIRED] = "REQUIRED"};
+      [LLMW_TEMPERATURE] = "temperature",
+      [LLMW_TOP_P] = "p",
+      [LLMW_TOP_K] = "k",
+      [LLMW_FREQUENCY_PENALTY] = "frequency_penalty",
+      [LLMW_PRESENCE_PENALTY] = "presence_penalty",
+      [LLMW_SEED] = "seed"};
+  static const char *const choices[LLMW_CHOICE_NAMED + 1] = {
+      [LLMW_CHOICE_NONE] = "NONE", [LLMW_CHOICE_REQUIRED] = "REQUIRED"};
   const llmw_sent_parameters *sent = &encoder->sent;
   llmw_write_string(out, "model", sent->model);
   llmw_write_turns(encoder, out, "messages", write_message);
@@ -110,9 +118,10 @@ const llmw_request_dialect llmw_cohere_request = {
     .path = "/v2/chat",
     .adapt_piece = adapt_piece,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE_REQUIRED |
-                    LLMW_CAN_CHOOSE_NONE | LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON |
-                    LLMW_CAN_EFFORT_NONE | LLMW_CAN_BUDGET | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED |
+                    LLMW_CAN_CHOOSE_REQUIRED | LLMW_CAN_CHOOSE_NONE | LLMW_CAN_STRICT_TOOLS |
+                    LLMW_CAN_JSON | LLMW_CAN_EFFORT_NONE | LLMW_CAN_BUDGET | LLMW_CAN_CACHE_ITSELF |
+                    LLMW_CAN_LATE_SYSTEM,
     .name_marks = "_-",
     .schema_rules = {[LLMW_SCHEMA_TOOL] = LLMW_SCHEMA_OBJECT_ROOT},
     .longest_id = 64,

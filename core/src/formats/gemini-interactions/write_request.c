@@ -7,7 +7,8 @@ static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   if (piece->kind != LLMW_PIECE_BLOCK) return LLMW_PIECE_KEEP;
   if (piece->file.uri.len && piece->file.full_type.len) piece->kind = LLMW_PIECE_MEDIA;
   /* These repeat the request's input, or answer a call that was discarded. */
-  return llmw_text_is(piece->name, "user_input|function_result") ? LLMW_PIECE_SKIP : LLMW_PIECE_KEEP;
+  return llmw_text_is(piece->name, "user_input|function_result") ? LLMW_PIECE_SKIP
+                                                                 : LLMW_PIECE_KEEP;
 }
 
 static const char *content_type(llmw_string mime_type) {
@@ -61,15 +62,20 @@ static void write_step(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece
 /* A linked file in an answer is stored as a block, but is content and no step. */
 static bool is_content(const llmw_piece *piece) {
   return piece->kind < LLMW_PIECE_BLOCK ||
-         (piece->kind == LLMW_PIECE_BLOCK && llmw_text_is(piece->name, "image|audio|video|document"));
+         (piece->kind == LLMW_PIECE_BLOCK &&
+          llmw_text_is(piece->name, "image|audio|video|document"));
 }
 
-static bool has_content(const llmw_piece *piece) { return piece->text.len || piece->kind >= LLMW_PIECE_MEDIA; }
+static bool has_content(const llmw_piece *piece) {
+  return piece->text.len || piece->kind >= LLMW_PIECE_MEDIA;
+}
 
 /* Adjacent content is one step: a thought, which ends at its signature, or an output. */
 static llmw_pieces first_content_step(llmw_pieces rest) {
   llmw_piece *end = rest.first + 1;
-  while (end != rest.end && is_content(end) && end->is_thought == rest.first->is_thought && !end[-1].signature.len) end++;
+  while (end != rest.end && is_content(end) && end->is_thought == rest.first->is_thought &&
+         !end[-1].signature.len)
+    end++;
   return (llmw_pieces){rest.first, end};
 }
 
@@ -152,7 +158,8 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
       [LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "top_p", [LLMW_SEED] = "seed"};
   const llmw_sent_parameters *sent = &encoder->sent;
   llmw_write_string(out, "model", sent->model);
-  llmw_write_quoted_text(out, "system_instruction", llmw_join_texts(encoder, encoder->system, LLMW_PIECE_SYSTEM, "*"));
+  llmw_write_quoted_text(out, "system_instruction",
+                         llmw_join_texts(encoder, encoder->system, LLMW_PIECE_SYSTEM, "*"));
   write_input(encoder, out);
   llmw_write_tools(encoder, out, "tools", write_tool);
   size_t config = llmw_open_group(out, "generation_config");
@@ -178,9 +185,10 @@ const llmw_request_dialect llmw_gemini_interactions_request = {
     .path = "/v1beta/interactions",
     .adapt_piece = adapt_piece,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON |
-                    LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_CACHE_ITSELF |
-                    LLMW_CAN_FLAG_ERRORS | LLMW_CAN_CITATIONS | LLMW_CAN_ANY_IMAGE,
+    .capabilities = LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOLS |
+                    LLMW_CAN_JSON | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_MINIMAL |
+                    LLMW_CAN_CACHE_ITSELF | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_CITATIONS |
+                    LLMW_CAN_ANY_IMAGE,
     .stored_history = "previous_interaction_id",
     .name_marks = "_-.:",
     .schema_rules = LLMW_GEMINI_SCHEMAS,

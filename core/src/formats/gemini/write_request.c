@@ -4,7 +4,8 @@
 
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   (void)encoder;
-  return piece->kind == LLMW_PIECE_MEDIA && !piece->file.data.len ? LLMW_PIECE_DROP : LLMW_PIECE_KEEP;
+  return piece->kind == LLMW_PIECE_MEDIA && !piece->file.data.len ? LLMW_PIECE_DROP
+                                                                  : LLMW_PIECE_KEEP;
 }
 
 /* The API lists a model under a name that begins with its collection; on Vertex, its publisher. */
@@ -13,7 +14,8 @@ static void prepare(llmw_encoder *encoder) {
   if (llmw_text_is(name, "tunedModels/*") && !encoder->endpoint.path) {
     encoder->path = encoder->sent.stream ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
                                          : "/v1beta/tunedModels/*:generateContent";
-  } else if (!llmw_text_is(name, "models/*|google/*") && !llmw_text_contains(name, "publishers/google/")) {
+  } else if (!llmw_text_is(name, "models/*|google/*") &&
+             !llmw_text_contains(name, "publishers/google/")) {
     return;
   }
   for (size_t i = 0; i < name.len; i++) {
@@ -42,7 +44,8 @@ static void write_call(llmw_buffer *out, const llmw_sent_call *call) {
   llmw_write_close(out, '}');
 }
 
-static void write_response(const llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *result) {
+static void write_response(const llmw_encoder *encoder, llmw_buffer *out,
+                           const llmw_piece *result) {
   /* Its own client's is an object already, with whichever keys that client chose. */
   if (encoder->is_passed_on && llmw_text_is(result->output, "{*")) {
     llmw_write_source(out, "response", result->output);
@@ -166,10 +169,10 @@ const llmw_request_dialect llmw_gemini_request = {
     .adapt_piece = adapt_piece,
     .prepare = prepare,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE |
-                    LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON | LLMW_CAN_EFFORT | LLMW_CAN_EFFORT_NONE |
-                    LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET | LLMW_CAN_CACHE_ITSELF |
-                    LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
+    .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED |
+                    LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOLS | LLMW_CAN_JSON | LLMW_CAN_EFFORT |
+                    LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET |
+                    LLMW_CAN_CACHE_ITSELF | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
     .stored_history = "cachedContent|cached_content",
     .name_marks = "_-.:",
     .schema_rules = LLMW_GEMINI_SCHEMAS,

@@ -12,7 +12,8 @@ static void refuse_misplaced_schema(llmw_decoder *decoder, llmw_json *stored) {
   LLMW_EACH_MEMBER (value, stored) {
     llmw_json *key = llmw_json_key(value);
     if (llmw_text_contains(llmw_json_text(key), "schema"))
-      llmw_refuse(decoder, value, "@ must be called \"parameters\": that is where a tool has its schema.");
+      llmw_refuse(decoder, value,
+                  "@ must be called \"parameters\": that is where a tool has its schema.");
   }
 }
 
@@ -30,7 +31,8 @@ void llmw_read_stored_tool(llmw_decoder *decoder, llmw_json *stored) {
     tool->grammar_syntax = llmw_json_text(llmw_require(decoder, grammar, "syntax", LLMW_A_STRING));
     tool->grammar = llmw_quoted_of(&decoder->arena,
                                    llmw_require(decoder, grammar, "definition", LLMW_A_STRING));
-    if (tool->schema) llmw_refuse(decoder, tool->schema, "@: a custom tool takes free text, and has no schema.");
+    if (tool->schema)
+      llmw_refuse(decoder, tool->schema, "@: a custom tool takes free text, and has no schema.");
   }
   tool->native = llmw_take_stored_native(decoder, stored);
   llmw_warn_of_rest(decoder, stored, NULL, "needsApproval");
@@ -44,7 +46,8 @@ void llmw_read_stored_format(llmw_decoder *decoder, llmw_json *stored) {
   if (llmw_json_has(stored, "schema"))
     llmw_refuse(decoder, stored, "@ takes its schema as jsonSchema: { name, schema }.");
   llmw_json *named = llmw_take(decoder, stored, "jsonSchema", LLMW_AN_OBJECT);
-  if (named && format->type != LLMW_ANSWER_JSON) llmw_refuse(decoder, named, "@ needs the type \"JSON\".");
+  if (named && format->type != LLMW_ANSWER_JSON)
+    llmw_refuse(decoder, named, "@ needs the type \"JSON\".");
   format->name = llmw_take_string(decoder, named, "name");
   if (named && !llmw_text_trim(format->name).len)
     llmw_refuse(decoder, named, "@ needs a name: { name, schema }.");
@@ -75,9 +78,10 @@ static void read_reasoning(llmw_decoder *decoder, llmw_json *stored, bool is_len
     llmw_take_effort(decoder, reasoning, "effort");
     llmw_take_budget(decoder, reasoning, "budgetTokens");
   } else if (reasoning && !is_lenient) {
-    llmw_refuse(decoder, reasoning,
-                "@ takes an effort (none, minimal, low, medium, high, xhigh, max) and budgetTokens, "
-                "an integer, 0 or more.");
+    llmw_refuse(
+        decoder, reasoning,
+        "@ takes an effort (none, minimal, low, medium, high, xhigh, max) and budgetTokens, "
+        "an integer, 0 or more.");
   }
 }
 
@@ -87,7 +91,8 @@ static void read_choice(llmw_decoder *decoder, llmw_json *stored, bool has_all_t
   if (!given) return;
   llmw_json *name = given->size == 3 ? llmw_take(decoder, given, "name", LLMW_A_STRING) : NULL;
   llmw_tool_choice choice = name ? LLMW_CHOICE_NAMED : LLMW_CHOICE_AUTO;
-  while (choice < LLMW_CHOICE_NAMED && !llmw_json_is_word(given, llmw_choice_names[choice])) choice++;
+  while (choice < LLMW_CHOICE_NAMED && !llmw_json_is_word(given, llmw_choice_names[choice]))
+    choice++;
   if (choice == LLMW_CHOICE_NAMED && !name)
     llmw_refuse(decoder, given, "@ must be { name }, AUTO, REQUIRED or NONE; got %.");
   decoder->chat.choice = choice;
@@ -98,10 +103,11 @@ static void read_choice(llmw_decoder *decoder, llmw_json *stored, bool has_all_t
 static void refuse_rest(llmw_decoder *decoder, llmw_json *stored) {
   LLMW_EACH_MEMBER (value, stored) {
     if (!llmw_is_left(decoder, value)) continue;
-    llmw_refuse(decoder, llmw_json_key(value),
-                "Unknown option %; use one of messages, modelName, temperature, topP, topK, "
-                "frequencyPenalty, presencePenalty, seed, maxOutputTokens, stopSequences, "
-                "toolSpecifications, toolChoice, parallelToolCalls, responseFormat, reasoning, cache.");
+    llmw_refuse(
+        decoder, llmw_json_key(value),
+        "Unknown option %; use one of messages, modelName, temperature, topP, topK, "
+        "frequencyPenalty, presencePenalty, seed, maxOutputTokens, stopSequences, "
+        "toolSpecifications, toolChoice, parallelToolCalls, responseFormat, reasoning, cache.");
   }
 }
 
@@ -109,7 +115,8 @@ void llmw_read_stored_parameters(llmw_decoder *decoder, llmw_json *stored, bool 
   llmw_chat *chat = &decoder->chat;
   is_lenient |= llmw_take_version(decoder, stored);
   llmw_take_model(decoder, stored, "modelName");
-  if (!chat->model.len && llmw_json_is(llmw_json_member(stored, LLMW_LITERAL("modelName")), LLMW_JSON_STRING))
+  if (!chat->model.len &&
+      llmw_json_is(llmw_json_member(stored, LLMW_LITERAL("modelName")), LLMW_JSON_STRING))
     llmw_refuse(decoder, stored, "@ needs a modelName that is not blank.");
   for (int i = 0; i < LLMW_NUMBER_PARAMETERS; i++) {
     /* `seed` was free for an application's own use in the first releases. */

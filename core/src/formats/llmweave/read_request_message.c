@@ -73,7 +73,8 @@ static void end_part(const message_reader *self, llmw_content *part, llmw_json *
 
 static bool is_whole_file(llmw_json *file) {
   return llmw_text_trim(llmw_json_text_at(file, "mimeType")).len &&
-         llmw_json_get(file, llmw_json_is_word(llmw_json_key(file), "fileData") ? "fileUri" : "data");
+         llmw_json_get(file,
+                       llmw_json_is_word(llmw_json_key(file), "fileData") ? "fileUri" : "data");
 }
 
 static void refuse_part(const message_reader *self, llmw_json *stored) {
@@ -138,7 +139,8 @@ static void read_prompt(const message_reader *self) {
   if (has_replaced) note_replaced_text(self);
   if (has_content(self->message)) return;
   llmw_refuse(decoder, self->stored,
-              is_user ? "@ needs text that is not blank, or a file." : "@ needs text that is not blank.");
+              is_user ? "@ needs text that is not blank, or a file."
+                      : "@ needs text that is not blank.");
 }
 
 static void read_result(const message_reader *self) {
@@ -213,16 +215,19 @@ static llmw_content *add_answer_part(const message_reader *self, llmw_json *stor
     read_call(decoder, part, stored, call);
   } else if (block || file) {
     part = llmw_add_part(decoder, self->message, block ? LLMW_CONTENT_BLOCK : LLMW_CONTENT_FILE);
-    part->block = (llmw_block_content){llmw_json_text_at(block, "type"), llmw_json_text_at(block, "json"),
-                                       llmw_json_flag(block, "incomplete")};
+    part->block =
+        (llmw_block_content){llmw_json_text_at(block, "type"), llmw_json_text_at(block, "json"),
+                             llmw_json_flag(block, "incomplete")};
     part->file = file_of(decoder, file);
     part->is_thought = llmw_json_flag(stored, "thought");
   }
   for (size_t kind = 0; !part && kind < LLMW_COUNT(prose_keys); kind++) {
-    llmw_json *text = prose_keys[kind] ? llmw_json_member(stored, llmw_text_of(prose_keys[kind])) : NULL;
+    llmw_json *text =
+        prose_keys[kind] ? llmw_json_member(stored, llmw_text_of(prose_keys[kind])) : NULL;
     if (!text) continue;
     part = llmw_add_text_part(decoder, self->message, text);
-    part->kind = llmw_json_flag(stored, "thought") ? LLMW_CONTENT_THINKING : (llmw_content_kind)kind;
+    part->kind =
+        llmw_json_flag(stored, "thought") ? LLMW_CONTENT_THINKING : (llmw_content_kind)kind;
   }
   /* Gemini has parts that are nothing but a signature. */
   if (!part && llmw_json_get(stored, "thoughtSignature"))
@@ -300,7 +305,8 @@ static void read_answer(const message_reader *self) {
       llmw_take(decoder, llmw_json_get(stored, "parts") ? stored : content, "parts", LLMW_A_LIST);
   llmw_json *text = llmw_take(decoder, stored, "text", LLMW_A_STRING);
   bool is_response = !llmw_json_get(stored, "role");
-  if (!llmw_is_synthetic(stored)) read_answer_parts(self, parts, is_response && parts ? NULL : text);
+  if (!llmw_is_synthetic(stored))
+    read_answer_parts(self, parts, is_response && parts ? NULL : text);
 }
 
 /* LLMW_ROLES if it is none of this library's messages. */
@@ -319,9 +325,10 @@ void llmw_read_stored_message(llmw_decoder *decoder, llmw_json *stored) {
   message_reader self = {decoder, stored, .has_version = llmw_take_version(decoder, stored)};
   llmw_role role = role_of(decoder, stored, self.has_version);
   if (role == LLMW_ROLES) {
-    llmw_refuse(decoder, stored,
-                "@ is no message. Use { role, text } with the role system, user, assistant or tool, "
-                "or a response." IMPORT);
+    llmw_refuse(
+        decoder, stored,
+        "@ is no message. Use { role, text } with the role system, user, assistant or tool, "
+        "or a response." IMPORT);
     return;
   }
   llmw_message *message = self.message = llmw_add_message(decoder, role);
@@ -333,7 +340,9 @@ void llmw_read_stored_message(llmw_decoder *decoder, llmw_json *stored) {
   message->ends_cache = take_mark(decoder, stored, "cache");
   message->id = llmw_json_text(llmw_take_if(decoder, stored, "id", LLMW_A_STRING | LLMW_A_NUMBER));
   message->metadata = llmw_take_if(decoder, stored, "metadata", LLMW_AN_OBJECT);
-  (role == LLMW_ROLE_ASSISTANT ? read_answer : role == LLMW_ROLE_TOOL ? read_result : read_prompt)(&self);
+  (role == LLMW_ROLE_ASSISTANT ? read_answer
+   : role == LLMW_ROLE_TOOL    ? read_result
+                               : read_prompt)(&self);
   /* A response has much that is not for the model. */
   if (llmw_json_get(stored, "role")) llmw_warn_of_rest(decoder, stored, message, "passages");
 }

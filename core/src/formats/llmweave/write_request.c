@@ -25,7 +25,8 @@ static void write_call(llmw_buffer *out, const llmw_call *call) {
   out->failed |=
       llmw_document_parse(&document, call->arguments, LLMW_REQUEST_DEEPEST) == LLMW_JSON_NO_MEMORY;
   llmw_json *args = llmw_document_root(&document);
-  bool is_valid = !call->is_invalid && (args || call->is_custom || !llmw_text_trim(call->arguments).len);
+  bool is_valid =
+      !call->is_invalid && (args || call->is_custom || !llmw_text_trim(call->arguments).len);
   llmw_write_open(out, is_valid ? "functionCall" : "invalidFunctionCall", '{');
   llmw_write_text(out, "id", call->id);
   llmw_write_string(out, "name", call->name);
@@ -182,6 +183,10 @@ static void write_short_parameters(llmw_buffer *out, const llmw_chat *chat) {
 void llmw_write_stored_outline(llmw_buffer *out, const llmw_chat *chat) {
   llmw_write_open(out, NULL, '{');
   write_short_parameters(out, chat);
+  llmw_write_flag(out, "toolSpecifications", chat->has_tool_list);
+  if (chat->format.type)
+    llmw_write_word(out, "responseFormat", chat->format.type == LLMW_ANSWER_JSON ? "JSON" : "TEXT");
+  llmw_write_flag(out, "native", chat->native.dialect);
   llmw_write_close(out, '}');
 }
 

@@ -18,7 +18,8 @@ static bool has_place_for(const llmw_encoder *encoder, const llmw_piece *piece) 
   case LLMW_PIECE_IMAGE: return file->data.len || file->url.len;
   case LLMW_PIECE_AUDIO: return file->data.len;
   case LLMW_PIECE_DOCUMENT:
-    return file->data.len || file->id.len || (file->url.len && llmw_has_rule(encoder, LLMW_RULE_FLAT_FILES));
+    return file->data.len || file->id.len ||
+           (file->url.len && llmw_has_rule(encoder, LLMW_RULE_FLAT_FILES));
   case LLMW_PIECE_VIDEO:
   case LLMW_PIECE_MEDIA:
   case LLMW_PIECE_BLOCK: return false;
@@ -64,8 +65,9 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
 }
 
 static void write_tool_choice(llmw_buffer *out, const llmw_sent_parameters *sent) {
-  static const char *const choices[LLMW_CHOICE_NAMED] = {
-      [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_NONE] = "none", [LLMW_CHOICE_REQUIRED] = "required"};
+  static const char *const choices[LLMW_CHOICE_NAMED] = {[LLMW_CHOICE_AUTO] = "auto",
+                                                         [LLMW_CHOICE_NONE] = "none",
+                                                         [LLMW_CHOICE_REQUIRED] = "required"};
   if (!sent->chosen) {
     llmw_write_word(out, "tool_choice", choices[sent->choice]);
     return;
@@ -119,8 +121,9 @@ const llmw_request_dialect llmw_openai_chat_request = {
     .path = "/chat/completions",
     .adapt_piece = adapt_piece,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
-                    LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
+    .capabilities = LLMW_CAN_PENALTIES | LLMW_CAN_STOP | LLMW_CAN_SEED | LLMW_CAN_CHOOSE |
+                    LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON |
+                    LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS,
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,

@@ -13,7 +13,8 @@ static void write_audio(llmw_buffer *out, const llmw_sent_file *file, bool is_fl
   llmw_write_close(out, '}');
 }
 
-static void write_flat_document(llmw_encoder *encoder, llmw_buffer *out, const llmw_sent_file *file) {
+static void write_flat_document(llmw_encoder *encoder, llmw_buffer *out,
+                                const llmw_sent_file *file) {
   llmw_write_word(out, "type", file->id.len ? "file" : "document_url");
   if (file->id.len) {
     llmw_write_string(out, "file_id", file->id);
@@ -53,7 +54,8 @@ static void write_part(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece
 }
 
 /* Only a list of parts has a place for a cache mark, or for a client's own `members`. */
-static void write_text_content(llmw_buffer *out, llmw_quoted text, const llmw_piece *last, llmw_json *members) {
+static void write_text_content(llmw_buffer *out, llmw_quoted text, const llmw_piece *last,
+                               llmw_json *members) {
   if (!last->ends_cache && !members) {
     llmw_write_quoted(out, "content", text);
     return;
@@ -96,7 +98,8 @@ static void write_result(llmw_encoder *encoder, llmw_buffer *out, const llmw_pie
 /* Gemini's, which goes back under the key that it came under. */
 static void write_signature(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
   if (!piece || !piece->signature.len) return;
-  bool is_vertex = llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "extra_content.vertex");
+  bool is_vertex =
+      llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "extra_content.vertex");
   llmw_write_open(out, "extra_content", '{');
   llmw_write_open(out, is_vertex ? "vertex" : "google", '{');
   llmw_write_quoted(out, "thought_signature", piece->signature);
@@ -121,13 +124,16 @@ static void write_call(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece
 }
 
 /* OpenRouter's. */
-static void write_reasoning_detail(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
+static void write_reasoning_detail(llmw_encoder *encoder, llmw_buffer *out,
+                                   const llmw_piece *piece) {
   llmw_json *fields = llmw_parse_scratch(encoder, piece->fields);
   llmw_write_members(out, fields, "data|summary|text|signature");
   if (piece->redacted.len) {
     llmw_write_quoted(out, "data", piece->redacted);
   } else {
-    llmw_write_quoted(out, llmw_json_matches(fields, "type", "reasoning.summary") ? "summary" : "text", piece->text);
+    llmw_write_quoted(out,
+                      llmw_json_matches(fields, "type", "reasoning.summary") ? "summary" : "text",
+                      piece->text);
   }
   llmw_write_quoted_text(out, "signature", piece->signature);
 }
@@ -164,7 +170,8 @@ static void write_answer_content(llmw_encoder *encoder, llmw_buffer *out, llmw_p
   llmw_quoted text = answer_text(encoder, turn);
   if (llmw_has_piece(turn, LLMW_PIECE_THINKING, "content")) {
     llmw_write_open(out, "content", '[');
-    llmw_write_matching(encoder, out, NULL, turn, (llmw_match){LLMW_PIECE_THINKING, "content"}, write_thinking_part);
+    llmw_write_matching(encoder, out, NULL, turn, (llmw_match){LLMW_PIECE_THINKING, "content"},
+                        write_thinking_part);
     if (text.len) llmw_write_text_item(out, text);
     llmw_write_close(out, ']');
   } else if (!text.len && llmw_has_piece(turn, LLMW_PIECE_CALL, "*")) {
@@ -191,17 +198,23 @@ static void write_answer(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces tu
   }
   llmw_write_word(out, "role", "assistant");
   write_answer_content(encoder, out, turn);
-  llmw_write_matching(encoder, out, "tool_calls", turn, (llmw_match){LLMW_PIECE_CALL, "*"}, write_call);
+  llmw_write_matching(encoder, out, "tool_calls", turn, (llmw_match){LLMW_PIECE_CALL, "*"},
+                      write_call);
   write_signature(encoder, out, signed_text);
   llmw_write_quoted_text(out, "refusal", llmw_join_texts(encoder, turn, LLMW_PIECE_REFUSAL, "*"));
   write_reasoning(encoder, out, turn);
-  llmw_write_flag(out, "prefix", llmw_has_rule(encoder, LLMW_RULE_FLAG_PREFIX) && turn.end == encoder->history.end);
-  llmw_write_matching(encoder, out, "reasoning_details", turn, (llmw_match){LLMW_PIECE_THINKING, "reasoning_details"}, write_reasoning_detail);
+  llmw_write_flag(out, "prefix",
+                  llmw_has_rule(encoder, LLMW_RULE_FLAG_PREFIX) &&
+                      turn.end == encoder->history.end);
+  llmw_write_matching(encoder, out, "reasoning_details", turn,
+                      (llmw_match){LLMW_PIECE_THINKING, "reasoning_details"},
+                      write_reasoning_detail);
 }
 
 void llmw_write_chat_messages(llmw_encoder *encoder, llmw_buffer *out) {
-  static llmw_turn_writer *const writers[] = {
-      [LLMW_ROLE_SYSTEM] = write_system, [LLMW_ROLE_USER] = write_user, [LLMW_ROLE_ASSISTANT] = write_answer};
+  static llmw_turn_writer *const writers[] = {[LLMW_ROLE_SYSTEM] = write_system,
+                                              [LLMW_ROLE_USER] = write_user,
+                                              [LLMW_ROLE_ASSISTANT] = write_answer};
   llmw_write_open(out, "messages", '[');
   for (llmw_pieces rest = llmw_all_pieces(encoder), turn; llmw_next_turn(encoder, &rest, &turn);) {
     if (turn.first->role == LLMW_ROLE_TOOL) {

@@ -16,21 +16,24 @@ static llmw_piece_action adapt_thinking(llmw_encoder *encoder, llmw_piece *piece
   bool is_taken = llmw_has_rule(encoder, LLMW_RULE_PLAIN_REASONING)
                       ? llmw_json_has_children(llmw_json_get(item, "content"))
                       : piece->signature.len || is_stored(encoder);
-  return is_taken && llmw_json_matches(item, "type", "reasoning") ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
+  return is_taken && llmw_json_matches(item, "type", "reasoning") ? LLMW_PIECE_KEEP
+                                                                  : LLMW_PIECE_DROP;
 }
 
 /* As input, an image's item has none of the settings that it came with. */
 static llmw_piece_action adapt_media(llmw_encoder *encoder, llmw_piece *piece) {
   llmw_json *item = llmw_parse_scratch(encoder, piece->fields);
   bool is_image = llmw_json_matches(item, "type", "image_generation_call");
-  return is_image && piece->file.data.len && llmw_json_text_at(item, "id").len ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
+  return is_image && piece->file.data.len && llmw_json_text_at(item, "id").len ? LLMW_PIECE_KEEP
+                                                                               : LLMW_PIECE_DROP;
 }
 
 static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   const llmw_sent_file *file = &piece->file;
   switch (piece->kind) {
   case LLMW_PIECE_IMAGE:
-  case LLMW_PIECE_DOCUMENT: return file->data.len || file->url.len || file->id.len ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
+  case LLMW_PIECE_DOCUMENT:
+    return file->data.len || file->url.len || file->id.len ? LLMW_PIECE_KEEP : LLMW_PIECE_DROP;
   case LLMW_PIECE_AUDIO:
   case LLMW_PIECE_VIDEO: return LLMW_PIECE_DROP;
   case LLMW_PIECE_TEXT:
@@ -66,7 +69,8 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
 
 /* Returns the tool after the last of the namespace. */
 static const llmw_sent_tool *write_namespace(llmw_encoder *encoder, llmw_buffer *out,
-                                             const llmw_sent_tool *tool, const llmw_sent_tool *end) {
+                                             const llmw_sent_tool *tool,
+                                             const llmw_sent_tool *end) {
   llmw_string name = tool->space;
   llmw_write_open(out, NULL, '{');
   llmw_write_word(out, "type", "namespace");
@@ -95,8 +99,9 @@ static void write_tools(llmw_encoder *encoder, llmw_buffer *out) {
 }
 
 static void write_tool_choice(llmw_buffer *out, const llmw_sent_parameters *sent) {
-  static const char *const choices[LLMW_CHOICE_NAMED] = {
-      [LLMW_CHOICE_AUTO] = "auto", [LLMW_CHOICE_NONE] = "none", [LLMW_CHOICE_REQUIRED] = "required"};
+  static const char *const choices[LLMW_CHOICE_NAMED] = {[LLMW_CHOICE_AUTO] = "auto",
+                                                         [LLMW_CHOICE_NONE] = "none",
+                                                         [LLMW_CHOICE_REQUIRED] = "required"};
   if (!sent->chosen) {
     llmw_write_word(out, "tool_choice", choices[sent->choice]);
     return;
@@ -122,7 +127,8 @@ static void write_text_format(llmw_buffer *out, const llmw_sent_parameters *sent
 }
 
 static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
-  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {[LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "top_p"};
+  static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {
+      [LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "top_p"};
   const llmw_sent_parameters *sent = &encoder->sent;
   llmw_write_string(out, "model", sent->model);
   llmw_write_responses_input(encoder, out);
@@ -144,8 +150,9 @@ const llmw_request_dialect llmw_openai_responses_request = {
     .path = "/responses",
     .adapt_piece = adapt_piece,
     .write_body = write_body,
-    .capabilities = LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON | LLMW_CAN_ANY_EFFORT |
-                    LLMW_CAN_CACHE_ITSELF | LLMW_CAN_CITATIONS | LLMW_CAN_LATE_SYSTEM,
+    .capabilities = LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON |
+                    LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_CITATIONS |
+                    LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS | LLMW_CAN_NAMESPACES,
     .stored_history = "previous_response_id|conversation",
     .stored_items = "item_reference|compaction",

@@ -21,7 +21,8 @@ static llmw_string call_type(llmw_encoder *encoder, llmw_piece *piece) {
     piece->fields = LLMW_NO_TEXT;
   }
   if (!piece->call.is_custom) return LLMW_LITERAL(FUNCTION);
-  if (!llmw_text_contains(type, "_call") || llmw_text_contains(type, "_output")) return LLMW_LITERAL(CUSTOM);
+  if (!llmw_text_contains(type, "_call") || llmw_text_contains(type, "_output"))
+    return LLMW_LITERAL(CUSTOM);
   llmw_buffer kept = {0};
   llmw_buffer_add(&kept, type);
   return llmw_keep(encoder, &kept);
@@ -37,7 +38,8 @@ static llmw_string whole_item(llmw_encoder *encoder, const llmw_piece *result) {
   llmw_string type = llmw_json_text_at(item, "type");
   bool is_answer = has_call ? llmw_text_equal(type, output_type(encoder, result->name))
                             : llmw_text_contains(type, "_call_output|tool_search_output");
-  return is_answer && !llmw_json_get(item, "role") && llmw_text_equal(llmw_json_text_at(item, "call_id|id"), result->call.id)
+  return is_answer && !llmw_json_get(item, "role") &&
+                 llmw_text_equal(llmw_json_text_at(item, "call_id|id"), result->call.id)
              ? llmw_object_text(encoder, text)
              : LLMW_NO_TEXT;
 }
@@ -57,7 +59,9 @@ void llmw_adapt_responses_call(llmw_encoder *encoder, llmw_piece *piece) {
   if (piece->text.len && !piece->block.len && llmw_text_is(piece->name, "tool_search_call"))
     llmw_warn(encoder, "A tool search found nothing, as its result is no tool_search_output item.");
   const llmw_sent_file *file = last_file(piece);
-  if (file && (piece->block.len || llmw_text_is(piece->name, "local_shell_call|shell_call|apply_patch_call|tool_search_call")))
+  if (file &&
+      (piece->block.len ||
+       llmw_text_is(piece->name, "local_shell_call|shell_call|apply_patch_call|tool_search_call")))
     llmw_warn_about(encoder, "A % part was left out: @ cannot take it.", file->mime_type);
 }
 
@@ -70,7 +74,8 @@ void llmw_write_responses_call(llmw_encoder *encoder, llmw_buffer *out, const ll
     return;
   }
   llmw_write_fields(encoder, out, piece->fields,
-                    call->space.len ? "type|role|call_id|name|input|arguments|namespace" : "type|role|call_id|name|input|arguments");
+                    call->space.len ? "type|role|call_id|name|input|arguments|namespace"
+                                    : "type|role|call_id|name|input|arguments");
   llmw_write_string(out, "call_id", call->id);
   llmw_write_string(out, "name", call->name);
   llmw_write_text(out, "namespace", call->space);
@@ -138,5 +143,6 @@ void llmw_write_responses_result(llmw_encoder *encoder, llmw_buffer *out, const 
   llmw_write_string(out, "call_id", piece->call.id);
   llmw_write_string(out, "type", output_type(encoder, piece->name));
   write_output(encoder, out, piece);
-  llmw_write_value(out, "caller", llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "caller"));
+  llmw_write_value(out, "caller",
+                   llmw_json_get(llmw_parse_scratch(encoder, piece->fields), "caller"));
 }

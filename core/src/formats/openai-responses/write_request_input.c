@@ -70,7 +70,8 @@ static llmw_piece *write_answer_message(llmw_encoder *encoder, llmw_buffer *out,
     llmw_write_fields(encoder, out, first->fields, "type|role|status|content");
     llmw_write_open(out, "content", '[');
     write_output_part(out, first);
-    while (rest.first != rest.end && is_text_or_refusal(rest.first) && llmw_text_equal(rest.first->fields, first->fields))
+    while (rest.first != rest.end && is_text_or_refusal(rest.first) &&
+           llmw_text_equal(rest.first->fields, first->fields))
       write_output_part(out, rest.first++);
     llmw_write_close(out, ']');
   } else {

@@ -1,0 +1,81 @@
+// Posts to a provider, and keeps the key from going anywhere else.
+import { check, isName } from "../base/values.js";
+import type { HeadersLike } from "../decode/options.js";
+
+export interface SendOptions {
+  /** As the provider's own SDK takes it. Default: the public one, where there is one. */
+  baseUrl?: string | undefined;
+  /** Goes into the header that the API has for it. */
+  apiKey?: string | undefined;
+  /** Sent with each request. They replace the library's own. */
+  headers?: HeadersLike | undefined;
+  /** Default: the global one. */
+  fetch?: ((url: string, init: RequestInit) => Response | PromiseLike<Response>) | undefined;
+}
+
+export const SEND_OPTIONS = ["baseUrl", "apiKey", "headers", "fetch"] as const;
+
+export interface Outgoing {
+  path: string;
+  headers: Record<string, string>;
+  body: Uint8Array<ArrayBuffer>;
+}
+
+/** A shorter one is a word such as "ollama", which a local server wants in place of a key. */
+const SHORTEST_SECRET = 8;
+const LONGEST_ERROR = 2 ** 20;
+const FIRST_ERROR_STATUS = 400;
+
+function baseOf(baseUrl: unknown): URL {
+  check(baseUrl, "This provider has no one public address; give createModel a baseUrl.");
+  const url = URL.canParse(`${baseUrl}`) ? new URL(`${baseUrl}`) : undefined;
+  check(url && /^https?:$/.test(url.protocol), "baseUrl must be a URL that starts with http:// or https://.");
+  check(!url.username && !url.password, "baseUrl must hold no credentials; give them as apiKey or headers.");
+  return url;
+}
+
+/** `fetch` would quote a value that it refuses, so these are checked here. */
+function headersOf(given: HeadersLike, keyHeader: string, key: string): Record<string, string> {
+  const [keyName = "", prefix] = keyHeader.split(": ");
+  const headers: Record<string, string> = key ? { [keyName]: prefix + key } : {};
+  for (const [name, value] of Symbol.iterator in given ? given : Object.entries(given)) {
+    if (value !== undefined) headers[name.toLowerCase()] = `${value}`.trim();
+  }
+  for (const [name, value] of Object.entries(headers)) {
+    const subject = name === keyName && key ? "The apiKey" : `The header ${JSON.stringify(name)}`;
+    check(/^[\t -~\xa0-\xff]*$/.test(value), `${subject} has a character that no header may have.`);
+  }
+  return headers;
+}
+
+/** Some providers quote the key that they refuse. */
+async function withoutKey(response: Response, key: string): Promise<Response> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = "";
+  while (reader && text.length < LONGEST_ERROR) {
+    const { value } = await reader.read().catch(() => ({ value: undefined }));
+    if (value === undefined) break;
+    text += value;
+  }
+  reader?.cancel().catch(() => {});
+  return new Response(text.replaceAll(key, "[apiKey]"), response);
+}
+
+/** `keyHeader` is what goes before a key, such as "x-api-key: ". */
+export function createSender(options: SendOptions, publicUrl: string, keyHeader: string) {
+  const { apiKey = "", fetch: send = (url, init) => fetch(url, init) } = options;
+  check(apiKey === "" || isName(apiKey), "apiKey must be a string that is not blank.");
+  check(typeof send === "function", "The option fetch must be a function.");
+  const key = apiKey.trim();
+  const { origin, pathname, search } = baseOf(options.baseUrl ?? publicUrl);
+  const base = origin + pathname.replace(/\/+$/, "");
+  const ownHeaders = headersOf(options.headers ?? {}, keyHeader, key);
+
+  return async ({ path, headers, body }: Outgoing, signal: AbortSignal): Promise<Response> => {
+    const url = base + path + (path.includes("?") ? search.replace("?", "&") : search);
+    const init = { method: "POST", headers: { ...headers, ...ownHeaders }, body, signal };
+    const response = await send(url, { ...init, redirect: "manual" });
+    const mayQuoteKey = response.status >= FIRST_ERROR_STATUS && key.length >= SHORTEST_SECRET;
+    return mayQuoteKey ? withoutKey(response, key) : response;
+  };
+}
