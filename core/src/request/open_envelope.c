@@ -166,7 +166,8 @@ bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value) {
   if (!llmw_json_is_word(value, ENVELOPE_START)) return false;
   const llmw_message *message = decoder->chat.last_message;
   llmw_json *envelope = parse_envelope(decoder, llmw_json_text(value));
-  llmw_json *first = decoder->envelope ? decoder->envelope : envelope;
+  bool restarts = llmw_json_flag(envelope, "restart"); /* It lists the turn from its first part. */
+  llmw_json *first = decoder->envelope && !restarts ? decoder->envelope : envelope;
   if (!envelope || !message || message->role != LLMW_ROLE_ASSISTANT ||
       !llmw_text_equal(llmw_json_text_at(envelope, "dialect"),
                        llmw_json_text_at(first, "dialect"))) {
@@ -178,6 +179,7 @@ bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value) {
   llmw_map_value *uses = llmw_map_at(&decoder->seen, key);
   decoder->arena.failed |= !uses;
   if (!uses || uses->number++) return true;
+  if (restarts) decoder->envelope_parts.len = 0;
   decoder->envelope = first;
   decoder->end_message = open_envelopes;
   LLMW_EACH_ITEM (listed, llmw_json_get(envelope, "parts"))

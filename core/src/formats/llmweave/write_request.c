@@ -7,7 +7,7 @@ static void write_native(llmw_buffer *out, llmw_native native) {
   if (!native.dialect) return;
   llmw_write_open(out, "native", '{');
   llmw_write_word(out, "dialect", llmw_dialect_name(native.dialect));
-  llmw_write_text(out, "json", native.json);
+  llmw_write_string(out, "json", native.json);
   llmw_write_close(out, '}');
 }
 
