@@ -1,9 +1,9 @@
 import { frozenCopy, isObject, type Optional } from "../base/values.js";
 import type { RunEvent } from "../read/run-event.js";
 import type { StreamTiming } from "../read/timing.js";
+import { type Native, nativeOf } from "./native.js";
 import type { TokenUsageOptions } from "./token-usage.js";
 import type { Citation } from "./types.js";
-import { type Native, nativeOf } from "./native.js";
 
 export type MessageMetadata = Readonly<Record<string, unknown>>;
 
