@@ -15,6 +15,7 @@ enum {
 typedef struct stream {
   llmw_reader *reader;
   llmw_map sent_strings;
+  bool is_in_turn;
   llmw_live_values live; /* Unused while its `max_depth` is 0. */
 } stream;
 
@@ -96,6 +97,9 @@ static bool add_chunk(stream *self, const llmw_chunk *chunk) {
       !llmw_live_values_read(&self->live, chunk, &batch))
     return false;
   llmw_batch_add_chunk(&batch, response, chunk, &self->sent_strings);
+  /* A stored turn may have no id, model or dialect to bring the rest of its identity along. */
+  if (response->is_verbatim && !self->is_in_turn) llmw_batch_add_identity(&batch, response);
+  self->is_in_turn = chunk->type != LLMW_CHUNK_LAST;
   if (chunk->type == LLMW_CHUNK_LAST) llmw_map_free(&self->sent_strings);
   return true;
 }

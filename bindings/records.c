@@ -1,6 +1,7 @@
 #include "records.h"
 
 #include "aggregate/turn.h"
+#include "formats/llmweave/read_response.h"
 #include "stored/stored.h"
 #include "json/write.h"
 
@@ -38,15 +39,21 @@ void llmw_batch_extend(llmw_batch *batch, llmw_string text) {
   llmw_buffer_add(&batch->text, text);
 }
 
+void llmw_batch_add_identity(llmw_batch *batch, llmw_response *response) {
+  llmw_identity identity = llmw_shown_identity(response);
+  add_word(batch, LLMW_RECORD_IDENTITY);
+  add_string(batch, identity.id);
+  add_string(batch, identity.model);
+  add_string(batch, identity.dialect);
+  add_word(batch, response->queue.shown_metadata.is_run != 0);
+  add_word(batch, identity.is_stored);
+  add_string(batch, identity.is_stored ? llmw_relayed_stream_id(response) : LLMW_NO_TEXT);
+}
+
 static void add_metadata(llmw_batch *batch, llmw_response *response, const llmw_metadata *before) {
   const llmw_metadata *now = &response->queue.shown_metadata;
-  if (!llmw_scan_equal((const char *)now, (const char *)before, offsetof(llmw_metadata, usage))) {
-    add_word(batch, LLMW_RECORD_IDENTITY);
-    add_string(batch, llmw_stored_string(response, now->id));
-    add_string(batch, llmw_stored_string(response, now->model));
-    add_string(batch, llmw_stored_string(response, now->dialect));
-    add_word(batch, now->is_run != 0);
-  }
+  if (!llmw_scan_equal((const char *)now, (const char *)before, offsetof(llmw_metadata, usage)))
+    llmw_batch_add_identity(batch, response);
   int64_t counts[LLMW_STORED_COUNTS];
   if (llmw_is_same_usage(&now->usage, &before->usage) || !llmw_stored_counts(counts, &now->usage))
     return;
@@ -111,7 +118,8 @@ static void add_members(llmw_batch *batch, llmw_response *response, const llmw_e
   if (entry->type == LLMW_CHUNK_USAGE) return;
   size_t start = batch->text.len;
   llmw_buffer_add_char(&batch->text, '{');
-  llmw_write_turn_members(&batch->text, response, entry);
+  if (entry->type == LLMW_CHUNK_LAST) llmw_write_turn_state(&batch->text, response);
+  llmw_write_news(&batch->text, response, entry);
   if (entry->type == LLMW_CHUNK_LAST) llmw_write_usage_extras(&batch->text, response);
   llmw_write_close(&batch->text, '}');
   if (batch->records.failed) return;

@@ -10,7 +10,7 @@ enum {
   /* Below LLMW_RECORD_IDENTITY, an llmw_chunk_type: candidate, part, text. A chunk that is about
    * neither a part nor usage has the JSON of its members as text. The next four records add to the
    * chunk before them; the last two come before the chunk that they are in. */
-  LLMW_RECORD_IDENTITY = 32, /* Id, model, dialect, whether it is a run. */
+  LLMW_RECORD_IDENTITY = 32, /* Id, model, dialect, whether a run, whether stored, stream id. */
   LLMW_RECORD_USAGE,         /* Each of llmw_stored_counts, in two words; whether incomplete. */
   LLMW_RECORD_PART,          /* Kind, state, LLMW_PART_IS_ bits, call index, each llmw_detail. */
   LLMW_RECORD_CITATION,      /* Start, end, then a key and a string for each of its four strings. */
@@ -44,6 +44,9 @@ void llmw_batch_extend(llmw_batch *batch, llmw_string text);
 /* The chunk pulled last. `sent` holds the strings of this turn's citations that have crossed. */
 void llmw_batch_add_chunk(llmw_batch *batch, llmw_response *response, const llmw_chunk *chunk,
                           llmw_map *sent);
+
+/* Adds to the chunk before it. */
+void llmw_batch_add_identity(llmw_batch *batch, llmw_response *response);
 
 static inline int32_t *llmw_batch_last_word(llmw_batch *batch) {
   return (int32_t *)(void *)(batch->records.data + batch->records.len) - 1;

@@ -5,7 +5,6 @@ include(cmake/cjson.cmake)
 
 # A format sees the aggregator only through its events; see aggregate/model.h.
 file(GLOB_RECURSE dialect_sources CONFIGURE_DEPENDS src/formats/*.c)
-list(FILTER dialect_sources EXCLUDE REGEX "write_response")
 set_source_files_properties(${dialect_sources} PROPERTIES COMPILE_DEFINITIONS LLMW_DIALECT_SOURCE)
 
 if(NOT EMSCRIPTEN)

@@ -53,9 +53,20 @@ export interface Identity {
   readonly model: string;
   readonly dialect: Dialect | "";
   readonly isRun: boolean;
+  /** It is read from the stored form, so an application may have added to it. */
+  readonly isStored: boolean;
+  /** Of a relay's frames. */
+  readonly streamId: string;
 }
 
-export const NO_IDENTITY: Identity = { id: "", model: "", dialect: "", isRun: false };
+export const NO_IDENTITY: Identity = {
+  id: "",
+  model: "",
+  dialect: "",
+  isRun: false,
+  isStored: false,
+  streamId: "",
+};
 
 export interface Usage {
   readonly tokenUsage: TokenUsage;

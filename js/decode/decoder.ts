@@ -1,4 +1,5 @@
 import { ERROR_KINDS, LlmError, type LlmErrorKind, type LlmErrorOptions } from "../model/error.js";
+import { markAsRead } from "../model/error-origin.js";
 import { jsonSchemaOf } from "../model/json-schema.js";
 import { DIALECTS } from "../model/types.js";
 import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
@@ -152,14 +153,19 @@ export class Decoder {
     let error: LlmError | undefined;
     if (members.error) {
       const { message, ...details } = members.error;
-      error = new LlmError(message, this.cause === undefined ? details : { ...details, cause: this.cause });
+      error = this.#errorOf(message, details);
     }
     last.ending = { members, error, live, isFinal: this.isDone };
     if (!this.isDone) this.#turn = new TurnRecords(live !== undefined, this.#turn.tools);
   }
 
+  #errorOf(message: string, details: LlmErrorOptions): LlmError {
+    const { cause } = this;
+    return markAsRead(new LlmError(message, cause === undefined ? details : { ...details, cause }));
+  }
+
   #failure(kind: LlmErrorKind, message: string, { identity }: ChunkRecord | TurnRecords): ChunkRecord {
-    const error = new LlmError(message, this.cause === undefined ? { kind } : { kind, cause: this.cause });
+    const error = this.#errorOf(message, { kind });
     const members = { partial: false, turnComplete: true, ...errorMembers(error) };
     return endingRecord({ members, error, live: this.#turn.live, isFinal: true }, identity);
   }

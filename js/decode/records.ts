@@ -93,6 +93,8 @@ export class TurnRecords implements RecordReader {
         model: this.#string(),
         dialect: this.#string() as Dialect,
         isRun: !!this.#word(),
+        isStored: !!this.#word(),
+        streamId: this.#string(),
       };
       record.identity = this.identity;
     } else if (kind === Kind.usage) {

@@ -110,7 +110,7 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponseData<T>>): Ll
       delete stored.object; // A schema's output need not be JSON; it is copied below.
       // An error ends a run, but a socket goes on.
       if (decoder.isDone) decoder = new Decoder({ dialect: "llmweave", limits });
-      decoder.write(`data: ${JSON.stringify(stored)}\n\n`);
+      decoder.write(`${JSON.stringify(stored)}\n`);
       drain(decoder, (record) => assemble(assembler, record));
     }
   } finally {

@@ -1,6 +1,7 @@
 import type { LiveTurn } from "../decode/live-turn.js";
 import type { LiveValue } from "../decode/live-value.js";
 import { LlmError, type SchemaIssue } from "../model/error.js";
+import { markAsRead } from "../model/error-origin.js";
 import { issuesOf, type StandardSchema, type Validation } from "../model/standard-schema.js";
 import type { LlmResponse } from "../response/llm-response.js";
 import { isPromise } from "./source.js";
@@ -13,7 +14,7 @@ function failValidation(
   kind: "malformed" | "limit" = "malformed",
 ): void {
   const lines = issues.map(({ message, path }) => (path?.length ? `${path.join(".")}: ${message}` : message));
-  failTurn(turn, new LlmError(`${headline}: ${lines.join("; ")}`, { kind, issues }));
+  failTurn(turn, markAsRead(new LlmError(`${headline}: ${lines.join("; ")}`, { kind, issues })));
 }
 
 function faultOf(answer: LiveValue, response: LlmResponse): string {

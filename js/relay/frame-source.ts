@@ -2,29 +2,41 @@ import { startTimer, type Timer } from "../base/timer.js";
 import type { ChunkRecord } from "../decode/chunk-record.js";
 import { turnOf } from "../read/assembler.js";
 import type { Flow, Waiter } from "../read/flow.js";
-import { encoder } from "../wasm/instance.js";
-import { FrameWriter, type RelayFormat } from "./frame-writer.js";
+import { type ErrorListener, reportError } from "./client-error.js";
+import { RelayWriter, type WriterSettings } from "./relay-writer.js";
 
 type Controller = ReadableStreamDefaultController<Uint8Array>;
 
 /** `waiting`: the body has been pulled, and the flow asked for a record. */
 type Phase = "idle" | "waiting" | "closed";
 
+export interface FrameSettings extends WriterSettings {
+  readonly keepAliveMs: number;
+  readonly onError: ErrorListener | undefined;
+}
+
+/** Records that have already arrived go out together, up to about this many bytes. */
+const PIECE_BYTES = 2 ** 14;
+
+/** A keep-alive may go out this share of its time early. */
+const EARLIEST_SHARE = 0.1;
+
 /** What a relay's body pulls from. Each piece of it is whole frames, or a keep-alive. */
 export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<ChunkRecord | undefined> {
   readonly #flow: Flow;
-  readonly #format: RelayFormat;
-  readonly #keepAliveMs: number;
+  readonly #settings: FrameSettings;
   #controller!: Controller;
   #phase: Phase = "idle";
-  #writer: FrameWriter | undefined;
+  #writer: RelayWriter | undefined;
+  #isRun = false;
   #relayedError: Error | undefined;
   #timer: Timer | undefined;
+  #timerDueAt = 0;
+  #silentSince = 0;
 
-  constructor(flow: Flow, format: RelayFormat, keepAliveMs: number) {
+  constructor(flow: Flow, settings: FrameSettings) {
     this.#flow = flow;
-    this.#format = format;
-    this.#keepAliveMs = keepAliveMs;
+    this.#settings = settings;
   }
 
   start(controller: Controller): void {
@@ -35,7 +47,9 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
     if (this.#phase !== "idle") return;
     this.#phase = "waiting";
     this.#flow.request(this);
-    if (this.#phase === "waiting" && this.#keepAliveMs) this.#restartTimer();
+    if (this.#phase !== "waiting" || !this.#settings.keepAliveMs) return;
+    this.#silentSince = performance.now();
+    if (!this.#timer) this.#startTimer(this.#settings.keepAliveMs);
   }
 
   cancel(): void {
@@ -49,16 +63,17 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
   resolve(record: ChunkRecord | undefined): void {
     if (this.#phase === "closed") return;
     try {
-      this.#writer ??= new FrameWriter(this.#format, this.#flow.isRun);
-      this.#relayedError = record && turnOf(record)?.last.error;
-      const frames = record ? this.#writer.add(record) : this.#writer.end();
-      if (!frames.length) {
+      const writer = this.#openWriter();
+      if (record) this.#add(writer, record);
+      else writer.end();
+      const frames = writer.take();
+      if (record && !frames.length) {
         this.#flow.request(this);
         return;
       }
       this.#phase = "idle";
       if (!record) this.cancel();
-      this.#controller.enqueue(frames);
+      if (frames.length) this.#controller.enqueue(frames);
       if (!record) this.#controller.close();
     } catch (error) {
       this.reject(error);
@@ -70,22 +85,56 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
     if (error && error === this.#relayedError) {
       this.resolve(undefined);
     } else {
+      reportError(error, this.#settings.onError);
       this.cancel();
       this.#controller.error(error);
     }
   }
 
-  #restartTimer(): void {
-    // Cleared last, since Node frees its list of timers when that is empty.
-    const earlier = this.#timer;
-    this.#timer = startTimer(this.#keepAlive, this.#keepAliveMs);
-    clearTimeout(earlier);
+  #openWriter(): RelayWriter {
+    this.#writer ??= new RelayWriter(this.#settings, this.#flow.assembler.streamId);
+    if (!this.#isRun && this.#flow.isRun) {
+      this.#isRun = true;
+      this.#writer.beginRun();
+    }
+    return this.#writer;
   }
 
-  readonly #keepAlive = (): void => {
+  #add(writer: RelayWriter, record: ChunkRecord): void {
+    const last = turnOf(record)?.last;
+    if (last) {
+      this.#relayedError = last.error;
+      writer.addLast(record, last, last.error && reportError(last.error, this.#settings.onError));
+      return;
+    }
+    // A server that keeps llmweave's frames for resuming counts them by the piece.
+    const enough = this.#settings.format === "llmweave" ? 1 : PIECE_BYTES;
+    for (let next: ChunkRecord | undefined = record; next && writer.add(next) < enough; )
+      next = this.#flow.take();
+  }
+
+  /** One timer serves many silences, since starting one for each costs more than a frame does. */
+  #startTimer(ms: number): void {
+    this.#timerDueAt = performance.now() + ms;
+    this.#timer = startTimer(this.#onTimer, ms);
+  }
+
+  readonly #onTimer = (): void => {
+    const { keepAliveMs } = this.#settings;
+    this.#timer = undefined;
     if (this.#phase !== "waiting") return;
-    this.#restartTimer();
+    const leftMs = this.#silentSince + keepAliveMs - this.#timerDueAt;
+    const isDue = leftMs < keepAliveMs * EARLIEST_SHARE;
+    this.#startTimer(isDue ? keepAliveMs : leftMs);
     // One that is still queued has not been read, and another would only pile up.
-    if (this.#controller.desiredSize === 0) this.#controller.enqueue(encoder.encode(": keep-alive\n\n"));
+    if (!isDue || this.#controller.desiredSize !== 0) return;
+    try {
+      const writer = this.#openWriter();
+      writer.keepAlive();
+      const frames = writer.take();
+      if (frames.length) this.#controller.enqueue(frames);
+    } catch (error) {
+      this.reject(error);
+    }
   };
 }

@@ -1,2 +1,2 @@
-export type { RelayFormat } from "./frame-writer.js";
+export type { RelayFormat } from "./formats.js";
 export { type RelayOptions, toResponse } from "./to-response.js";

@@ -5,6 +5,7 @@ import { decodeWhole } from "../decode/decoder.js";
 import { CacheMetadata } from "../model/cache-metadata.js";
 import type { ChatResponse } from "../model/chat-response.js";
 import { LlmError, type LlmErrorOptions } from "../model/error.js";
+import { markAsRead } from "../model/error-origin.js";
 import { ToolExecutionResultMessage } from "../model/messages.js";
 import { TokenUsage } from "../model/token-usage.js";
 import type {
@@ -204,7 +205,7 @@ export function store(response: LlmResponse): object {
 }
 
 function reviveError({ message, ...details }: LlmErrorOptions & { message: string }): Error {
-  if (details.kind) return new LlmError(message, details);
+  if (details.kind) return markAsRead(new LlmError(message, details));
   const error = new Error(message);
   copyMembers(error, details);
   return error;

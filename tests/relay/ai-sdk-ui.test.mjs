@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readStream, toResponse } from "llmweave";
+import { readStream, runnableCalls, toResponse } from "llmweave";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
 import { readWithChat } from "./ai-reader.mjs";
@@ -11,7 +11,6 @@ import {
   manualSource,
   publicMessage,
   relay,
-  runnableCalls,
   sse,
   TWO_TURNS,
 } from "./support.mjs";

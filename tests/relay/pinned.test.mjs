@@ -1,14 +1,17 @@
 // The exact frames of every answer in every format. After a change that is meant, write them again
-// and read the diff:  UPDATE_PINNED=1 node --test tests/relay/pinned.test.mjs
-// UPDATE_PINNED=anthropic writes that format alone.
+// and read the diff:  LLMWEAVE_UPDATE=1 node --test tests/relay/pinned.test.mjs
+// LLMWEAVE_UPDATE=anthropic writes that format alone.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { toResponse } from "llmweave";
 import { ANSWERS } from "./pinned-answers.mjs";
 
-const FORMATS = ["llmweave", "openai-chat", "ai-sdk-ui"];
+const folder = new URL("pinned/", import.meta.url);
+
+/** To pin a new format, give it an empty file. */
+const FORMATS = readdirSync(folder).map((name) => name.replace(".txt", ""));
 
 const digest = (text) =>
   `<${text.length} long, ${createHash("sha256").update(text).digest("hex").slice(0, 12)}>`;
@@ -37,8 +40,8 @@ for (const format of FORMATS) {
       const body = await toResponse(answer(), { format }).text();
       sections.push([`# ${name}`, ...compact(body)].join("\n"));
     }
-    const file = new URL(`pinned/${format}.txt`, import.meta.url);
-    if (["1", format].includes(process.env.UPDATE_PINNED)) writeFileSync(file, sections.join("\n"));
+    const file = new URL(`${format}.txt`, folder);
+    if (["1", format].includes(process.env.LLMWEAVE_UPDATE)) writeFileSync(file, sections.join("\n"));
     const pinned = readFileSync(file, "utf8").split(/\n(?=# )/);
     for (const [index, section] of sections.entries()) assert.equal(section, pinned[index]);
     assert.equal(sections.length, pinned.length);

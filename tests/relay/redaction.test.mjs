@@ -70,7 +70,7 @@ for (const [name, [kind, make]] of Object.entries(CASES)) {
   });
 }
 
-test("a provider's own message crosses as a typed error, and its headers do not", async () => {
+test("a provider's error crosses typed, without its message or its headers", async () => {
   const upstream = new Response('{"error":{"code":"rate_limit_exceeded","message":"Slow down."}}', {
     status: 429,
     headers: { "retry-after": "2", "set-cookie": SECRET, "openai-organization": SECRET },
@@ -85,7 +85,7 @@ test("a provider's own message crosses as a typed error, and its headers do not"
   assert.ok(error instanceof LlmError);
   assert.deepEqual(error.toJSON(), {
     kind: "rate_limit",
-    message: "Slow down.",
+    message: "There are too many requests right now. Try again shortly.",
     retryable: true,
     retryAfterMs: 2000,
     status: 429,

@@ -3,21 +3,8 @@ import { test } from "node:test";
 import { aggregate, createParser, LlmError, parseResponse, readStream } from "llmweave";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
-import { callEvent, chatEvent, chunksOf, plain, publicMessage, relay, sse, TWO_TURNS } from "./support.mjs";
-
-/** The server's response, less what docs/relay.md says is withheld. */
-function publicView(response) {
-  const view = plain(response);
-  for (const holder of [view, ...(view.candidates ?? [])]) {
-    if (response.error && holder.errorMessage) holder.errorMessage = publicMessage(response.error);
-    if (holder.error) holder.error.message = publicMessage(response.error);
-    delete holder.error?.raw;
-    delete holder.customMetadata?.error;
-    delete holder.customMetadata?.status_details?.error;
-    if (!Object.keys(holder.customMetadata ?? {}).length) delete holder.customMetadata;
-  }
-  return view;
-}
+import { publicView } from "./public-view.mjs";
+import { callEvent, chatEvent, chunksOf, plain, relay, sse, TWO_TURNS } from "./support.mjs";
 
 async function assertSameFinal(item) {
   const { response, stream } = relay(item);
@@ -149,6 +136,8 @@ data: [DONE]
 
 test("version 1 frames are written and read as documented", async () => {
   const bytes = sse(chatEvent({ content: "Hel" }), chatEvent({ content: "lo" }, "stop"));
-  assert.equal(await relay({ bytes }).response.text(), VERSION_1);
+  const written = await relay({ bytes }).response.text();
+  const [named] = written.match(/"streamId":"\w+",/);
+  assert.equal(written, VERSION_1.replaceAll('"llmweave":1,', `$&${named}`));
   assert.deepEqual(plain(parseResponse(VERSION_1)), plain(parseResponse(bytes)));
 });

@@ -56,19 +56,24 @@ export function manualSource() {
 
 export const plain = (response) => JSON.parse(JSON.stringify(response));
 
-export const isWithheld = (error) =>
-  Boolean(error.raw) ||
-  [401, 403].includes(error.status) ||
-  ["authentication", "permission", "network"].includes(error.kind);
+const SENTENCES = {
+  authentication: "The model's provider did not accept the server's key.",
+  permission: "The model's provider does not allow this request.",
+  not_found: "The model, or something that the request names, was not found.",
+  invalid_request: "The model's provider refused the request as invalid.",
+  context_length: "The conversation is too long for the model.",
+  content_filter: "A content filter blocked the request.",
+  rate_limit: "There are too many requests right now. Try again shortly.",
+  quota: "The allowance for this model has been used up.",
+  overloaded: "The model is overloaded. Try again shortly.",
+  timeout: "The model took too long to answer.",
+  server: "The model's provider had an internal error.",
+  network: "The connection to the model's provider failed.",
+  truncated: "The answer was cut off before its end.",
+  malformed: "The model's answer was not in the expected form.",
+  limit: "The answer went past a limit of this server.",
+  unknown: "The server failed; the details stay there.",
+};
 
-export const publicMessage = (error) =>
-  isWithheld(error)
-    ? `The request to the provider failed (${error.kind}); the details stay on the server.`
-    : error.message;
-
-/** The calls that another client may run. */
-export function runnableCalls(response) {
-  if (response.error || response.interrupted) return [];
-  const cancelled = response.cancelledToolCallIds ?? [];
-  return (response.toolCalls ?? []).filter((call) => !call.invalid && !cancelled.includes(call.id));
-}
+/** What a client is told of an error that the application did not make. */
+export const publicMessage = ({ kind }) => SENTENCES[kind];

@@ -15,6 +15,7 @@ import {
   UserMessage,
 } from "llmweave";
 import { createChat } from "llmweave/client";
+import { publicView } from "../relay/public-view.mjs";
 import { fixture, fixtures } from "../support/fixtures.mjs";
 import { stored } from "../support/reading.mjs";
 import { serve } from "../support/serve.mjs";
@@ -65,7 +66,7 @@ for (const dialect of Object.keys(ANSWERS)) {
     const { run, history } = await agent(t, dialect);
     const relay = await serve(t, (_, response) => pipeline(Readable.fromWeb(toResponse(run).body), response));
     const far = readStream(fetch(relay.url));
-    assert.deepEqual(stored(await far.final()), stored(await run.final()));
+    assert.deepEqual(stored(await far.final()), publicView(await run.final()));
     assert.deepEqual(comparable(far.messages()), comparable(run.messages()));
     assert.match(
       far

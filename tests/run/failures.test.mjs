@@ -54,7 +54,8 @@ test("a turn that fails after content ends the run, and keeps what had arrived",
 
 test("an uncaught failure is the last chunk's error, and is thrown past it", async () => {
   const steps = () => [calls("a"), resultFor("a"), refusal(429, "Slow down.")];
-  for (const run of [runOf(steps()), readStream(toResponse(runOf(steps())))]) {
+  const onError = ({ message }) => message;
+  for (const run of [runOf(steps()), readStream(toResponse(runOf(steps()), { onError }))]) {
     let last;
     const reading = (async () => {
       for await (last of run);

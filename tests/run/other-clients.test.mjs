@@ -74,7 +74,10 @@ test("ai: a call that one run leaves is answered by the next", async () => {
 
 test("ai: an error between turns keeps the steps before it", async () => {
   const { parts, error } = await readWithChat(asUi([calls("a"), resultFor("a"), refusal(429, "Slow down.")]));
-  assert.deepEqual([toolsIn(parts), error.message], [["a output-available Sunny"], "Slow down."]);
+  assert.deepEqual(
+    [toolsIn(parts), error.message],
+    [["a output-available Sunny"], "There are too many requests right now. Try again shortly."],
+  );
 });
 
 test("openai: a run is one completion, with the text and counts of all turns and no call that was answered", async () => {
@@ -105,7 +108,10 @@ test("openai: the client gets only the calls that the run leaves to it", async (
 
 test("openai: an error between turns is thrown, and no call is sent", async () => {
   const seen = await asCompletion([calls("a"), refusal(429, "Slow down.")]);
-  assert.deepEqual([seen.text, seen.calls, seen.error.message], ["Wait.", [], "Slow down."]);
+  assert.deepEqual(
+    [seen.text, seen.calls, seen.error.message],
+    ["Wait.", [], "There are too many requests right now. Try again shortly."],
+  );
 });
 
 test("a run that is stopped is whole in neither format", async () => {

@@ -15,7 +15,7 @@
 #error "A dialect sees only aggregate/events.h. Add the event or query that it lacks there."
 #endif
 
-#include "aggregate/events.h"
+#include "aggregate/values.h"
 #include "base/map.h"
 #include "base/names.h"
 #include "base/offset_index.h"
@@ -30,13 +30,6 @@ typedef struct llmw_string_ref {
   size_t at;
   size_t len;
 } llmw_string_ref;
-
-typedef enum llmw_state {
-  LLMW_STATE_PENDING, /* No chunk has mentioned it. */
-  LLMW_STATE_OPEN,
-  LLMW_STATE_COMPLETE,
-  LLMW_STATE_INVALID
-} llmw_state;
 
 typedef struct llmw_details {
   llmw_string_ref strings[LLMW_DETAIL_COUNT];
@@ -162,11 +155,6 @@ struct llmw_candidate {
   llmw_buffer ending; /* The JSON members that the last chunk has for it. */
   llmw_candidate_state_room dialect_state;
 };
-
-typedef struct llmw_usage {
-  int64_t counts[LLMW_COUNT_KINDS]; /* -1 where absent. */
-  int64_t is_incomplete;            /* The turn ended before the provider had finished counting. */
-} llmw_usage;
 
 /* What is true of the whole response. It rides on other chunks where it can. */
 typedef struct llmw_metadata {
@@ -321,8 +309,6 @@ static inline llmw_source llmw_source_of(llmw_candidate *candidate, const llmw_c
   if (!citation->source) return (llmw_source){0};
   return LLMW_ITEMS(llmw_source, candidate->sources)[citation->source - 1];
 }
-
-#define LLMW_WITHHELD "{\"withheld\":true}" /* The rare members of such a call. */
 
 bool llmw_is_same_usage(const llmw_usage *a, const llmw_usage *b);
 llmw_string llmw_part_detail(llmw_part *part, llmw_view view, llmw_detail detail);

@@ -2,6 +2,7 @@
 #include "base/base64.h"
 #include "errors/describe.h"
 #include "formats/batches.h"
+#include "formats/llmweave/read_response.h"
 #include "reader/reader.h"
 
 static bool is_nonempty_error(llmw_json *error) {
@@ -210,17 +211,24 @@ static void unwrap(llmw_reader *reader, llmw_frame *frame) {
   llmw_document_free(&document);
 }
 
-static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) {
-  struct llmw_response *response = reader->response;
+static llmw_json_result parse(llmw_reader *reader, const llmw_frame *frame, bool is_stored,
+                              llmw_json **root) {
   /* The stored form nests a value a few levels below where its provider had it. */
   const size_t stored_form_depth = 8;
-  bool is_stored = reader->module == &llmw_relay ||
-                   (!reader->module && llmw_text_is(frame->data, "{\"llmweave\"*"));
   size_t max_depth = reader->settings.max_depth + (is_stored ? stored_form_depth : 0);
   bool may_reuse = !reader->parses_fully && reader->module;
-  llmw_json *root;
   reader->shapes.unshaped.is_stored_form = is_stored;
-  llmw_json_result result = llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, &root);
+  return llmw_shapes_parse(&reader->shapes, frame, max_depth, may_reuse, root);
+}
+
+static llmw_json_result read_json(llmw_reader *reader, const llmw_frame *frame) {
+  struct llmw_response *response = reader->response;
+  llmw_json *root;
+  llmw_json_result result = parse(reader, frame, reader->module == &llmw_relay, &root);
+  /* A first event may be in the stored form, whose keys a database can put in any order. */
+  if ((result == LLMW_JSON_TOO_DEEP || result == LLMW_JSON_TOO_WIDE) && !reader->module &&
+      llmw_text_find(frame->data, LLMW_LITERAL("\"llmweave\"")) != LLMW_NOT_FOUND)
+    result = parse(reader, frame, true, &root);
   if (result) return result;
   if (root) {
     response->effects = (llmw_effects){0};
@@ -263,6 +271,7 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
   if (reader->module == &llmw_relay &&
       !llmw_sequence_accepts(&reader->sequence, frame, &reader->response->failure))
     return;
+  if (llmw_sequence_has_repeated(&reader->sequence)) llmw_accept_other_stream(reader->response);
   if (llmw_reads_providers &&
       (reader->framer.framing == LLMW_FRAMING_AWS ? llmw_text_is(frame->name, "chunk")
                                                   : llmw_text_is(frame->data, "{\"chunk\":*")))

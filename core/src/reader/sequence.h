@@ -21,6 +21,11 @@ typedef struct llmw_sequence {
 /* Whether the frame is the next one. One that cannot follow is a failure; a repeat is not. */
 bool llmw_sequence_accepts(llmw_sequence *sequence, const llmw_frame *frame, llmw_failure *failure);
 
+/* Whether all the frames so far have just come again, as they were. */
+static inline bool llmw_sequence_has_repeated(const llmw_sequence *sequence) {
+  return sequence->is_repeating && sequence->repeat_hash == sequence->hash;
+}
+
 /* Follows the reading of a whole frame. */
 void llmw_sequence_advance(llmw_sequence *sequence, const llmw_frame *frame);
 

@@ -1,137 +1,122 @@
-/* The public calls: a chunk is decoded here, and its format writes the frames. */
+/* The public calls of llmw_relay_writer. */
 #include "relay/writer.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-#include "stored/keys.h"
-
-static const char truncation[] =
-    "{\"llmweave\":1,\"partial\":false,\"turnComplete\":true,\"errorCode\":\"TRUNCATED\","
-    "\"errorMessage\":\"\",\"error\":{\"kind\":\"truncated\",\"retryable\":true,"
-    "\"message\":\"The relay ended before the answer did.\"}}";
+#include "stored/usage.h"
 
 llmw_relay_writer *llmw_relay_writer_new(llmw_relay_format format, int64_t unix_seconds) {
-  static const llmw_relay_module *const modules[] = {&llmw_relay_own, &llmw_relay_openai_chat,
-                                                     &llmw_relay_ai_sdk_ui};
-  if ((size_t)format >= LLMW_COUNT(modules)) return NULL;
-  llmw_relay_writer *writer = calloc(1, sizeof *writer + modules[format]->state_size);
+  const llmw_response_format *known = llmw_response_format_of(format);
+  llmw_relay_writer *writer = known ? calloc(1, sizeof *writer + known->state_size) : NULL;
   if (!writer) return NULL;
-  writer->module = modules[format];
-  writer->state = writer + 1;
-  writer->created = unix_seconds;
+  writer->format = known;
+  writer->turn_usage = writer->earlier_usage = llmw_no_usage();
+  writer->reply = (llmw_reply){.state = writer + 1,
+                               .status = 200,
+                               .created = unix_seconds,
+                               .stream_id = LLMW_NO_TEXT,
+                               .id = LLMW_NO_TEXT,
+                               .model = LLMW_NO_TEXT,
+                               .usage = llmw_no_usage()};
   return writer;
 }
 
 void llmw_relay_writer_free(llmw_relay_writer *writer) {
   if (!writer) return;
-  writer->module->free_state(writer->state);
-  llmw_buffer_free(&writer->out);
+  if (writer->format->free_state) writer->format->free_state(writer->reply.state);
+  llmw_forget_answer(&writer->answer);
+  for (int i = 0; i < LLMW_KEPT_TEXTS; i++) llmw_buffer_free(&writer->texts[i]);
+  llmw_document_free(&writer->context);
+  llmw_buffer_free(&writer->reply.out);
   free(writer);
 }
 
-void llmw_relay_writer_begin_run(llmw_relay_writer *writer) { writer->is_run = true; }
-
-static llmw_buffer *begin_data(llmw_relay_writer *writer) {
-  llmw_buffer *out = &writer->out;
-  writer->frame_count++;
-  if (writer->module->has_event_ids) {
-    llmw_buffer_add_literal(out, "id: ");
-    llmw_buffer_add_number(out, writer->frame_count);
-    llmw_buffer_add_char(out, '\n');
-  }
-  llmw_buffer_add_literal(out, "data: ");
-  return out;
-}
-
-llmw_buffer *llmw_relay_begin_frame(llmw_relay_writer *writer) {
-  llmw_buffer_add_char(begin_data(writer), '{');
-  return &writer->out;
-}
-
-void llmw_relay_end_frame(llmw_relay_writer *writer) {
-  llmw_buffer_add_literal(&writer->out, "}\n\n");
-}
-
-void llmw_relay_set_text(llmw_relay_writer *writer, llmw_buffer *buffer, llmw_string text) {
+llmw_string llmw_keep_text(llmw_relay_writer *writer, llmw_buffer *buffer, llmw_string text) {
   llmw_buffer_set(buffer, text);
   writer->lacks_memory |= buffer->failed;
+  return llmw_buffer_text(buffer);
 }
 
-size_t *llmw_relay_number(llmw_relay_writer *writer, llmw_map *map, llmw_string name,
-                          int64_t index) {
-  llmw_map_value *value = llmw_map_at(map, llmw_label_number(llmw_text_hash(1, name), index));
-  writer->lacks_memory |= !value;
-  return value ? &value->number : &writer->discarded_number;
+/* ---- Before the first chunk ---- */
+
+static bool is_unused(const llmw_relay_writer *writer) {
+  return !writer->is_answering && !writer->ended_turns && !writer->has_output;
 }
 
-static void write_chunk(llmw_relay_writer *writer, const llmw_relay_chunk *chunk) {
-  writer->module->write(writer, chunk);
-  if (llmw_is_between_turns(chunk)) return;
-  writer->is_in_turn = !chunk->is_last;
-  writer->is_answering = !chunk->is_last && (writer->is_answering || chunk->has_content);
-  writer->has_ended_a_turn |= chunk->is_last;
-}
+void llmw_relay_writer_begin_run(llmw_relay_writer *writer) { writer->reply.is_run = true; }
 
-static llmw_status write_stored(llmw_relay_writer *writer, llmw_string json) {
-  llmw_document document = {.is_stored_form = true};
-  llmw_json_result result = llmw_document_parse(&document, json, LLMW_JSON_DEEPEST);
-  writer->lacks_memory |= result == LLMW_JSON_NO_MEMORY;
-  llmw_json *stored = llmw_document_root(&document);
-  bool is_known = llmw_json_count(stored, "llmweave") == (llmw_json_flag(stored, "run") ? 2 : 1);
-  if (is_known) {
-    writer->is_run |= llmw_json_flag(stored, "run");
-    llmw_relay_chunk chunk;
-    llmw_relay_decode(&chunk, stored);
-    write_chunk(writer, &chunk);
-  }
-  llmw_document_free(&document);
-  return is_known ? LLMW_OK : LLMW_ERR_INVALID;
-}
-
-static llmw_status write_end(llmw_relay_writer *writer) {
-  if (!writer->has_ended_a_turn || writer->is_answering)
-    write_stored(writer, LLMW_LITERAL(truncation));
-  if (writer->module->end) writer->module->end(writer);
-  llmw_buffer_add_literal(begin_data(writer), "[DONE]\n\n");
-  writer->has_ended = true;
+llmw_status llmw_relay_writer_set_mode(llmw_relay_writer *writer, llmw_relay_mode mode) {
+  bool is_possible =
+      mode == LLMW_RELAY_WHOLE ? writer->format->body != NULL : (unsigned)mode < LLMW_RELAY_WHOLE;
+  if (!is_unused(writer) || !is_possible) return LLMW_ERR_INVALID;
+  writer->mode = mode;
   return LLMW_OK;
 }
 
-static bool begin_call(llmw_relay_writer *writer) {
-  llmw_buffer_recycle(&writer->out);
+llmw_status llmw_relay_writer_set_context(llmw_relay_writer *writer, llmw_string json) {
+  llmw_reply *reply = &writer->reply;
+  if (!is_unused(writer)) return LLMW_ERR_INVALID;
+  llmw_string copy = llmw_keep_text(writer, &writer->texts[LLMW_KEPT_CONTEXT], json);
+  llmw_json *context = llmw_parse_for(reply, &writer->context, copy);
+  reply->context = llmw_json_is(context, LLMW_JSON_OBJECT) ? context : NULL;
+  reply->model = llmw_json_text_at(reply->context, "model");
+  if (writer->lacks_memory) return LLMW_ERR_NOMEM;
+  return reply->context ? LLMW_OK : LLMW_ERR_INVALID;
+}
+
+llmw_status llmw_relay_writer_set_stream_id(llmw_relay_writer *writer, llmw_string id) {
+  if (writer->reply.stream_id.len || !llmw_is_stream_id(id)) return LLMW_ERR_INVALID;
+  memcpy(writer->stream_id, id.data, id.len);
+  writer->reply.stream_id = (llmw_string){writer->stream_id, id.len};
+  return LLMW_OK;
+}
+
+/* ---- Writing ---- */
+
+bool llmw_begin_writing(llmw_relay_writer *writer) {
+  llmw_buffer_recycle(&writer->reply.out);
   return !writer->lacks_memory && !writer->has_ended;
 }
 
-static llmw_status end_call(llmw_relay_writer *writer, llmw_status status, llmw_string *frames) {
-  writer->lacks_memory |= writer->out.failed;
+llmw_status llmw_end_writing(llmw_relay_writer *writer, llmw_status status, llmw_string *frames) {
+  writer->lacks_memory |= writer->reply.out.failed;
   if (writer->lacks_memory) status = LLMW_ERR_NOMEM;
-  *frames = status == LLMW_OK ? llmw_buffer_text(&writer->out) : LLMW_NO_TEXT;
+  *frames = status == LLMW_OK ? llmw_buffer_text(&writer->reply.out) : LLMW_NO_TEXT;
+  writer->has_output |= frames->len > 0;
   return status;
 }
 
-llmw_status llmw_relay_writer_add(llmw_relay_writer *writer, llmw_string chunk_json,
-                                  llmw_string *frames) {
-  if (!chunk_json.len) chunk_json = LLMW_NO_TEXT;
-  return end_call(writer, begin_call(writer) ? write_stored(writer, chunk_json) : LLMW_ERR_INVALID,
-                  frames);
+llmw_status llmw_relay_writer_fail(llmw_relay_writer *writer, llmw_error_kind kind, int status,
+                                   llmw_string message, llmw_string *frames) {
+  if (!llmw_begin_writing(writer) || !llmw_error_kind_name(kind))
+    return llmw_end_writing(writer, LLMW_ERR_INVALID, frames);
+  llmw_write_failure(writer, &(llmw_turn_error){.kind = kind,
+                                                .message = message,
+                                                .is_own = true,
+                                                .is_retryable = llmw_is_retryable_kind(kind),
+                                                .retry_after_ms = -1,
+                                                .status = status ? status : -1});
+  return llmw_end_writing(writer, LLMW_OK, frames);
 }
 
-llmw_status llmw_relay_writer_add_delta(llmw_relay_writer *writer, const llmw_chunk *delta,
-                                        bool is_custom, const llmw_usage *usage,
-                                        llmw_string *frames) {
-  if (!begin_call(writer)) return end_call(writer, LLMW_ERR_INVALID, frames);
-  llmw_relay_chunk chunk = {
-      .candidate = delta->candidate, .part = delta->part, .usage = usage, .has_content = true};
-  if (delta->type == LLMW_CHUNK_TOOL_ARGUMENTS) {
-    chunk.fragment = (llmw_stored_fragment){true,           is_custom,        delta->call,
-                                            delta->call_id, delta->call_name, delta->text};
-  } else {
-    chunk.prose[delta->type] = delta->text;
-  }
-  write_chunk(writer, &chunk);
-  return end_call(writer, LLMW_OK, frames);
+llmw_status llmw_relay_writer_keep_alive(llmw_relay_writer *writer, llmw_string *frames) {
+  if (!llmw_begin_writing(writer)) return llmw_end_writing(writer, LLMW_ERR_INVALID, frames);
+  llmw_write_keep_alive(writer);
+  return llmw_end_writing(writer, LLMW_OK, frames);
 }
 
 llmw_status llmw_relay_writer_end(llmw_relay_writer *writer, llmw_string *frames) {
-  return end_call(writer, begin_call(writer) ? write_end(writer) : LLMW_ERR_INVALID, frames);
+  if (!llmw_begin_writing(writer)) return llmw_end_writing(writer, LLMW_ERR_INVALID, frames);
+  llmw_write_end(writer);
+  return llmw_end_writing(writer, LLMW_OK, frames);
+}
+
+int llmw_relay_writer_status(const llmw_relay_writer *writer) { return writer->reply.status; }
+
+llmw_string llmw_relay_writer_headers(const llmw_relay_writer *writer) {
+  const llmw_buffer *of_error = &writer->texts[LLMW_KEPT_HEADERS];
+  if (of_error->len) return llmw_buffer_text(of_error);
+  return llmw_text_of(writer->mode == LLMW_RELAY_WHOLE ? LLMW_JSON_HEADERS
+                                                       : writer->format->stream_headers);
 }

@@ -1,4 +1,5 @@
 /* The members around the content: version, identity, usage and ending. */
+#include "aggregate/turn.h"
 #include "stored/stored.h"
 #include "json/write.h"
 
@@ -16,7 +17,8 @@ void llmw_write_head(llmw_buffer *out, llmw_response *response, const llmw_metad
     llmw_write_text(out, "dialect", llmw_stored_string(response, metadata->dialect));
   }
   if (!before || !llmw_is_same_usage(&before->usage, &metadata->usage)) {
-    llmw_write_usage(out, &metadata->usage, response->end_shown.state ? response : NULL);
+    llmw_write_usage(out, &metadata->usage,
+                     response->end_shown.state ? llmw_prompt_details(response) : LLMW_NO_TEXT);
   }
 }
 

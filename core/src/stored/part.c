@@ -1,106 +1,177 @@
-#include "stored/stored.h"
+#include "stored/part.h"
+
+#include "stored/keys.h"
 #include "json/write.h"
 
-static void write_detail(llmw_buffer *out, const char *key, llmw_part *part, llmw_detail detail) {
-  llmw_write_text(out, key, llmw_part_detail(part, part->shown, detail));
+static void write_call_identity(llmw_buffer *out, const llmw_part_info *info) {
+  llmw_write_text(out, "id", info->details[LLMW_DETAIL_ID]);
+  llmw_write_string(out, "name", info->details[LLMW_DETAIL_NAME]);
 }
 
-static void write_call_identity(llmw_buffer *out, llmw_part *part) {
-  write_detail(out, "id", part, LLMW_DETAIL_ID);
-  llmw_write_string(out, "name", llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME));
-}
-
-static void write_args(llmw_buffer *out, llmw_part *part) {
-  if (part->has_json_args) {
-    llmw_write_source(out, "args", llmw_call_arguments(part, part->shown));
-  } else if (!part->is_custom) {
+static void write_args(llmw_buffer *out, const llmw_part_info *info, llmw_string arguments) {
+  if (info->has_json_args) {
+    llmw_write_source(out, "args", arguments);
+  } else if (!info->is_custom) {
     llmw_write_source(out, "args", LLMW_LITERAL("{}"));
   }
 }
 
-static void write_call(llmw_buffer *out, llmw_part *part) {
+static void write_call(llmw_buffer *out, const llmw_part_info *info, llmw_string arguments) {
   static const char *const keys[] = {[LLMW_STATE_OPEN] = "partialFunctionCall",
                                      [LLMW_STATE_COMPLETE] = "functionCall",
                                      [LLMW_STATE_INVALID] = "invalidFunctionCall"};
-  bool is_complete = part->shown.state == LLMW_STATE_COMPLETE;
-  llmw_write_open(out, keys[part->shown.state], '{');
-  write_call_identity(out, part);
+  bool is_complete = info->state == LLMW_STATE_COMPLETE;
+  llmw_write_open(out, keys[info->state], '{');
+  write_call_identity(out, info);
   if (is_complete) {
     /* Gemini's FunctionCall has no place for the exact text, so that stands beside it. */
-    write_args(out, part);
+    write_args(out, info, arguments);
     llmw_write_close(out, '}');
   }
-  llmw_write_string(out, "argsText", llmw_call_arguments(part, part->shown));
+  llmw_write_string(out, "argsText", arguments);
   if (!is_complete) llmw_write_close(out, '}');
-  if (part->is_custom) llmw_write_word(out, "callKind", "custom");
+  if (info->is_custom) llmw_write_word(out, "callKind", "custom");
 }
 
-static void write_block(llmw_buffer *out, llmw_part *part) {
+static void write_block(llmw_buffer *out, const llmw_part_info *info) {
   static const char *const gemini_keys[] = {"executableCode", "codeExecutionResult", "fileData"};
-  llmw_string type = llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME);
-  llmw_string json = llmw_part_detail(part, part->shown, LLMW_DETAIL_JSON);
+  llmw_string type = info->details[LLMW_DETAIL_NAME];
+  llmw_string json = info->details[LLMW_DETAIL_JSON];
   for (size_t i = 0; i < LLMW_COUNT(gemini_keys); i++) {
     if (llmw_text_is(type, gemini_keys[i])) llmw_write_source(out, gemini_keys[i], json);
   }
   llmw_write_open(out, "providerBlock", '{');
   llmw_write_string(out, "type", type);
   llmw_write_string(out, "json", json);
-  llmw_write_flag(out, "incomplete", part->shown.state != LLMW_STATE_COMPLETE);
+  llmw_write_flag(out, "incomplete", info->state != LLMW_STATE_COMPLETE);
   llmw_write_close(out, '}');
 }
 
-void llmw_write_part_content(llmw_buffer *out, llmw_part *part, size_t from) {
-  llmw_string text = llmw_text_from(llmw_part_text(part, part->shown), from);
-  switch (part->kind) {
-  case LLMW_PART_CALL: write_call(out, part); break;
-  case LLMW_PART_BLOCK: write_block(out, part); break;
+void llmw_write_part_content(llmw_buffer *out, const llmw_part_info *info, llmw_string text) {
+  switch (info->kind) {
+  case LLMW_PART_CALL: write_call(out, info, text); break;
+  case LLMW_PART_BLOCK: write_block(out, info); break;
   case LLMW_PART_MEDIA:
     llmw_write_open(out, "inlineData", '{');
-    write_detail(out, "mimeType", part, LLMW_DETAIL_NAME);
+    llmw_write_text(out, "mimeType", info->details[LLMW_DETAIL_NAME]);
     llmw_write_string(out, "data", text);
     llmw_write_close(out, '}');
     break;
-  default: llmw_write_prose(out, part->kind, text);
+  case LLMW_PART_THINKING:
+    llmw_write_string(out, "text", text);
+    llmw_write_flag(out, "thought", true);
+    break;
+  default: llmw_write_string(out, llmw_prose_keys[info->kind], text);
   }
 }
 
-void llmw_write_part_details(llmw_buffer *out, llmw_part *part) {
-  write_detail(out, "thoughtSignature", part, LLMW_DETAIL_SIGNATURE);
-  llmw_write_flag(out, "redacted", part->is_redacted);
-  if (part->kind == LLMW_PART_THINKING) write_detail(out, "providerKey", part, LLMW_DETAIL_NAME);
-  write_detail(out, "namespace", part, LLMW_DETAIL_NAMESPACE);
-  write_detail(out, "providerFields", part, LLMW_DETAIL_FIELDS);
-  llmw_string members = llmw_part_detail(part, part->shown, LLMW_DETAIL_MEMBERS);
-  if (members.len) llmw_write_source(out, NULL, (llmw_string){members.data + 1, members.len - 2});
+void llmw_write_part_details(llmw_buffer *out, const llmw_part_info *info) {
+  const llmw_string *details = info->details;
+  llmw_write_text(out, "thoughtSignature", details[LLMW_DETAIL_SIGNATURE]);
+  llmw_write_flag(out, "redacted", info->is_redacted);
+  if (info->kind == LLMW_PART_THINKING)
+    llmw_write_text(out, "providerKey", details[LLMW_DETAIL_NAME]);
+  llmw_write_text(out, "namespace", details[LLMW_DETAIL_NAMESPACE]);
+  llmw_write_text(out, "providerFields", details[LLMW_DETAIL_FIELDS]);
+  llmw_write_inside(out, details[LLMW_DETAIL_MEMBERS]);
 }
 
-void llmw_write_tool_call(llmw_buffer *out, llmw_part *part) {
+void llmw_write_tool_call(llmw_buffer *out, const llmw_part_info *info, llmw_string arguments) {
   llmw_write_open(out, NULL, '{');
-  write_call_identity(out, part);
-  write_detail(out, "namespace", part, LLMW_DETAIL_NAMESPACE);
-  llmw_write_word(out, "kind", part->is_custom ? "custom" : "function");
-  if (part->shown.state == LLMW_STATE_COMPLETE) write_args(out, part);
-  llmw_write_string(out, "argsText", llmw_call_arguments(part, part->shown));
-  llmw_write_flag(out, "invalid", part->shown.state == LLMW_STATE_INVALID);
-  llmw_write_flag(out, "withheld", llmw_is_withheld(part, part->shown));
+  write_call_identity(out, info);
+  llmw_write_text(out, "namespace", info->details[LLMW_DETAIL_NAMESPACE]);
+  llmw_write_word(out, "kind", info->is_custom ? "custom" : "function");
+  if (info->state == LLMW_STATE_COMPLETE) write_args(out, info, arguments);
+  llmw_write_string(out, "argsText", arguments);
+  llmw_write_flag(out, "invalid", info->state == LLMW_STATE_INVALID);
+  llmw_write_flag(out, "withheld", llmw_text_is(info->details[LLMW_DETAIL_MEMBERS], LLMW_WITHHELD));
   llmw_write_close(out, '}');
 }
 
-void llmw_write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index,
-                         llmw_passages *passages) {
-  llmw_response *response = candidate->response;
-  const llmw_citation *citation = &LLMW_ITEMS(llmw_citation, candidate->citations)[index];
+void llmw_write_citation(llmw_buffer *out, const llmw_cited *cited, llmw_passages *passages) {
   llmw_write_open(out, NULL, '{');
-  llmw_source source = llmw_source_of(candidate, citation);
-  llmw_write_text(out, "url", llmw_stored_string(response, source.url));
-  llmw_write_text(out, "title", llmw_stored_string(response, source.title));
-  llmw_write_passage(out, "citedText", llmw_stored_string(response, citation->cited_text),
-                     passages);
-  if (llmw_has_span(citation)) {
-    llmw_write_count(out, "start", (int64_t)citation->start.in[LLMW_UNIT_UTF16]);
-    llmw_write_count(out, "end", (int64_t)citation->end.in[LLMW_UNIT_UTF16]);
+  llmw_write_text(out, "url", cited->url);
+  llmw_write_text(out, "title", cited->title);
+  llmw_write_passage(out, "citedText", cited->cited_text, passages);
+  llmw_write_count(out, "start", cited->start);
+  llmw_write_count(out, "end", cited->end);
+  llmw_write_count(out, "partIndex", cited->part);
+  llmw_write_passage(out, "json", cited->json, passages);
+  llmw_write_close(out, '}');
+}
+
+/* ---- As chunks ---- */
+
+static void write_sole_part(llmw_buffer *out, const llmw_response_event *event, bool has_details) {
+  llmw_buffer_add(out, LLMW_LITERAL(",\"content\":{\"role\":\"model\",\"parts\":[{"));
+  llmw_write_part_content(out, event->info, event->text);
+  if (has_details) llmw_write_part_details(out, event->info);
+  llmw_buffer_add(out, LLMW_LITERAL("}]}"));
+}
+
+static void write_update(llmw_buffer *out, const llmw_part_info *info) {
+  size_t before = out->len;
+  llmw_write_open(out, "partUpdate", '{');
+  size_t empty = out->len;
+  if (info->kind == LLMW_PART_BLOCK) write_block(out, info);
+  llmw_write_part_details(out, info);
+  llmw_write_flag(out, "invalid", info->state == LLMW_STATE_INVALID);
+  if (out->len == empty && !out->failed) {
+    out->len = before;
+  } else {
+    llmw_write_close(out, '}');
   }
-  if (citation->part) llmw_write_count(out, "partIndex", citation->part->index);
-  llmw_write_passage(out, "json", llmw_stored_string(response, citation->json), passages);
+}
+
+static void write_fragment(llmw_buffer *out, const llmw_part_info *info, llmw_string fragment) {
+  llmw_write_open(out, "partialToolCall", '{');
+  llmw_write_count(out, "index", info->call_index);
+  llmw_write_string(out, "id", info->details[LLMW_DETAIL_ID]);
+  llmw_write_string(out, "name", info->details[LLMW_DETAIL_NAME]);
+  llmw_write_string(out, "partialArguments", fragment);
+  if (info->is_custom) llmw_write_word(out, "kind", "custom");
+  llmw_write_text(out, "namespace", info->details[LLMW_DETAIL_NAMESPACE]);
+  llmw_write_close(out, '}');
+}
+
+void llmw_write_part_event(llmw_buffer *out, const llmw_response_event *event, bool is_first,
+                           bool has_new_details) {
+  const llmw_part_info *info = event->info;
+  llmw_write_count(out, "candidateIndex", event->candidate);
+  llmw_write_count(out, "partIndex", event->part);
+  switch (event->type) {
+  case LLMW_CHUNK_TOOL_ARGUMENTS:
+    write_fragment(out, info, event->text);
+    if (has_new_details) write_update(out, info);
+    break;
+  case LLMW_CHUNK_TOOL_CALL:
+  case LLMW_CHUNK_INVALID_TOOL_CALL:
+    llmw_write_open(out, "toolCalls", '[');
+    llmw_write_tool_call(out, info, event->text);
+    llmw_write_close(out, ']');
+    write_sole_part(out, event, true);
+    break;
+  case LLMW_CHUNK_PART: write_sole_part(out, event, true); break;
+  case LLMW_CHUNK_PART_UPDATE: write_update(out, info); break;
+  default:
+    llmw_write_string(out, llmw_prose_keys[info->kind], event->text);
+    write_sole_part(out, event, is_first);
+    if (has_new_details && !is_first) write_update(out, info);
+  }
+}
+
+static void write_citations(llmw_buffer *out, const llmw_cited *cited) {
+  llmw_write_open(out, "citations", '[');
+  llmw_write_citation(out, cited, NULL);
+  llmw_write_close(out, ']');
+}
+
+void llmw_write_citation_event(llmw_buffer *out, const llmw_response_event *event) {
+  llmw_write_count(out, "candidateIndex", event->candidate);
+  write_citations(out, event->citation);
+  if (event->part == LLMW_NO_PART) return;
+  llmw_write_count(out, "partIndex", event->part);
+  llmw_write_open(out, "partUpdate", '{');
+  write_citations(out, event->citation);
   llmw_write_close(out, '}');
 }

@@ -19,16 +19,23 @@ static void write_joined_prose(llmw_buffer *out, llmw_candidate *candidate) {
   }
 }
 
+static void write_citation(llmw_buffer *out, llmw_candidate *candidate, size_t index,
+                           llmw_passages *passages) {
+  llmw_cited cited = llmw_shown_citation(candidate, index);
+  llmw_write_citation(out, &cited, passages);
+}
+
 static void write_part(llmw_buffer *out, llmw_part *part, llmw_passages *passages) {
   llmw_candidate *candidate = part->candidate;
   size_t shown = candidate->citations_shown.len;
   llmw_write_open(out, NULL, '{');
-  llmw_write_part_content(out, part, 0);
-  llmw_write_part_details(out, part);
+  llmw_part_info info = llmw_shown_info(part);
+  llmw_write_part_content(out, &info, llmw_shown_text(part));
+  llmw_write_part_details(out, &info);
   if (part->first_citation && part->first_citation <= shown) {
     llmw_write_open(out, "citations", '[');
     for (size_t number = part->first_citation; number && number <= shown;) {
-      llmw_write_citation(out, candidate, number - 1, passages);
+      write_citation(out, candidate, number - 1, passages);
       number = LLMW_ITEMS(llmw_citation, candidate->citations)[number - 1].next_in_part;
     }
     llmw_write_close(out, ']');
@@ -53,7 +60,8 @@ static void write_tool_calls(llmw_buffer *out, llmw_candidate *candidate) {
     if (part->kind != LLMW_PART_CALL || part->shown.state == LLMW_STATE_OPEN) continue;
     if (!has_any) llmw_write_open(out, "toolCalls", '[');
     has_any = true;
-    llmw_write_tool_call(out, part);
+    llmw_part_info info = llmw_shown_info(part);
+    llmw_write_tool_call(out, &info, llmw_shown_text(part));
   }
   if (has_any) llmw_write_close(out, ']');
 }
@@ -81,7 +89,7 @@ static void write_candidate(llmw_buffer *out, llmw_candidate *candidate, llmw_pa
   if (!candidate->citations_shown.len) return;
   llmw_write_open(out, "citations", '[');
   for (size_t i = 0; i < candidate->citations_shown.len; i++)
-    llmw_write_citation(out, candidate, i, passages);
+    write_citation(out, candidate, i, passages);
   llmw_write_close(out, ']');
 }
 

@@ -1,7 +1,25 @@
 #include "stored/usage.h"
 
-#include "aggregate/turn.h"
 #include "json/write.h"
+
+static const char *const keys[] = {"inputTokenCount",      "outputTokenCount",
+                                   "totalTokenCount",      "cachedInputTokenCount",
+                                   "cacheWriteTokenCount", "reasoningTokenCount"};
+
+llmw_usage llmw_no_usage(void) {
+  llmw_usage usage = {0};
+  for (int i = 0; i < LLMW_COUNT_KINDS; i++) usage.counts[i] = -1;
+  return usage;
+}
+
+llmw_usage llmw_usage_of_stored(llmw_json *stored) {
+  llmw_json *counts = llmw_json_get(stored, "tokenUsage");
+  llmw_usage usage = {.is_incomplete = llmw_json_flag(counts, "incomplete")};
+  for (size_t i = 0; i < LLMW_COUNT(keys); i++) usage.counts[i] = llmw_json_count(counts, keys[i]);
+  usage.counts[LLMW_COUNT_TOOL_PROMPT] =
+      llmw_json_count(stored, "usageMetadata.toolUsePromptTokenCount");
+  return usage;
+}
 
 /* The part of `count` that is not `share`. */
 static int64_t without(int64_t count, int64_t share) {
@@ -21,10 +39,7 @@ bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage) {
   return has_any;
 }
 
-void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_response *ended) {
-  static const char *const keys[] = {"inputTokenCount",      "outputTokenCount",
-                                     "totalTokenCount",      "cachedInputTokenCount",
-                                     "cacheWriteTokenCount", "reasoningTokenCount"};
+void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_string prompt_details) {
   int64_t counts[LLMW_STORED_COUNTS];
   if (!llmw_stored_counts(counts, usage)) return;
   llmw_write_open(out, "tokenUsage", '{');
@@ -39,6 +54,6 @@ void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_response *
   llmw_write_count(out, "cachedContentTokenCount", counts[LLMW_COUNT_CACHED]);
   llmw_write_count(out, "thoughtsTokenCount", counts[LLMW_COUNT_REASONING]);
   llmw_write_count(out, "toolUsePromptTokenCount", counts[LLMW_COUNT_TOOL_PROMPT]);
-  if (ended) llmw_write_source(out, "promptTokensDetails", llmw_prompt_details(ended));
+  llmw_write_source(out, "promptTokensDetails", prompt_details);
   llmw_write_close(out, '}');
 }

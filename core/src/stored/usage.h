@@ -2,7 +2,7 @@
 #ifndef LLMW_STORED_USAGE_H
 #define LLMW_STORED_USAGE_H
 
-#include "aggregate/model.h"
+#include "aggregate/values.h"
 
 /* The counts of llmw_count, and then two with Gemini's meanings. */
 enum {
@@ -14,7 +14,13 @@ enum {
 /* Returns whether there is any usage to store. */
 bool llmw_stored_counts(int64_t *stored, const llmw_usage *usage);
 
-/* `ended` is the response if its last chunk has been pulled, else NULL. */
-void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_response *ended);
+/* `prompt_details` is a JSON array, or empty. */
+void llmw_write_usage(llmw_buffer *out, const llmw_usage *usage, llmw_string prompt_details);
+
+/* With every count absent. */
+llmw_usage llmw_no_usage(void);
+
+/* That of a stored chunk or response. */
+llmw_usage llmw_usage_of_stored(llmw_json *stored);
 
 #endif

@@ -7,7 +7,7 @@
 #include "support/reading.h"
 
 enum {
-  RELAY_FORMATS = LLMW_RELAY_AI_SDK_UI + 1
+  RELAY_FORMATS = LLMW_RELAY_AG_UI + 1
 };
 
 /* An input that starts with "modelName" is a request already. Any other is read as a body, and

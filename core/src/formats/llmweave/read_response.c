@@ -2,6 +2,8 @@
  * they are taken at their word, and the last one's ending is copied, unknown members and all. */
 #include "formats/llmweave/read_response.h"
 
+#include <string.h>
+
 #include "formats/gemini/read_response.h"
 #include "stored/keys.h"
 
@@ -9,9 +11,41 @@ static const char members_read_elsewhere[] =
     "llmweave|id|model|dialect|tokenUsage|usageMetadata|partial|turnComplete|interrupted|error|"
     "candidateIndex|candidates|partIndex|partUpdate|partialToolCall|content|text|thinking|refusal|"
     "transcript|toolCalls|approvalRequests|citations|inputTranscript|cancelledToolCallIds|passages|"
-    "run|event|data|"
+    "run|streamId|event|data|"
     "toolResult|socket|customMetadata|toJSON|"
     "toChatResponse";
+
+typedef struct relay_session {
+  char stream_id[LLMW_LONGEST_STREAM_ID];
+  uint8_t stream_id_len;
+  bool accepts_other;
+} relay_session;
+
+LLMW_DEFINE_STATE(relay_session, session)
+
+llmw_string llmw_relayed_stream_id(llmw_response *response) {
+  const relay_session *session = relay_session_of(response);
+  return (llmw_string){session->stream_id, session->stream_id_len};
+}
+
+void llmw_accept_other_stream(llmw_response *response) {
+  relay_session_mut(response)->accepts_other = true;
+}
+
+/* Returns false for a frame of another stream than the first. */
+static bool check_stream(llmw_response *response, llmw_string id) {
+  llmw_string known = llmw_relayed_stream_id(response);
+  bool accepts_other = relay_session_of(response)->accepts_other;
+  if (!llmw_is_stream_id(id) || (!accepts_other && llmw_text_equal(id, known))) return true;
+  if (known.len && !accepts_other) {
+    llmw_report_malformed(response, "The relay went on with another stream than it began with.");
+    return false;
+  }
+  relay_session *session = relay_session_mut(response);
+  *session = (relay_session){.stream_id_len = (uint8_t)id.len};
+  memcpy(session->stream_id, id.data, id.len);
+  return true;
+}
 
 static llmw_match recognise(const llmw_event *event) {
   return llmw_match_of(llmw_json_has(event->json, "llmweave"), false);
@@ -48,6 +82,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
                           "The stream was written by a newer llmweave; upgrade to read it.");
     return;
   }
+  if (!check_stream(response, llmw_json_text_at(event, "streamId"))) return;
   llmw_json *passages = llmw_json_get(event, "passages");
   if (llmw_json_flag(event, "run")) llmw_mark_run(response);
   bool is_last = llmw_is_last_chunk(event);

@@ -1,0 +1,10 @@
+import { misuse } from "../base/values.js";
+import { FORMATS, type Format } from "../model/formats.js";
+
+/** What a client speaks: one of four APIs, or one of three formats for a page. */
+export type RelayFormat = Format;
+
+export function checkFormat(format: unknown): asserts format is RelayFormat {
+  if (!FORMATS.includes(format as RelayFormat))
+    throw misuse(`Unknown format "${String(format)}"; use one of ${FORMATS.join(", ")}.`);
+}
