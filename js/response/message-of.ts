@@ -55,7 +55,10 @@ function withoutViews(copy: AiMessageOptions): AiMessageOptions {
 /** OpenAI's messages have members of these names, and the AI SDK's parts have a type. */
 function isForeign(input: Record<string, unknown>): boolean {
   const hasType = (part: unknown) => isObject(part) && (part.type ?? "text") !== "text";
-  return !!(input.tool_calls ?? input.tool_call_id ?? input.toolCallId) || [input.parts].flat().some(hasType);
+  return (
+    !!(input.tool_calls ?? input.tool_call_id ?? input.toolCallId) ||
+    (input.role !== "tool" && [input.parts].flat().some(hasType))
+  );
 }
 
 export function messageOf(input: ChatMessageInput, index: number): ChatMessage {

@@ -1,7 +1,8 @@
-/* What only a C caller can get wrong in a request: JavaScript's constructors check it earlier. */
+/* The validator's words for what is wrong with a request. */
 #include "support/check.h"
 
 #define HI "\"modelName\":\"m\",\"messages\":[{\"role\":\"user\",\"text\":\"Hi\"}]"
+#define LEFT_OUT " was left out: it is unknown or invalid.\n"
 
 static void check_outcome(const char *json, const char *error, const char *warnings,
                           const char *in_body) {
@@ -34,30 +35,26 @@ static void check_errors(void) {
   check_error("[]", "The request is not a JSON object.");
   check_error("{\"messages\":[{\"role\":\"user\",\"text\":\"Hi\"}]}",
               "The request needs a modelName.");
-  check_error(
-      "{" HI ",\"toolSpecifications\":[{\"name\":\"f\"}],\"toolChoice\":{\"name\":\"g\"}}",
-      "toolChoice must be AUTO, NONE or, given a tool, REQUIRED or its { name }; got \"g\".");
+  check_error("{" HI ",\"toolSpecifications\":[{\"name\":\"f\"}],\"toolChoice\":{\"name\":\"g\"}}",
+              "toolChoice.name is \"g\", which is not among the tools.");
+  check_error("{" HI ",\"topP\":5}", "topP must be a number from 0 to 1; got 5.");
+  check_error("{" HI ",\"cache\":true}", "cache must be \"auto\"; got true.");
 }
 
 static void check_warnings(void) {
   check_warning("{" HI ",\"topK\":5}",
                 "\"topK\" was left out: openai-chat has no such parameter.\n");
-  check_warning("{" HI ",\"maxTokens\":5}", "\"maxTokens\" was left out: it is unknown.\n");
-  check_warning("{" HI ",\"reasoning\":{\"budget\":5}}",
-                "\"budget\" was left out: it is unknown.\n");
-  check_warning("{" HI ",\"reasoning\":\"high\"}",
-                "\"reasoning\" was left out: it has the wrong type.\n");
-  check_warning("{" HI ",\"cache\":true}", "\"cache\" was left out: it must be \"auto\".\n");
-  check_warning(
-      "{" HI ",\"toolSpecifications\":[{\"name\":\"f\",\"strict\":1,\"x\":1}]}",
-      "\"x\" was left out: it is unknown.\n\"strict\" was left out: it has the wrong type.\n");
+  check_warning("{\"llmweave\":1," HI ",\"maxTokens\":5}", "\"maxTokens\"" LEFT_OUT);
+  check_warning("{\"llmweave\":1," HI ",\"reasoning\":\"high\"}", "\"reasoning\"" LEFT_OUT);
+  check_warning("{" HI ",\"toolSpecifications\":[{\"name\":\"f\",\"strict\":1,\"x\":1}]}",
+                "\"strict\"" LEFT_OUT "\"x\"" LEFT_OUT);
   check_warning(
       "{\"modelName\":\"m\",\"messages\":[{\"role\":\"user\",\"text\":\"Hi\",\"id\":\"1\","
       "\"metadata\":{\"a\":1},\"x\":1}]}",
-      "messages[0]: \"x\" was left out: it is unknown.\n");
-  check_warning("{\"modelName\":\"m\",\"messages\":[{\"role\":\"user\",\"text\":\"a\",\"parts\":[{"
-                "\"text\":\"Hi\"}]}]}",
-                "messages[0]: \"text\" was left out: put it among the parts.\n");
+      "messages[0]: \"x\"" LEFT_OUT);
+  check_warning("{\"modelName\":\"m\",\"messages\":[{\"role\":\"user\",\"text\":\"Hi\",\"parts\":[{"
+                "\"text\":\"a\"}]}]}",
+                "messages[0]: \"text\" replaced the text among the parts.\n");
 }
 
 int main(void) {

@@ -88,7 +88,7 @@ test("invalid values throw a TypeError that names them", () => {
     [{ stopSequences: "END" }, /stopSequences must be a list/],
     [{ toolChoice: "auto" }, /AUTO, REQUIRED or NONE/],
     [{ toolChoice: ToolChoice.REQUIRED, toolSpecifications: [] }, /REQUIRED needs a tool/],
-    [{ toolChoice: { name: "time" }, toolSpecifications: [weather] }, /not in toolSpecifications/],
+    [{ toolChoice: { name: "time" }, toolSpecifications: [weather] }, /not among the tools/],
     [{ toolChoice: { function: { name: "weather" } }, toolSpecifications: [weather] }, /{ name }/],
     [{ reasoning: "high" }, /reasoning takes an effort/],
     [{ reasoning: { effort: "extreme" } }, /none, minimal, low/],

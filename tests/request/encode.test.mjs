@@ -212,22 +212,27 @@ for (const [part, expected] of FILES) {
       [Object.keys(part)[0]]: file,
     });
     for (const dialect of DIALECTS.filter((name) => !name.startsWith("gemini"))) {
+      if (!expected[dialect]) {
+        assert.throws(() => encode(dialect, { messages }), { name: "TypeError", message: /cannot take/ });
+        continue;
+      }
       const { body, warnings } = encode(dialect, { messages });
-      const { content } = (body.messages ?? body.input)[0];
-      const sent = Array.isArray(content) ? content[1] : content;
-      assert.deepEqual(sent === "Look" ? undefined : sent, expected[dialect], dialect);
-      assert.equal(warnings.length, expected[dialect] ? 0 : 1, dialect);
+      assert.deepEqual(
+        [(body.messages ?? body.input)[0].content[1], warnings],
+        [expected[dialect], []],
+        dialect,
+      );
     }
   });
 }
 
 test("misuse is a TypeError that names the fix, and harms no later request", () => {
   for (const [call, message] of [
-    [() => encodeRequest({ messages: [hi], modelName: "m" }), /needs options/],
+    [() => encodeRequest({ messages: [hi], modelName: "m" }), /takes its options as an object/],
     [() => encode("openai"), /must be openai-chat, openai-responses/],
     [() => encode("gemini-live"), /must be openai-chat/],
     [() => encode("ollama", { modelName: null }), /needs a modelName/],
-    [() => encode("ollama", {}, { extraBody: [] }), /"extraBody" must be an object/],
+    [() => encode("ollama", {}, { extraBody: [] }), /extraBody must be an object/],
   ]) {
     assert.throws(call, { name: "TypeError", message });
   }

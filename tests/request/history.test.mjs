@@ -294,13 +294,11 @@ test("Claude's signatures from inside Bedrock's frames serve both dialects", () 
   ]);
 });
 
-test("a late system message stays in place where it can, and else moves with a warning", () => {
+test("a late system message keeps its place, as a user's marked text where the API has no such role", () => {
   for (const dialect of DIALECTS) {
     const { json, warnings } = send(dialect, [new SystemMessage("Late"), user]);
-    const hasMoved = json.indexOf("Late") < json.indexOf("Hi");
-    assert.deepEqual(
-      [hasMoved, warnings.length],
-      /anthropic|gemini|bedrock/.test(dialect) ? [true, 1] : [false, 0],
-    );
+    const isMarked = /anthropic|gemini|bedrock/.test(dialect);
+    assert.ok(json.indexOf("Hi") < json.indexOf("Late"), dialect);
+    assert.deepEqual([json.includes("<system-message>"), warnings.length], [isMarked, Number(isMarked)]);
   }
 });

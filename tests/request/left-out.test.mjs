@@ -50,7 +50,6 @@ test("a plain answer may have its parts under content, as in C", () => {
   for (const content of ["A", null, parts]) assert.throws(() => sent({ content }), /is no message/);
 });
 
-test("an unknown member of the second argument has a warning", () => {
-  const { warnings } = encode("openai-chat", {}, { providor: "ollama", stream: true, extraBody: {} });
-  assert.deepEqual(warnings, ['"providor" was left out: it is unknown or invalid.']);
+test("an unknown member of the second argument is misuse", () => {
+  assert.throws(() => encode("openai-chat", {}, { providor: "ollama" }), /no option "providor"/);
 });

@@ -36,7 +36,10 @@ function partsToReturn({ content, dialect }) {
 function checkCalls(dialect, answer, sent) {
   const calls = answer.toolCalls ?? [];
   assert.deepEqual(
-    sent.calls.map(({ name }) => name),
+    // Where the API has no namespaces, a call has a name made of both.
+    sent.calls.map(({ name }, index) =>
+      calls[index]?.namespace && name.includes(calls[index].name) ? calls[index].name : name,
+    ),
     calls.map(({ name }) => name || "unknown"),
   );
   for (const [index, call] of calls.entries()) {
@@ -82,6 +85,8 @@ function checkForeignState(answer, { json, warnings }) {
   }
 }
 
+const MISSING_FILE = /\[A part of type \S+ was left out here[^\]]*\]/g;
+
 function checkWhole(first) {
   const answer = LlmResponse.fromJSON(JSON.stringify(first));
   const message = messageFromJSON(JSON.stringify(first.toChatResponse().aiMessage));
@@ -94,7 +99,7 @@ function checkWhole(first) {
   const wrapped = answer.customMetadata?.wrappedDialect;
   for (const dialect of DIALECTS) {
     const sent = send(dialect, answer, results);
-    assert.equal(withoutSpace(sent.said), withoutSpace(words.join("")));
+    assert.equal(withoutSpace(sent.said.replace(MISSING_FILE, "")), withoutSpace(words.join("")));
     checkCalls(dialect, answer, sent);
     if (dialect === (wrapped ?? answer.dialect)) {
       checkOwnState(answer, sent);

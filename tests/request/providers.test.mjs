@@ -78,10 +78,11 @@ test("Mistral: its own ids, an answer between a result and the user, and no unkn
   assert.doesNotMatch(json, /stream_options|extra_content|refusal/);
 });
 
-test("for a chat template, system messages are one and come first, and roles alternate", () => {
+test("for a chat template, only the first message is the system's, and roles alternate", () => {
   const said = (role, text) => ({ role, text });
   const messages = [
     said("system", "A"),
+    said("system", "a"),
     said("user", "B"),
     said("system", "C"),
     said("user", "D"),
@@ -93,9 +94,9 @@ test("for a chat template, system messages are one and come first, and roles alt
     const { body, warnings } = encode(`openai-chat ${provider}`, { messages });
     assert.deepEqual(
       body.messages.map(({ content }) => (content.map ? content.map(({ text }) => text) : content)),
-      ["A\n\nC", ["B", "D"], "E\n\nF", "Hi"],
+      ["A\n\na", ["B", "<system-message>\nC\n</system-message>", "D"], "E\n\nF", "Hi"],
     );
-    assert.match(warnings.join(), /^messages\[2\]: The system message was moved/);
+    assert.match(warnings.join(), /^messages\[3\]: The system message was sent as a user's text/);
   }
 });
 

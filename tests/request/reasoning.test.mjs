@@ -79,12 +79,6 @@ test("a limit that the budget would use up is raised by it", () => {
   }
 });
 
-test("what Claude does not take beside a budget has a warning", () => {
-  const forced = { toolSpecifications: [{ name: "f" }], toolChoice: { name: "f" } };
-  for (const more of [forced, { temperature: 0 }])
-    assert.match(encode("anthropic", { reasoning: budget, ...more }).warnings.join(), /may refuse/);
-});
-
 test("an effort that yields to a budget says so", () => {
   assert.deepEqual(encode("gemini", { reasoning: both }).warnings, [
     '"effort" was left out: gemini takes only the budget.',

@@ -45,10 +45,10 @@ test("a limit within the thinking budget has a warning", () => {
   assert.equal(encode("anthropic", [hi], { maxOutputTokens: 3000 }, { thinking }).warnings, "");
 });
 
-test("image/jpg is put right, and an unusual image type has a warning", () => {
+test("image/jpg is put right, and an image type that the API lacks is refused", () => {
   const { body, warnings } = encode("anthropic", [file("image/jpg")]);
   assert.deepEqual([body.messages[0].content[0].source.media_type, warnings], ["image/jpeg", ""]);
-  assert.match(encode("anthropic", [file("image/svg+xml")]).warnings, /image\/svg\+xml/);
+  assert.throws(() => encode("anthropic", [file("image/svg+xml")]), /image\/svg\+xml/);
 });
 
 test("Gemini gets a stand-in signature however a gateway spells its name", () => {
@@ -66,7 +66,7 @@ test("a schema under the wrong name is not dropped", () => {
   const schema = { type: "object" };
   assert.throws(
     () => encode("gemini", [hi], { toolSpecifications: [{ name: "f", inputSchema: schema }] }),
-    /under "inputSchema"/,
+    /inputSchema must be called "parameters"/,
   );
   assert.throws(
     () => encode("gemini", [hi], { responseFormat: { type: "JSON", schema } }),
@@ -77,14 +77,14 @@ test("a schema under the wrong name is not dropped", () => {
 test("Bedrock gets only the formats in its enums", () => {
   const formatOf = (mimeType) =>
     Object.values(encode("bedrock", [hi, file(mimeType)]).body.messages[0].content[1] ?? {})[0]?.format;
-  assert.deepEqual(
-    ["video/3gpp", "video/x-flv", "video/x-ms-wmv", "audio/x-m4a", "video/x-msvideo"].map(formatOf),
-    ["three_gp", "flv", "wmv", "m4a", undefined],
-  );
-  assert.match(
-    encode("bedrock", [hi, file("application/zip")]).warnings,
-    /"application\/zip" part was left out/,
-  );
+  assert.deepEqual(["video/3gpp", "video/x-flv", "video/x-ms-wmv", "audio/x-m4a"].map(formatOf), [
+    "three_gp",
+    "flv",
+    "wmv",
+    "m4a",
+  ]);
+  for (const type of ["video/x-msvideo", "application/zip"])
+    assert.throws(() => formatOf(type), /cannot take/);
 });
 
 test("a member that is not read has a warning, wherever it is", () => {
@@ -110,7 +110,7 @@ test("a member that is not read has a warning, wherever it is", () => {
     );
   }
   const odd = { role: "tool", id: "a", text: "A", parts: [{ type: "image" }] };
-  assert.match(encode("anthropic", [hi, call, odd]).warnings, /^messages\[2\]: A part of an unknown kind/);
+  assert.match(encode("anthropic", [hi, call, odd]).warnings, /^messages\[2\].parts\[0\] was left out/);
 });
 
 test("what is the program's own has no warning", () => {

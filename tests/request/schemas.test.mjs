@@ -155,11 +155,27 @@ test("a word is a keyword only where a schema has keywords", () => {
   assert.deepEqual(asTool("openai-chat", object(properties)).schema, object(properties));
 });
 
-test("closing an object warns if it was meant to be open", () => {
+/** A schema that the API cannot enforce is asked for in the system prompt, whole. */
+function assertAskedFor(schema) {
+  const { body, warnings } = encode("anthropic", {
+    responseFormat: { type: "JSON", jsonSchema: { name: "s", schema } },
+  });
+  assert.equal(body.output_config, undefined);
+  assert.ok(body.system[0].text.endsWith(JSON.stringify(schema)));
+  assert.match(warnings.join(), /put into the system prompt/);
+}
+
+test("a map is never closed, which would leave it empty", () => {
   for (const open of [{ type: "object" }, { ...object({ a: string }), additionalProperties: string }]) {
-    const { schema, warnings } = asFormat("anthropic", object({ map: open }));
-    assert.equal(schema.properties.map.additionalProperties, false);
-    assert.match(warnings.join(), /only the properties that it names/);
+    const given = object({ map: open });
+    assertAskedFor(given);
+    for (const { schema, warnings } of [
+      asTool("openai-chat", given, true),
+      asFormat("openai-responses", given, true),
+    ]) {
+      assert.deepEqual(schema, given);
+      assert.match(warnings.join(), /"strict" was (left out|turned off)/);
+    }
   }
 });
 
@@ -181,10 +197,8 @@ test("OpenAI's SDK finds nothing to change in a strict schema", () => {
   for (const given of [
     Tree,
     cat,
-    pets,
     z.object({
       pets: z.array(pets).max(3),
-      tags: z.record(z.string(), z.number()),
       mail: z.email().nullable(),
     }),
   ]) {
@@ -200,7 +214,7 @@ test("OpenAI's SDK finds nothing to change in a strict schema", () => {
 test("depth and cycles do no harm", () => {
   let deep = { type: "integer", minimum: 1 };
   for (let level = 0; level < 980; level++) deep = { type: "array", items: deep };
-  assert.match(JSON.stringify(asFormat("anthropic", deep).schema), /"integer","description"/);
+  assertAskedFor(deep);
   const extended = (name) => ({ allOf: [{ $ref: `#/$defs/${name}` }, object({ extra: string })] });
   const $defs = { self: object({ next: extended("self") }), loop: { $ref: "#/$defs/loop" } };
   const { schema } = asFormat("anthropic", { $defs, ...object({ loop: extended("loop") }) });
@@ -210,7 +224,7 @@ test("depth and cycles do no harm", () => {
 test("a root that is no object has a warning, and one that may be an object becomes one", () => {
   for (const root of [string, z.array(z.string()), { anyOf: [string, { type: "number" }] }]) {
     assert.match(asTool("anthropic", root).warnings.join(), /not one object/);
-    assert.match(asFormat("openai-chat", root, true).warnings.join(), /not one object/);
+    assert.match(asFormat("openai-chat", root, true).warnings.join(), /"strict" was turned off/);
     assert.deepEqual(asFormat("anthropic", root).warnings, []);
   }
   const schema = object({ a: string });
@@ -235,7 +249,7 @@ test("a reference into what is rewritten is replaced by its schema", () => {
   for (const cycle of [self, object({ next: self })])
     assert.match(
       asTool("openai-chat", object({ a: { oneOf: [cycle] } }), true).warnings.join(),
-      /oneOf\/0.*may refuse/,
+      /"strict" was left out/,
     );
 });
 
@@ -292,15 +306,10 @@ test("a strict schema keeps the types of a tuple and of an intersection", () => 
   assert.deepEqual(asFormat("anthropic", both).schema, { ...string, description: '{"minLength":1}' });
 });
 
-test("what a closed schema cannot say has a warning", () => {
-  for (const any of [{}, true])
-    assert.deepEqual(asFormat("anthropic", object({ any })).warnings, [
-      "A schema has no type, which anthropic may refuse.",
-    ]);
-  assert.match(
-    asTool("openai-chat", object({ a: string }, ["a", "b"]), true).warnings.join(),
-    /property "b" was left out/,
-  );
+test("what a closed schema cannot say is sent as it is", () => {
+  for (const any of [{}, true]) assertAskedFor(object({ any }));
+  const given = object({ a: string }, ["a", "b"]);
+  assert.deepEqual(asTool("openai-chat", given, true).schema, given);
 });
 
 test("a Standard JSON Schema may have only draft-07", () => {

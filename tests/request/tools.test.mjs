@@ -205,5 +205,5 @@ test("a made-up name does not become that of a declared tool", () => {
     toolSpecifications: [{ name: "a_b" }, { name: "_a_b" }],
     messages: [user, answer("openai-chat", call("c", "a.b")), result("c")],
   });
-  assert.equal(body.messages[1].tool_calls[0].function.name, "__a_b");
+  assert.match(body.messages[1].tool_calls[0].function.name, /^a_b_[0-9a-f]{8}$/);
 });

@@ -8,6 +8,7 @@
 #define CLAUDE_APIS "anthropic|bedrock"
 #define GEMINI_APIS "gemini|gemini-interactions"
 #define OPENAI_APIS "openai-chat|openai-responses"
+#define NOT_GPT "-oss|gpt-35|gpt-j|gpt-neo|gpt-2"
 
 enum {
   NEWEST = VERSION(99, 99)
@@ -21,6 +22,7 @@ typedef struct model_row {
   const char *family;
   const char *variant;
   const char *unless;
+  const char *names; /* Words, for a family whose name is too short to search for. */
   int from;
   int until; /* 0 for no end. */
   uint32_t lacks;
@@ -46,19 +48,53 @@ static const model_row models[] = {
      .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_FORCE},
     {CLAUDE_APIS, "claude", "fable|mythos", .lacks = LLMW_CAN_EFFORT_NONE},
     {CLAUDE_APIS, "claude", "fable|mythos", .from = VERSION(5, 1), .lacks = LLMW_CAN_FORCE},
+    {CLAUDE_APIS, "claude", .until = VERSION(3, 5), .most_output = 4096},
+    {CLAUDE_APIS, "claude", .from = VERSION(3, 5), .until = VERSION(3, 7), .most_output = 8192},
+    {CLAUDE_APIS, "claude", .from = VERSION(4, 0), .most_output = 64000},
+    {CLAUDE_APIS, "claude", "opus", .from = VERSION(4, 0), .until = VERSION(4, 5),
+     .most_output = 32000},
+    {CLAUDE_APIS, "claude", .from = VERSION(4, 6), .most_output = 128000},
 
     /* https://ai.google.dev/gemini-api/docs/thinking and the catalogue of @ai-sdk/google 4.0. */
     {"gemini", "gemini", .until = VERSION(3, 0), .lacks = LLMW_CAN_EFFORT_LEVEL},
-    {GEMINI_APIS, "gemini", "-pro", .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL},
+    {GEMINI_APIS, "gemini", "-pro", .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL,
+     .rules = LLMW_RULE_THINKS_BY_DEFAULT},
     {GEMINI_APIS, "gemini", .from = VERSION(3, 0), .lacks = LLMW_CAN_EFFORT_NONE},
     {GEMINI_APIS, "gemini", .unless = "-lite", .from = VERSION(3, 7),
      .lacks = LLMW_CAN_EFFORT_MINIMAL},
     {"gemini|openai-chat", "gemini", .from = VERSION(3, 0), .rules = LLMW_RULE_SIGNED_CALLS},
+    {GEMINI_APIS, "gemini", .most_output = 65536},
+    {GEMINI_APIS, "gemini", "-argon|-carbon", .most_output = 32768},
 
-    /* The types of openai 7.79, and the catalogue of @ai-sdk/openai 4.0. */
-    {OPENAI_APIS, "gpt-", .unless = "-oss|-chat", .from = VERSION(5, 0), .lacks = LLMW_CAN_STOP,
-     .has = LLMW_CAN_CUSTOM_TOOLS, .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING},
-    {OPENAI_APIS, "gpt-", .unless = "-oss", .from = VERSION(5, 4), .has = LLMW_CAN_NAMESPACES},
+    /* The types of openai 7.79, and the catalogue of @ai-sdk/openai 4.0. Azure writes 3.5 as 35. */
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .until = VERSION(5, 0), .lacks = LLMW_CAN_ANY_EFFORT},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT "|-chat", .from = VERSION(5, 0), .lacks = LLMW_CAN_STOP,
+     .has = LLMW_CAN_CUSTOM_TOOLS, .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING,
+     .most_output = 128000},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .from = VERSION(5, 0), .until = VERSION(5, 1),
+     .lacks = LLMW_CAN_EFFORT_NONE, .rules = LLMW_RULE_THINKS_BY_DEFAULT},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .from = VERSION(5, 1),
+     .lacks = LLMW_CAN_EFFORT_MINIMAL},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT "|-max", .until = VERSION(5, 2),
+     .lacks = LLMW_CAN_EFFORT_XHIGH},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .from = VERSION(5, 4), .has = LLMW_CAN_NAMESPACES},
+    {"openai-chat", "gpt-", .unless = NOT_GPT "|-pro", .from = VERSION(5, 4),
+     .rules = LLMW_RULE_NO_TOOLS_IN_THINKING},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .from = VERSION(5, 5),
+     .rules = LLMW_RULE_THINKS_BY_DEFAULT},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT, .until = VERSION(5, 6), .lacks = LLMW_CAN_EFFORT_MAX},
+    {OPENAI_APIS, "gpt-", .unless = NOT_GPT "|-terra|-luna", .from = VERSION(6, 1),
+     .lacks = LLMW_CAN_EFFORT_NONE},
+    {OPENAI_APIS, "gpt-", "-astra|-cyber|-5-codex|5.2-codex",
+     .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL, .rules = LLMW_RULE_THINKS_BY_DEFAULT},
+    {OPENAI_APIS, "gpt-", "-pro",
+     .lacks = LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_EFFORT_LOW,
+     .rules = LLMW_RULE_THINKS_BY_DEFAULT},
+    {OPENAI_APIS, "gpt-5-pro", .lacks = LLMW_CAN_EFFORT_MEDIUM},
+    {OPENAI_APIS, "gpt-4o", .most_output = 16384},
+    {OPENAI_APIS, "gpt-4.1", .most_output = 32768},
+    {OPENAI_APIS, "o", .names = "o1|o1-*|o3|o3-*|o4-*",
+     .lacks = LLMW_CAN_ANY_EFFORT & ~LLMW_CAN_EFFORT, .rules = LLMW_RULE_NO_SAMPLING},
 
     /* An id has its vendor before a dot. The fields for thinking are Claude's own, and a result's
      * status and cache points are for Claude and Nova: @aws-sdk/client-bedrock-runtime. */
@@ -97,6 +133,7 @@ static int version_in(llmw_string name, const char *family) {
 static bool holds(const model_row *row, llmw_string dialect, llmw_string name) {
   if (!llmw_text_is(dialect, row->dialects) || !llmw_text_contains(name, row->family) ||
       (row->variant && !llmw_text_contains(name, row->variant)) ||
+      (row->names && !llmw_text_is(name, row->names)) ||
       (row->unless && llmw_text_contains(name, row->unless)))
     return false;
   if (!row->from && !row->until) return true;

@@ -97,7 +97,8 @@ static void set_effort(llmw_encoder *encoder, llmw_effort effort) {
     sent->effort = nearest_effort(encoder, effort);
   } else if (has_budget) {
     llmw_warn(encoder, "\"effort\" was left out: @ takes only the budget.");
-  } else if (llmw_can(encoder, LLMW_CAN_BUDGET)) {
+  } else if (llmw_can(encoder, LLMW_CAN_BUDGET) &&
+             (effort != LLMW_EFFORT_NONE || llmw_has_rule(encoder, LLMW_RULE_THINKS_BY_DEFAULT))) {
     if (effort == LLMW_EFFORT_NONE)
       llmw_warn(encoder, "The model always thinks, so it got the least budget.");
     set_budget(encoder, budget_for(effort));
@@ -106,10 +107,28 @@ static void set_effort(llmw_encoder *encoder, llmw_effort effort) {
   }
 }
 
+/* Only OpenAI's own servers refuse the two together: others pass such a request to Responses. */
+static bool must_not_think(llmw_encoder *encoder) {
+  if (!encoder->chat->tools || !llmw_has_rule(encoder, LLMW_RULE_NO_TOOLS_IN_THINKING) ||
+      encoder->endpoint.write_settings || encoder->is_passed_on)
+    return false;
+  if (llmw_can(encoder, LLMW_CAN_EFFORT_NONE)) return true;
+  llmw_warn(encoder, "OpenAI refuses tools for this model in @; use openai-responses.");
+  return false;
+}
+
 void llmw_set_reasoning(llmw_encoder *encoder) {
   const llmw_chat *chat = encoder->chat;
   int64_t budget = chat->budget_tokens;
   llmw_effort effort = !budget && !chat->effort ? LLMW_EFFORT_NONE : chat->effort;
+  if (must_not_think(encoder)) {
+    if (effort > LLMW_EFFORT_NONE || budget > 0)
+      llmw_warn(
+          encoder,
+          "Thinking was turned off: the model refuses it beside tools in @; use openai-responses.");
+    effort = LLMW_EFFORT_NONE;
+    budget = 0;
+  }
   bool is_off = effort == LLMW_EFFORT_NONE;
   encoder->sent.budget = -1;
   set_limit(encoder);

@@ -133,7 +133,8 @@ static void read_prompt(const message_reader *self) {
   if (llmw_json_text(text).len) llmw_add_text_part(decoder, self->message, text);
   bool has_replaced = false;
   LLMW_EACH_ITEM (part, parts) {
-    has_replaced |= text && (part->type == LLMW_JSON_STRING || llmw_json_get(part, "text"));
+    llmw_json *own = part->type == LLMW_JSON_STRING ? part : llmw_json_get(part, "text");
+    has_replaced |= text && own && !llmw_text_equal(llmw_json_text(own), llmw_json_text(text));
     read_input_part(self, part, text != NULL);
   }
   if (has_replaced) note_replaced_text(self);
