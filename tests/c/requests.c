@@ -63,7 +63,8 @@ int main(void) {
   check_outcome("{" HI ",\"provider\":\"ollama\",\"maxOutputTokens\":5}", "", "",
                 "\"max_tokens\":5");
   check_outcome("{" HI ",\"responseFormat\":{\"type\":\"JSON\",\"jsonSchema\":"
-                "{\"name\":\"s\",\"strict\":true,\"schema\":{\"properties\":{}}}}}",
+                "{\"name\":\"s\",\"strict\":true,\"schema\":{\"type\":\"object\",\"properties\":{"
+                "\"a\":{\"type\":\"string\"}},\"required\":[\"a\"]}}}}",
                 "", "", "\"strict\":true");
   return 0;
 }

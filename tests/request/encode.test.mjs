@@ -217,8 +217,9 @@ for (const [part, expected] of FILES) {
         continue;
       }
       const { body, warnings } = encode(dialect, { messages });
+      const { content } = (body.messages ?? body.input)[0];
       assert.deepEqual(
-        [(body.messages ?? body.input)[0].content[1], warnings],
+        [Array.isArray(content) ? content[1] : content, warnings],
         [expected[dialect], []],
         dialect,
       );
