@@ -50,15 +50,28 @@ llmw_status LLMW_EXPORT(stream_set)(stream *self, llmw_option option, double val
   return llmw_reader_set(self->reader, option, (int64_t)value);
 }
 
-/* The specifications come in as many pieces as they need, and then an empty one. */
-void LLMW_EXPORT(stream_add_tools)(stream *self, size_t len) {
-  static llmw_buffer json;
-  if (!llmw_reads_providers) return;
-  llmw_buffer_add(&json, llmw_input_text(len));
-  if (len) return;
+static void take_tools(stream *self, llmw_status (*set)(llmw_reader *reader, llmw_string json)) {
+  llmw_buffer json = llmw_take_input();
   self->reader->lacks_memory |= json.failed;
-  llmw_reader_set_tool_tags(self->reader, llmw_buffer_text(&json));
+  set(self->reader, llmw_buffer_text(&json));
   llmw_buffer_free(&json);
+}
+
+void LLMW_EXPORT(stream_set_tools)(stream *self) { take_tools(self, llmw_reader_set_tools); }
+void LLMW_EXPORT(stream_set_tool_tags)(stream *self) {
+  take_tools(self, llmw_reader_set_tool_tags);
+}
+
+/* The input is a value's JSON, a line break, and its schema's. The output is empty if it fails. */
+void LLMW_EXPORT(stream_restore_object)(stream *self) {
+  llmw_buffer input = llmw_take_input();
+  llmw_string both = llmw_buffer_text(&input);
+  const char *end = both.data + both.len;
+  const char *middle = llmw_scan_for(both.data, end, '\n', '\n');
+  llmw_current_output.text = LLMW_NO_TEXT;
+  llmw_reader_restore_object(self->reader, llmw_text_between(both.data, middle),
+                             llmw_text_between(middle, end), &llmw_current_output.text);
+  llmw_buffer_free(&input);
 }
 
 void LLMW_EXPORT(stream_add_headers)(stream *self, size_t len) {

@@ -168,6 +168,13 @@ LLMW_API llmw_status llmw_reader_set(llmw_reader *reader, llmw_option option, in
  */
 LLMW_API llmw_status llmw_reader_set_tool_tags(llmw_reader *reader, llmw_string json);
 
+/* Changes back what a request had to change for its API: a tool's alias to its name and namespace,
+ * a function with one string to a call in free text, and, for a strict tool, the null of an
+ * optional property to its absence. `json` is the request's `toolSpecifications`, and is copied.
+ * Returns LLMW_OK, LLMW_ERR_NOMEM, or LLMW_ERR_INVALID if it is no JSON array or the reader has
+ * been fed. */
+LLMW_API llmw_status llmw_reader_set_tools(llmw_reader *reader, llmw_string json);
+
 /* Notes the retry hints, rate limits and request id among "Name: value" lines, such as libcurl's
  * header callback gets. Call it any number of times, with whole lines. Returns LLMW_OK or
  * LLMW_ERR_NOMEM. */
@@ -201,6 +208,12 @@ LLMW_API llmw_status llmw_reader_chunk_json(llmw_reader *reader, llmw_string *js
  * chunks pulled since the last feed. Returns LLMW_OK, LLMW_ERR_NOMEM or LLMW_ERR_INVALID. */
 LLMW_API llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string *json);
 
+/* Stores `value`, such as an answer's text, without the nulls that a strict response format gave
+ * the optional properties of `schema`. It lasts until the next call on the reader. Returns LLMW_OK,
+ * LLMW_ERR_NOMEM, or LLMW_ERR_INVALID if either is not JSON. */
+LLMW_API llmw_status llmw_reader_restore_object(llmw_reader *reader, llmw_string value,
+                                                llmw_string schema, llmw_string *json);
+
 /* How the latest turn ended. Its message lasts until the next pull. */
 LLMW_API llmw_outcome llmw_reader_outcome(const llmw_reader *reader);
 
@@ -225,9 +238,11 @@ LLMW_API void llmw_reader_resume(llmw_reader *reader, int http_status);
 typedef struct llmw_answer_call {
   llmw_string id;
   llmw_string name;
-  llmw_string arguments; /* As the model wrote them; "{}" if a valid function call has none. */
-  bool is_valid;         /* If not, it was cut short, withdrawn or is not JSON: do not run it. */
-  bool is_custom;        /* A built-in tool, or one whose arguments are free text. */
+  llmw_string arguments;  /* As the model wrote them; "{}" if a valid function call has none. */
+  bool is_valid;          /* If not, it was cut short, withdrawn or is not JSON: do not run it. */
+  bool is_custom;         /* A built-in tool, or one whose arguments are free text. */
+  bool may_run;           /* It is valid, and its turn has ended by asking for it. Run no other. */
+  llmw_string name_space; /* Of its tool. */
 } llmw_answer_call;
 
 typedef struct llmw_answer_citation {

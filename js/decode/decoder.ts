@@ -7,6 +7,7 @@ import { type Input, TRAPPED } from "../wasm/instance.js";
 import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
 import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
 import { TurnRecords } from "./records.js";
+import { changedToolsOf } from "./restore.js";
 import { isMalformed } from "./run-records.js";
 import type { Tool } from "./tool-check.js";
 
@@ -49,6 +50,7 @@ export class Decoder {
   ) {
     const { dialect, thinkTags, toolTags, tools, limits } = options;
     const tagged = toolTags && toolTags !== true && specificationsOf(toolTags);
+    const changed = tools && changedToolsOf(tools);
     const isLive = Boolean(options.partialJson || options.schema);
     const lines = headers && headerLines(headers);
     const core = new CoreReader(isBrief, isLive ? Math.min(limits?.maxDepth || DEFAULT_DEPTH, 1000) : 0);
@@ -56,7 +58,8 @@ export class Decoder {
     if (status) core.set(Option.httpStatus, status);
     if (thinkTags) core.set(Option.thinkTags, thinkTags === "open" ? 2 : 1);
     if (toolTags) core.set(Option.toolTags, 1);
-    if (tagged) core.setTools(tagged);
+    if (tagged) core.setToolTags(tagged);
+    if (changed) core.setTools(changed);
     if (limits) {
       LIMITS.forEach((name, index) => {
         const limit = limits[name];

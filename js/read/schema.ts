@@ -1,5 +1,6 @@
 import type { LiveTurn } from "../decode/live-turn.js";
 import type { LiveValue } from "../decode/live-value.js";
+import { withoutOptionalNulls } from "../decode/restore.js";
 import { LlmError, type SchemaIssue } from "../model/error.js";
 import { markAsRead } from "../model/error-origin.js";
 import { issuesOf, type StandardSchema, type Validation } from "../model/standard-schema.js";
@@ -52,7 +53,7 @@ function check(
   }
 
   if (answer.isComplete) {
-    const result = schema["~standard"].validate(answer.snapshot.value);
+    const result = schema["~standard"].validate(withoutOptionalNulls(answer.snapshot.value, schema));
     return isPromise(result) ? Promise.resolve(result).then(apply) : apply(result);
   }
   if (mustFit) {

@@ -14,7 +14,9 @@ interface ReaderExports extends CommonExports {
   stream_new(liveJsonDepth: number): number;
   stream_free(stream: number): void;
   stream_set(stream: number, option: number, value: number): Status;
-  stream_add_tools(stream: number, length: number): void;
+  stream_set_tools(stream: number): void;
+  stream_set_tool_tags(stream: number): void;
+  stream_restore_object(stream: number): void;
   stream_add_headers(stream: number, length: number): void;
   stream_feed(stream: number, length: number): void;
   stream_end(stream: number): void;
@@ -101,8 +103,20 @@ export class CoreReader {
   }
 
   setTools(json: string): void {
-    this.#instance.putAll(json, (length) => this.#core.stream_add_tools(this.#stream, length));
-    this.#core.stream_add_tools(this.#stream, 0);
+    this.#instance.putWhole(json);
+    this.#core.stream_set_tools(this.#stream);
+  }
+
+  setToolTags(json: string): void {
+    this.#instance.putWhole(json);
+    this.#core.stream_set_tool_tags(this.#stream);
+  }
+
+  /** Both are JSON on one line. Empty if memory runs out. */
+  restoreObject(value: string, schema: string): string {
+    this.#instance.putWhole(`${value}\n${schema}`);
+    this.#core.stream_restore_object(this.#stream);
+    return this.#instance.outputText();
   }
 
   addHeaders(lines: string): void {

@@ -45,6 +45,10 @@ const CASES = {
     [...failure("1").slice(0, 2), ...failure("2").toSpliced(1, 1)],
     ["overloaded", "overloaded"],
   ],
+  "responses that share a lane are not joined": [
+    mixed(answer("1", "A"), answer("2", "B")).slice(0, -1),
+    ["truncated"],
+  ],
 };
 
 for (const [name, [events, expected]] of Object.entries(CASES)) {

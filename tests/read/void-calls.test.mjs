@@ -119,3 +119,22 @@ for (const [name, bodyWith] of Object.entries(WITHOUT_IDS)) {
     assert.equal(idFor(1), idFor(1));
   });
 }
+
+test("made-up ids differ where the server gives every response one id", () => {
+  const streamed = (text) => sse(chat.call(0, null, "f", ""), chat.call(0, null, null, text)) + chat.end();
+  const tagged = (text) => chat.answer(`<tool_call>{"name":"f","arguments":${text}}</tool_call>`);
+  for (const bodyWith of [streamed, tagged]) {
+    const idFor = (text) => parseResponse(bodyWith(text), { toolTags: true }).toolCalls[0].id;
+    assert.notEqual(idFor('{"usd":1}'), idFor('{"usd":5000}'));
+  }
+});
+
+test("the same markup in a later answer gets another id", () => {
+  const content = '<tool_call>{"name":"roll","arguments":{}}</tool_call>';
+  const bodies = [
+    (created_at) => ollama(content, { created_at, done: true }),
+    (created) => chat.delta({ content }, "stop", { created }),
+  ];
+  for (const bodyAt of bodies)
+    assert.notEqual(...[1, 2].map((time) => parseResponse(bodyAt(time), { toolTags: true }).toolCalls[0].id));
+});

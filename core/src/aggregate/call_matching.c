@@ -3,8 +3,6 @@
  * whether the arguments so far are whole. */
 #include "aggregate/internal.h"
 
-static llmw_string name_of(llmw_part *part) { return llmw_detail_of(part, LLMW_DETAIL_NAME); }
-
 static bool is_whole(llmw_part *part) {
   return part->is_closed || part->is_whole || part->has_placeholder;
 }
@@ -16,8 +14,8 @@ static llmw_string arguments_of(const llmw_call_fragment *fragment) {
 }
 
 static bool is_other_name(llmw_part *part, const llmw_call_fragment *fragment) {
-  return fragment->name && name_of(part).len &&
-         !llmw_text_equal(name_of(part), llmw_name_in(fragment));
+  return fragment->name && llmw_wire_name(part).len &&
+         !llmw_text_equal(llmw_wire_name(part), llmw_name_in(fragment));
 }
 
 /* Whether the fragment brings a second set of arguments, or another name, to a whole call. */
@@ -32,14 +30,14 @@ static bool starts_another_call(llmw_part *part, const llmw_call_fragment *fragm
 /* Whether the fragment can only be the middle of the arguments that `part` has begun. */
 static bool continues_arguments(llmw_part *part, const llmw_call_fragment *fragment) {
   llmw_string arguments = arguments_of(fragment);
-  return !is_whole(part) && part->now.len && !is_other_name(part, fragment) && arguments.len &&
-         arguments.data[0] != '{';
+  return !is_whole(part) && llmw_wire_arguments(part).len && !is_other_name(part, fragment) &&
+         arguments.len && arguments.data[0] != '{';
 }
 
 static bool continues_under_new_id(llmw_part *part, const llmw_call_fragment *fragment) {
   if (!fragment->name) return !starts_another_call(part, fragment);
   bool lacked_identity =
-      !name_of(part).len || (part->has_made_up_id && !is_other_name(part, fragment));
+      !llmw_wire_name(part).len || (part->has_made_up_id && !is_other_name(part, fragment));
   return (lacked_identity && !is_whole(part)) || continues_arguments(part, fragment);
 }
 
@@ -63,10 +61,10 @@ static llmw_part *match_labelled(llmw_candidate *candidate, const llmw_call_frag
 
 static void extend_name(llmw_part *part, llmw_string piece) {
   llmw_buffer *name = llmw_scratch(part->response);
-  llmw_string known = name_of(part);
+  llmw_string known = llmw_wire_name(part);
   if (!llmw_text_starts(piece, known)) llmw_buffer_add(name, known);
   llmw_buffer_add(name, piece);
-  llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_buffer_text(name));
+  llmw_set_call_name(part, LLMW_NO_TEXT, llmw_buffer_text(name));
 }
 
 llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *fragment) {
@@ -98,4 +96,9 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
   llmw_label_part(part, index);
   llmw_label_part(part, index_and_id);
   return part;
+}
+
+bool llmw_is_same_call(llmw_part *call, llmw_json *name, llmw_json *arguments) {
+  return llmw_text_equal(llmw_json_text(name), llmw_wire_name(llmw_edit(call))) &&
+         llmw_repeats_arguments(call, llmw_json_source(arguments));
 }

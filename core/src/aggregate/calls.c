@@ -2,12 +2,14 @@
  * repaired. */
 #include "aggregate/internal.h"
 #include "markup/markup.h"
+#include "schema/optional_nulls.h"
 #include "json/write.h"
 
 #define NO_ARGUMENTS LLMW_LITERAL("{}")
 
 enum {
-  MADE_UP_DIGITS = 16
+  MADE_UP_DIGITS = 16,
+  SHORTEST_UNIQUE_ID = 16
 };
 
 /* Ids must differ as callers see them, since results are matched by them. */
@@ -37,13 +39,26 @@ static void make_up_id(llmw_part *part, llmw_string arguments) {
   llmw_edit(part)->has_made_up_id = true;
 }
 
+void llmw_salt_ids(llmw_response *response, llmw_json *event, const char *key) {
+  if (!response->id_salt && !response->has_started)
+    llmw_edit(response)->id_salt = llmw_label_text(1, llmw_json_source(llmw_json_get(event, key)));
+}
+
 static void make_up_first_id(llmw_part *part, const llmw_call_fragment *call) {
   uint64_t hash = llmw_label_number(part->candidate->index, part->candidate->calls_begun);
   hash = llmw_text_hash(hash, llmw_stored_string(part->response, part->response->metadata.id));
   hash = llmw_text_hash(hash, llmw_json_text(call->name));
+  if (call->is_tagged) hash ^= part->response->id_salt;
   llmw_edit(part)->id_seed = llmw_text_hash(hash, llmw_json_text(call->salt));
   bool is_text = llmw_json_is(call->arguments, LLMW_JSON_STRING);
   make_up_id(part, is_text ? llmw_json_text(call->arguments) : llmw_json_source(call->arguments));
+}
+
+/* Some servers of open models give every response one id, or one of a thousand. Their calls come as
+ * markup, or over Chat, which has no end event. */
+static bool may_share_response_id(llmw_part *call) {
+  size_t len = call->response->metadata.id.len;
+  return !len || (len < SHORTEST_UNIQUE_ID && !call->has_end_event);
 }
 
 /* No API allows "<|" in a name. It begins a token that the server's parser has missed. */
@@ -57,6 +72,25 @@ static bool may_be_repeated(llmw_part *part) {
   return llmw_reads_providers && part->response->settings->tool_tags;
 }
 
+llmw_string llmw_wire_name(llmw_part *part) {
+  return part->alias.len ? llmw_stored_string(part->response, part->alias)
+                         : llmw_detail_of(part, LLMW_DETAIL_NAME);
+}
+
+void llmw_set_call_name(llmw_part *part, llmw_string space, llmw_string name) {
+  llmw_response *response = part->response;
+  llmw_json *tool = llmw_is_verbatim(response)
+                        ? NULL
+                        : llmw_declared_tool(&response->settings->declared_tools, space, name);
+  if (tool && tool != part->tool) {
+    llmw_edit(part)->tool = tool;
+    llmw_edit(part)->alias = llmw_store_string(response, name);
+    if (!part->is_custom && llmw_json_matches(tool, "kind", "custom")) llmw_wrap_call(part);
+  }
+  llmw_set_detail(part, LLMW_DETAIL_NAME, tool ? llmw_json_text_at(tool, "name") : name);
+  llmw_set_detail(part, LLMW_DETAIL_NAMESPACE, tool ? llmw_json_text_at(tool, "namespace") : space);
+}
+
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
   if (!part || part->is_closed || part->kind != LLMW_PART_CALL) return;
   llmw_string id = llmw_json_text(call->id);
@@ -68,10 +102,8 @@ void llmw_name_call(llmw_part *part, const llmw_call_fragment *call) {
   } else if (!has_id) {
     make_up_first_id(part, call);
   }
-  if (!llmw_detail_of(part, LLMW_DETAIL_NAME).len) {
-    llmw_set_detail(part, LLMW_DETAIL_NAME, llmw_name_in(call));
-  }
-  llmw_set_detail(part, LLMW_DETAIL_NAMESPACE, llmw_json_text(call->space));
+  if (!llmw_wire_name(part).len || call->space)
+    llmw_set_call_name(part, llmw_json_text(call->space), llmw_name_in(call));
 }
 
 llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *call) {
@@ -98,13 +130,13 @@ llmw_string llmw_call_arguments(llmw_part *call, llmw_view view) {
   return replacement.len && view.state > LLMW_STATE_OPEN ? replacement : llmw_part_text(call, view);
 }
 
-static llmw_string latest_arguments(llmw_part *part) {
+llmw_string llmw_latest_arguments(llmw_part *part) {
   return part->whole_arguments.len ? llmw_buffer_text(&part->whole_arguments)
-                                   : llmw_part_text(part, part->now);
+                                   : llmw_wire_arguments(part);
 }
 
 bool llmw_repeats_arguments(llmw_part *part, llmw_string fragment) {
-  return llmw_text_equal_but_for_space(latest_arguments(part), fragment);
+  return llmw_text_equal_but_for_space(llmw_latest_arguments(part), fragment);
 }
 
 void llmw_keep_whole_arguments(llmw_part *part, llmw_string arguments) {
@@ -120,23 +152,30 @@ static bool accept_fragment(llmw_part *part, llmw_string fragment) {
   if (part->is_whole && (is_empty_set || llmw_repeats_arguments(part, fragment))) {
     return false;
   }
-  llmw_string known = latest_arguments(part);
-  bool has_all = part->now.len && known.data[0] == '{' && llmw_text_starts(fragment, known);
-  bool is_placeholder = !part->now.len && is_empty_set;
+  llmw_string known = llmw_latest_arguments(part);
+  bool has_begun = llmw_wire_arguments(part).len > 0;
+  bool has_all = has_begun && known.data[0] == '{' && llmw_text_starts(fragment, known);
+  bool is_placeholder = !has_begun && is_empty_set;
   if (has_all || is_placeholder || part->whole_arguments.len) {
     llmw_edit(part)->has_placeholder = is_placeholder;
+    llmw_edit(part)->has_snapshot = false;
     llmw_keep_whole_arguments(part, has_all || is_placeholder ? fragment : LLMW_NO_TEXT);
   }
   return !is_placeholder;
 }
 
+static void add_fragment(llmw_part *part, llmw_string fragment) {
+  (part->wrapper ? llmw_add_wrapped_text : llmw_add_text)(part, fragment);
+}
+
 void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
   if (part->is_closed) return;
-  if (!llmw_is_verbatim(part->response) && !part->is_custom && !accept_fragment(part, fragment))
+  if (!llmw_is_verbatim(part->response) && llmw_takes_json(part) &&
+      !accept_fragment(part, fragment))
     return;
-  llmw_add_text(part, fragment);
+  add_fragment(part, fragment);
   if (!part->is_whole &&
-      llmw_extent_advance(&llmw_uncounted(part)->extent, llmw_part_text(part, part->now)))
+      llmw_extent_advance(&llmw_uncounted(part)->extent, llmw_wire_arguments(part)))
     llmw_edit(part)->is_whole = true;
 }
 
@@ -148,62 +187,88 @@ static void emit_validity(llmw_part *part, bool is_valid) {
   llmw_emit_part(part, type);
 }
 
+static void replace_arguments(llmw_part *part, llmw_string text) {
+  llmw_buffer *sanitized = llmw_scratch(part->response);
+  llmw_utf8_add(sanitized, text);
+  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(sanitized));
+}
+
 /* Closes the call, with what was held back. */
 static void close_call(llmw_part *part) {
   llmw_edit(part)->is_closed = true;
   if (part->candidate->deferred_call == part) llmw_edit(part->candidate)->deferred_call = NULL;
-  if (part->has_placeholder) llmw_add_text(part, llmw_buffer_text(&part->whole_arguments));
+  if (part->has_placeholder) add_fragment(part, llmw_buffer_text(&part->whole_arguments));
   llmw_edit(part)->has_placeholder = false;
   llmw_flush_text(part);
+  if (part->has_snapshot) replace_arguments(part, llmw_buffer_text(&part->whole_arguments));
   if (!part->now.state) llmw_emit_part(part, LLMW_CHUNK_TOOL_ARGUMENTS);
 }
 
 /* Takes `json` in place of the call's fragments, if it is JSON. */
-static llmw_json *replace_arguments(llmw_part *part, llmw_document *document, llmw_string json) {
+static llmw_json *replace_if_json(llmw_part *part, llmw_document *document, llmw_string json) {
   llmw_json *args = llmw_parse_content(part->response, document, json);
-  if (!args) return NULL;
-  llmw_buffer *sanitized = llmw_scratch(part->response);
-  llmw_utf8_add(sanitized, json);
-  llmw_set_detail(part, LLMW_DETAIL_JSON, llmw_buffer_text(sanitized));
+  if (args) replace_arguments(part, json);
   return args;
 }
 
-/* Closes the call, and takes the server's own whole arguments if its fragments are not JSON.
- * Returns whether the arguments are JSON, or nothing at all. */
+/* Free text may be JSON too. If it is too deep to parse, that is no fault. */
+static llmw_json *parse_arguments(llmw_part *part, llmw_document *document, llmw_string text,
+                                  bool is_free_text) {
+  text = llmw_text_trim(text);
+  if (is_free_text && !llmw_text_is(text, "{*")) return NULL;
+  return llmw_parse_content(part->response, document, text);
+}
+
+static void drop_optional_nulls(llmw_part *part, llmw_json *args) {
+  llmw_buffer kept = {0};
+  if (llmw_write_without_optional_nulls(&kept, args, llmw_json_get(part->tool, "parameters")))
+    replace_arguments(part, llmw_buffer_text(&kept));
+  llmw_check_buffer(part->response, &kept);
+  llmw_buffer_free(&kept);
+}
+
+/* Closes the call. It takes the server's own copy of the arguments if that differs, and any whole
+ * one if the fragments are not JSON. Returns whether they are JSON, free text or nothing at all. */
 static bool close_and_parse(llmw_part *part) {
   close_call(part);
-  llmw_string text = llmw_text_trim(llmw_part_text(part, part->now));
+  llmw_string whole = llmw_buffer_text(&part->whole_arguments);
+  llmw_string text = part->has_snapshot ? whole : llmw_wire_arguments(part);
   llmw_document document = {0};
   llmw_document inner = {0};
-  /* Free text that is too deep to parse is no fault. */
-  bool is_free_text = part->is_custom && !llmw_text_is(text, "{*");
-  llmw_json *args = is_free_text ? NULL : llmw_parse_content(part->response, &document, text);
-  if (!args && !part->is_custom)
-    args = replace_arguments(part, &document, llmw_buffer_text(&part->whole_arguments));
+  llmw_json *args = parse_arguments(part, &document, text, !llmw_takes_json(part));
+  if (!args && llmw_takes_json(part)) args = replace_if_json(part, &document, whole);
+  bool is_valid = args || !llmw_text_trim(text).len || !llmw_takes_json(part);
   /* Arguments are an object, so a string that holds one has been encoded twice. */
   if (llmw_text_is(llmw_text_trim(llmw_json_text(args)), "{*")) {
-    llmw_json *object = replace_arguments(part, &inner, llmw_json_text(args));
+    llmw_json *object = replace_if_json(part, &inner, llmw_json_text(args));
     if (object) args = object;
   }
   /* An id stays as it was first given, unless only the arguments can tell this call from another.
    */
-  if (part->has_made_up_id && args && !part->response->metadata.id.len)
+  if (part->has_made_up_id && args && may_share_response_id(part))
     make_up_id(part, llmw_json_source(args));
-  llmw_edit(part)->has_json_args = args && args->type != LLMW_JSON_NULL;
-  bool is_valid = args || !text.len;
   if (may_be_repeated(part)) llmw_edit(part)->is_hidden = is_valid && llmw_is_repeat(part, args);
+  if (part->wrapper) {
+    is_valid = llmw_unwrap_text(part, args);
+    if (!is_valid) replace_arguments(part, llmw_latest_arguments(part));
+    llmw_string replacement = llmw_detail_of(part, LLMW_DETAIL_JSON);
+    text = replacement.len ? replacement : llmw_part_text(part, part->now);
+    args = parse_arguments(part, &document, text, true);
+  } else if (args && llmw_json_flag(part->tool, "strict")) {
+    drop_optional_nulls(part, args);
+  }
+  llmw_edit(part)->has_json_args = args && args->type != LLMW_JSON_NULL;
   llmw_document_free(&inner);
   llmw_document_free(&document);
-  llmw_buffer_free(&llmw_edit(part)->whole_arguments);
   return is_valid;
 }
 
 bool llmw_has_no_arguments(llmw_part *part) {
-  llmw_string arguments = llmw_text_trim(llmw_call_arguments(part, part->now));
-  if (part->has_placeholder) arguments = latest_arguments(part);
+  llmw_string arguments = llmw_text_trim(llmw_latest_arguments(part));
   return !arguments.len || llmw_text_equal_but_for_space(arguments, NO_ARGUMENTS);
 }
 
+void llmw_mark_custom(llmw_part *part) { llmw_edit(part)->is_custom = true; }
 void llmw_doubt_call(llmw_part *part) { llmw_edit(part)->is_doubtful = true; }
 
 void llmw_withhold(llmw_part *part) {
@@ -212,7 +277,7 @@ void llmw_withhold(llmw_part *part) {
 
 void llmw_end_call(llmw_part *part, bool is_cut) {
   if (part->is_closed) return;
-  bool is_whole = !is_cut || part->has_placeholder || (part->is_whole && !part->is_custom);
+  bool is_whole = !is_cut || part->has_placeholder || (part->is_whole && llmw_takes_json(part));
   llmw_finalize_call(part, is_whole && llmw_detail_of(part, LLMW_DETAIL_NAME).len);
 }
 
@@ -224,7 +289,7 @@ void llmw_finalize_call(llmw_part *part, bool is_valid) {
       close_call(part);
       llmw_edit(part)->is_hidden = false;
     }
-    is_valid = is_valid && (close_and_parse(part) || part->is_custom);
+    is_valid = is_valid && close_and_parse(part);
     if (!part->is_hidden) emit_validity(part, is_valid);
   } else if (!is_valid && part->now.state == LLMW_STATE_COMPLETE) {
     emit_validity(part, false);
@@ -238,7 +303,7 @@ void llmw_finalize_whole_calls(llmw_candidate *candidate) {
     llmw_part *part = LLMW_PARTS(candidate->parts)[candidate->calls_finalized];
     if (part->kind != LLMW_PART_CALL || part->is_closed) continue;
     bool has_name = llmw_detail_of(part, LLMW_DETAIL_NAME).len > 0;
-    if (!part->is_whole || part->is_custom || !has_name) return;
+    if (!part->is_whole || !llmw_takes_json(part) || !has_name) return;
     llmw_end_call(part, false);
   }
 }

@@ -12,8 +12,10 @@ static llmw_part *piece_to_extend(llmw_part *part) {
   llmw_part *piece = llmw_last_piece(part);
   if (candidate->latest_prose[part->kind] == piece) return piece;
   if (piece->now.len) {
+    llmw_part *before = piece;
     piece = llmw_begin_part(candidate, part->kind, 0);
     if (!piece) return NULL;
+    llmw_edit(before)->next_piece = piece;
     llmw_edit(part)->continuation = piece;
     llmw_inherit_members(piece, part);
   }
@@ -131,24 +133,23 @@ void llmw_append_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json 
   if (text) llmw_append(llmw_current_or_new_part(candidate, kind), text);
 }
 
+static void fill_prose(llmw_part *part, llmw_string whole) {
+  if (part->carry_len || (part->has_input && is_scanned(part) && llmw_has_markup(part->candidate)))
+    return;
+  llmw_buffer joined = {0};
+  for (llmw_part *piece = part; part->next_piece && piece; piece = piece->next_piece)
+    llmw_buffer_add(&joined, llmw_text_of_part(piece));
+  llmw_string known = part->next_piece ? llmw_buffer_text(&joined) : llmw_text_of_part(part);
+  if (llmw_check_buffer(part->response, &joined) && (known.len || !part->has_input))
+    route(part, llmw_rest_of_prose(part, known, whole));
+  llmw_buffer_free(&joined);
+}
+
 void llmw_fill(llmw_part *part, llmw_json *text) {
-  if (!llmw_is_open(part) || !text) return;
-  llmw_string whole = text_of(part, text);
-  llmw_string known = llmw_text_of_part(part);
-  bool is_all_here = known.len && !part->continuation && !part->carry_len &&
-                     !(is_scanned(part) && llmw_has_markup(part->candidate));
-  if (part->has_input && !is_all_here && !part->has_placeholder) return;
-  /* It may also cover the parts that follow, if a server numbered each delta as a part. */
-  llmw_string onwards = llmw_text_from(llmw_buffer_text(part->store), part->start);
-  if (llmw_text_starts(whole, onwards)) known = onwards;
-  if (llmw_text_starts(whole, known)) {
-    route(part, llmw_text_from(whole, known.len));
-  } else if (part->kind == LLMW_PART_CALL &&
-             (whole.len > known.len || llmw_is_verbatim(part->response))) {
-    llmw_keep_whole_arguments(part, whole); /* A fragment may have been lost. */
-  } else if (part->response->may_lack_start && whole.len > known.len) {
-    llmw_report_missing_start(part->response);
-  }
+  if (!part || !text) return;
+  llmw_string whole = text_of(llmw_edit(part), text);
+  if (part->kind == LLMW_PART_CALL) route(part, llmw_rest_of_arguments(part, whole));
+  if (part->kind < LLMW_PART_CALL && whole.len) fill_prose(part, whole);
 }
 
 void llmw_hold_arguments(llmw_part *part, llmw_json *arguments) {
@@ -164,5 +165,8 @@ void llmw_fill_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *t
   while (part && (part->kind != kind || !part->has_input)) part = part->next_begun;
   if (!part || llmw_text_of_part(part).len == candidate->prose[kind].len) {
     llmw_fill(part ? part : llmw_current_or_new_part(candidate, kind), text);
+  } else if (!(is_scanned(part) && llmw_has_markup(candidate))) {
+    llmw_string rest = llmw_rest_of_kind(candidate, kind, llmw_json_text(text));
+    if (rest.len) route(llmw_current_or_new_part(candidate, kind), rest);
   }
 }

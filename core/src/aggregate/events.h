@@ -108,6 +108,9 @@ bool llmw_defer_if_parallel(llmw_response *response, llmw_json *event, llmw_json
 void llmw_report_missing_start(llmw_response *response);
 void llmw_mark_start_missing(llmw_response *response);
 
+/* A snapshot shows that pieces were lost, or came twice. */
+void llmw_report_contradiction(llmw_response *response);
+
 /* Arguments have come for a call whose start has not. */
 void llmw_report_lost_call(llmw_response *response);
 
@@ -200,6 +203,9 @@ bool llmw_is_custom_call(llmw_part *part);
 bool llmw_has_made_up_id(llmw_part *part);
 llmw_string llmw_detail_of(llmw_part *part, llmw_detail detail);
 llmw_string llmw_text_of_part(llmw_part *part);
+
+/* Whether the wire has given the call this name and these arguments. */
+bool llmw_is_same_call(llmw_part *call, llmw_json *name, llmw_json *arguments);
 llmw_string llmw_answer_text(llmw_candidate *candidate);
 
 /* Parts are numbered in the order in which the response's were begun. */
@@ -224,7 +230,8 @@ void llmw_append(llmw_part *part, llmw_json *text);
 /* Appends to the current or a new part. */
 void llmw_append_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
 
-/* All of it so far, which adds what the pieces have left out and never takes back. */
+/* All of it so far, which adds what the pieces have left out. Where it contradicts them, it
+ * replaces an open call's arguments, and else fails the turn. */
 void llmw_fill(llmw_part *part, llmw_json *text);
 
 /* The same for wires without blocks: all of the candidate's text of that kind. */
@@ -244,6 +251,10 @@ typedef struct llmw_call_fragment {
   bool is_tagged;     /* For the markup scanner. */
 } llmw_call_fragment;
 
+/* The member `key` of `event` says when the answer was made, which makes the ids of calls in its
+ * text differ from those of other answers. */
+void llmw_salt_ids(llmw_response *response, llmw_json *event, const char *key);
+
 /* These two take a call's id and name. Pass its arguments to llmw_append or llmw_fill. */
 llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *call);
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call);
@@ -256,6 +267,8 @@ llmw_part *llmw_match_call(llmw_candidate *candidate, const llmw_call_fragment *
 
 /* The call with that id on the wire. */
 llmw_part *llmw_find_call(llmw_candidate *candidate, llmw_json *id);
+
+void llmw_mark_custom(llmw_part *part);
 
 /* The provider has not called it finished, so it is valid only if the turn stops normally. */
 void llmw_doubt_call(llmw_part *part);

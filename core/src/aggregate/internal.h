@@ -63,6 +63,30 @@ bool llmw_has_no_arguments(llmw_part *part);
 void llmw_finalize_whole_calls(llmw_candidate *candidate);
 void llmw_finalize_deferred_call(llmw_candidate *candidate);
 
+llmw_string llmw_wire_name(llmw_part *part);
+void llmw_set_call_name(llmw_part *part, llmw_string space, llmw_string name);
+
+/* The arguments as the wire has last given them, in fragments or whole. */
+llmw_string llmw_latest_arguments(llmw_part *part);
+
+static inline bool llmw_takes_json(llmw_part *call) { return !call->is_custom || call->wrapper; }
+
+/* free_text.c */
+void llmw_wrap_call(llmw_part *call);
+void llmw_add_wrapped_text(llmw_part *call, llmw_string fragment);
+void llmw_free_wrapper(struct llmw_wrapper *wrapper);
+
+/* Makes the `input` of `arguments` the call's text. Returns false if they have none. */
+bool llmw_unwrap_text(llmw_part *call, llmw_json *arguments);
+
+/* Any call's fragments, joined. */
+llmw_string llmw_wire_arguments(llmw_part *call);
+
+/* snapshots.c. Each compares `whole` with what has come, and returns what is to be added. */
+llmw_string llmw_rest_of_arguments(llmw_part *call, llmw_string whole);
+llmw_string llmw_rest_of_kind(llmw_candidate *candidate, llmw_part_kind kind, llmw_string whole);
+llmw_string llmw_rest_of_prose(llmw_part *part, llmw_string known, llmw_string whole);
+
 /* blocks.c */
 void llmw_add_to_block(llmw_part *part, llmw_string piece);
 void llmw_end_block(llmw_part *part, bool is_cut);

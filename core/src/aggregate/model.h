@@ -15,6 +15,7 @@
 #error "A dialect sees only aggregate/events.h. Add the event or query that it lacks there."
 #endif
 
+#include "aggregate/declared_tools.h"
 #include "aggregate/values.h"
 #include "base/map.h"
 #include "base/names.h"
@@ -65,24 +66,31 @@ struct llmw_part {
   llmw_part_state_room dialect_state;
 
   /* Prose. */
+  llmw_part *next_piece;   /* The first of those that have taken them. */
   llmw_part *continuation; /* Takes its deltas since other prose came between. */
   llmw_buffer waiting_citations;
+  size_t confirmed_len;  /* Of its text, which a snapshot has matched. */
   size_t first_citation; /* From 1, in the candidate's `citations`. */
   size_t last_citation;
 
   /* Calls. */
   uint32_t call_index;
   llmw_extent extent;
+  llmw_string_ref alias;        /* Its name on the wire, if that was not its tool's own. */
+  llmw_json *tool;              /* Its specification, if the reader has it. */
+  struct llmw_wrapper *wrapper; /* Its free text comes inside JSON. */
   bool is_custom;
   bool has_json_args;
   bool has_made_up_id;
   bool has_end_event;
   bool is_doubtful;
   bool is_discarded;
-  bool is_tagged;              /* It came as markup. */
-  bool is_hidden;              /* No chunk mentions it, since it may be a repeat. */
-  uint64_t id_seed;            /* What a made-up id comes from, beside the arguments. */
+  bool is_tagged;      /* It came as markup. */
+  bool is_hidden;      /* No chunk mentions it, since it may be a repeat. */
+  size_t cancelled_at; /* The length of the response's `cancelled_calls` with its id; else 0. */
+  uint64_t id_seed;    /* What a made-up id comes from, beside the arguments. */
   llmw_buffer whole_arguments; /* Whole arguments that its fragments do not add up to. */
+  bool has_snapshot;           /* `whole_arguments` is the server's own copy, which stands. */
   bool has_placeholder; /* `whole_arguments` came first, and stands only if no fragment follows. */
 
   /* Blocks. */
@@ -197,6 +205,7 @@ typedef struct llmw_settings {
   llmw_think_tags think_tags;
   bool tool_tags;
   llmw_json *tools; /* The specifications of those that count; NULL for any. */
+  llmw_declared_tools declared_tools;
 } llmw_settings;
 
 /* Whether the events have kept one id. */
@@ -241,6 +250,7 @@ struct llmw_response {
   llmw_view end_shown;
   llmw_view usage_shown;
 
+  uint64_t id_salt; /* A hash of when the answer was made; 0 if the wire has not said. */
   llmw_ids ids;
   uint64_t second_id;          /* A hash of the id that followed the first. */
   llmw_buffer deferred_events; /* Of parallel responses: JSON objects, one after another. */

@@ -31,6 +31,7 @@ llmw_part *llmw_begin_part(llmw_candidate *candidate, llmw_part_kind kind, llmw_
 
 void llmw_free_part(llmw_part *part) {
   struct llmw_part *freed = llmw_uncounted(part);
+  llmw_free_wrapper(freed->wrapper);
   llmw_buffer_free(&freed->own);
   llmw_buffer_free(&freed->whole_arguments);
   llmw_buffer_free(&freed->waiting_citations);

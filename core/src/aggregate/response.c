@@ -191,6 +191,8 @@ void llmw_cancel_calls(llmw_response *response, llmw_json *ids) {
   LLMW_EACH_ITEM (id, ids) {
     if (llmw_json_text(id).len && llmw_count_content(response, llmw_json_source(id).len))
       llmw_write_value(list, NULL, id);
+    llmw_part *call = llmw_find_call(&response->first, id);
+    if (call && !call->cancelled_at) llmw_edit(call)->cancelled_at = list->len;
   }
   if (!llmw_check_buffer(response, list) || list->len == known) return;
   llmw_emit(&response->first, LLMW_CHUNK_CANCELLED_CALLS, &edited->cancelled_calls_shown,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "aggregate/runnable.h"
 #include "reader/reader.h"
 #include "stored/usage.h"
 
@@ -48,6 +49,17 @@ static llmw_string shown_prose(llmw_candidate *candidate, llmw_part_kind kind) {
   return text;
 }
 
+static bool may_run(const owned_answer *owner, llmw_part *call, bool is_valid) {
+  llmw_response *response = call->response;
+  llmw_turn_end end = {owner->answer.is_partial ? LLMW_FINISH_NONE : call->candidate->finish,
+                       response->failure.kind, response->is_interrupted};
+  if (!llmw_runs_calls_in_turn(owner->answer.dialect)) return llmw_is_runnable(is_valid, end);
+  bool is_cancelled =
+      call->cancelled_at && call->cancelled_at <= response->cancelled_calls_shown.len;
+  bool is_cut = !owner->answer.is_partial && (end.has_failed || end.is_interrupted);
+  return is_valid && !is_cancelled && !is_cut;
+}
+
 static llmw_answer_call call_of(owned_answer *owner, llmw_part *part) {
   bool is_valid = part->shown.state == LLMW_STATE_COMPLETE;
   bool has_no_arguments = is_valid && !part->is_custom && !part->has_json_args;
@@ -57,7 +69,9 @@ static llmw_answer_call call_of(owned_answer *owner, llmw_part *part) {
       .arguments = has_no_arguments ? LLMW_LITERAL("{}")
                                     : copy_text(owner, llmw_call_arguments(part, part->shown)),
       .is_valid = is_valid,
-      .is_custom = part->is_custom};
+      .is_custom = part->is_custom,
+      .may_run = may_run(owner, part, is_valid),
+      .name_space = copy_text(owner, llmw_part_detail(part, part->shown, LLMW_DETAIL_NAMESPACE))};
 }
 
 static void copy_calls(owned_answer *owner, llmw_candidate *candidate) {

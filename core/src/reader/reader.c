@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "schema/optional_nulls.h"
 #include "stored/stored.h"
 
 enum {
@@ -42,6 +43,7 @@ void llmw_reader_free(llmw_reader *reader) {
   llmw_buffer_free(&reader->json);
   llmw_buffer_free(&reader->tools_json);
   llmw_document_free(&reader->tools);
+  llmw_declared_tools_free(&reader->settings.declared_tools);
   free(reader);
 }
 
@@ -88,6 +90,13 @@ llmw_status llmw_reader_set_tool_tags(llmw_reader *reader, llmw_string json) {
   reader->settings.tool_tags = llmw_json_is(reader->settings.tools, LLMW_JSON_ARRAY);
   if (reader->lacks_memory) return LLMW_ERR_NOMEM;
   return reader->settings.tool_tags ? LLMW_OK : LLMW_ERR_INVALID;
+}
+
+llmw_status llmw_reader_set_tools(llmw_reader *reader, llmw_string json) {
+  if (reader->bytes_fed) return LLMW_ERR_INVALID;
+  llmw_status status = llmw_declare_tools(&reader->settings.declared_tools, json);
+  reader->lacks_memory |= status == LLMW_ERR_NOMEM;
+  return status;
 }
 
 static llmw_status check_memory(llmw_reader *reader) {
@@ -279,6 +288,24 @@ llmw_status llmw_reader_snapshot(llmw_reader *reader, size_t unread, llmw_string
   reader->json.len = 0;
   llmw_write_snapshot(&reader->json, llmw_shown_turn(reader));
   llmw_seek(response, pulled);
+  return hand_over_json(reader, json);
+}
+
+llmw_status llmw_reader_restore_object(llmw_reader *reader, llmw_string value, llmw_string schema,
+                                       llmw_string *json) {
+  llmw_document answer = {0};
+  llmw_document format = {0};
+  llmw_buffer restored = {0}; /* `value` may lie in the reader's own JSON. */
+  llmw_json_result result = llmw_document_parse(&answer, value, LLMW_JSON_DEEPEST);
+  if (!result) result = llmw_document_parse(&format, schema, LLMW_JSON_DEEPEST);
+  if (!result)
+    llmw_write_without_optional_nulls(&restored, llmw_document_root(&answer),
+                                      llmw_document_root(&format));
+  llmw_document_free(&answer);
+  llmw_document_free(&format);
+  if (result) return result == LLMW_JSON_NO_MEMORY ? LLMW_ERR_NOMEM : LLMW_ERR_INVALID;
+  llmw_buffer_free(&reader->json);
+  reader->json = restored;
   return hand_over_json(reader, json);
 }
 

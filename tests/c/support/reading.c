@@ -6,6 +6,11 @@
   "[{\"name\":\"forecast\",\"parameters\":{\"properties\":{\"city\":{\"type\":\"string\"},"        \
   "\"days\":{\"type\":\"integer\"},\"hourly\":{\"anyOf\":[{\"type\":\"boolean\"}]}}}}]"
 
+#define CHANGED_TOOLS                                                                              \
+  "[{\"name\":\"patch\",\"kind\":\"custom\"},{\"name\":\"pay\",\"namespace\":\"billing\"},"        \
+  "{\"name\":\"save\",\"strict\":true,\"parameters\":{\"properties\":{\"days\":{\"type\":"         \
+  "\"integer\"}}}}]"
+
 static void apply_letter(reading *how, char letter) {
   if (llmw_is_digit(letter)) how->dialect = (llmw_dialect)(letter - '0' + 1);
   if (letter == 'c') how->ending = IS_CANCELLED;
@@ -16,6 +21,7 @@ static void apply_letter(reading *how, char letter) {
   if (letter == 'o') how->think_tags = LLMW_THINK_TAGS_OPEN;
   if (letter == 'm') how->has_tool_tags = true;
   if (letter == 's') how->has_tools = true;
+  if (letter == 'd') how->has_changed_tools = true;
   if (letter == 'l') how->has_tight_limits = true;
   if (letter == 'r') how->is_resumed = true;
 }
@@ -37,6 +43,7 @@ llmw_reader *open_reader(const reading *how) {
   llmw_reader_set(reader, LLMW_OPTION_THINK_TAGS, how->think_tags);
   llmw_reader_set(reader, LLMW_OPTION_TOOL_TAGS, how->has_tool_tags);
   if (how->has_tools) llmw_reader_set_tool_tags(reader, LLMW_LITERAL(TOOLS));
+  if (how->has_changed_tools) llmw_reader_set_tools(reader, LLMW_LITERAL(CHANGED_TOOLS));
   if (how->is_socket) llmw_reader_set(reader, LLMW_OPTION_HTTP_STATUS, 101);
   llmw_reader_set(reader, LLMW_OPTION_FULL_PARSE, how->parses_fully);
   if (how->has_error_status) {

@@ -17,6 +17,7 @@ typedef struct reading {
   bool has_error_status;
   llmw_think_tags think_tags;
   bool has_tool_tags;
+  bool has_changed_tools; /* d */
   bool has_tools;
   bool is_socket;
   bool has_tight_limits;

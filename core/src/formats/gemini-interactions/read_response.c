@@ -134,14 +134,31 @@ static llmw_json *first_of_answer(llmw_json *steps) {
   return first;
 }
 
+/* A stream joins a step's texts in one part, unless media comes between them. */
+static void fill_step(llmw_part *part, llmw_json *step) {
+  llmw_part_kind kind = has_type(step, "thought*") ? LLMW_PART_THINKING : LLMW_PART_TEXT;
+  if (llmw_kind_of(part) != (has_type(step, "function_call") ? LLMW_PART_CALL : kind)) return;
+  llmw_fill(part, llmw_json_get(step, "text|arguments"));
+  llmw_buffer joined = {0};
+  bool is_all_text = true;
+  LLMW_EACH_ITEM (entry, llmw_json_get(step, "content|summary")) {
+    is_all_text &= llmw_json_has(entry, "text");
+    llmw_buffer_add(&joined, llmw_json_text_at(entry, "text"));
+  }
+  llmw_json text = llmw_json_string(llmw_buffer_text(&joined));
+  if (llmw_check_buffer(llmw_response_of(llmw_candidate_of(part)), &joined) && is_all_text &&
+      joined.len)
+    llmw_fill(part, &text);
+  llmw_buffer_free(&joined);
+}
+
 /* The steps of a whole body, or those that a stream's last event may repeat. */
 static void read_steps(llmw_candidate *candidate, llmw_json *body) {
   llmw_json *step = first_of_answer(llmw_json_get(body, "steps|outputs"));
   for (int64_t index = 0; step; step = llmw_json_next(step), index++) {
     llmw_part *part = llmw_find_call(candidate, llmw_json_get(step, "id"));
     if (!part) part = llmw_find_part(candidate, llmw_label_number(SCOPE_INDEX, index));
-    llmw_json *content = llmw_json_first(llmw_json_get(step, "content|summary"), LLMW_JSON_ARRAY);
-    llmw_fill(part, llmw_json_get(content ? content : step, "text|arguments"));
+    fill_step(part, step);
     if (part) continue;
     part = read_item(candidate, NULL, step, LLMW_PART_TEXT);
     /* A call that is cut short still comes as a well-formed object. */

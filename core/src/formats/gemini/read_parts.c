@@ -30,11 +30,7 @@ static void end_call(llmw_part *call) {
 static llmw_part *repeated_call(llmw_candidate *candidate, llmw_json *call) {
   llmw_part *part = llmw_find_call(candidate, llmw_json_get(call, "id"));
   llmw_json *args = llmw_json_get(call, "args");
-  if (!part || !args) return NULL;
-  llmw_string name = llmw_json_text_at(call, "name");
-  bool is_same = llmw_text_equal(name, llmw_detail_of(part, LLMW_DETAIL_NAME)) &&
-                 llmw_text_equal_but_for_space(llmw_json_source(args), llmw_text_of_part(part));
-  return is_same ? part : NULL;
+  return part && args && llmw_is_same_call(part, llmw_json_get(call, "name"), args) ? part : NULL;
 }
 
 llmw_part *llmw_read_gemini_call(llmw_candidate *candidate, llmw_json *call, llmw_json *holder) {

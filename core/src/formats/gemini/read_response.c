@@ -66,6 +66,7 @@ static void read_event(llmw_response *response, llmw_json *event) {
       !llmw_check_id(response, id, has_finished ? LLMW_LIKELY_START : LLMW_POSSIBLE_START))
     return;
   llmw_set_identity(response, id, llmw_json_get(event, "modelVersion"));
+  llmw_salt_ids(response, event, "createTime");
   int64_t position = 0;
   LLMW_EACH_ITEM (holder, candidates) {
     int64_t index = llmw_json_count(holder, "index");

@@ -45,6 +45,7 @@ static llmw_part *call_at(llmw_candidate *candidate, llmw_label label, llmw_json
   } else if (llmw_is_open(part)) {
     copy_detail(part, LLMW_DETAIL_ID, call, "id");
     copy_detail(part, LLMW_DETAIL_NAME, call, "name");
+    if (is_custom && !llmw_is_custom_call(part)) llmw_mark_custom(part);
   }
   return part;
 }

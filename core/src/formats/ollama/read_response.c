@@ -36,6 +36,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
     return;
   }
   llmw_set_identity(response, NULL, llmw_json_get(event, "model"));
+  llmw_salt_ids(response, event, "created_at");
   llmw_append_text(candidate, LLMW_PART_THINKING,
                    llmw_json_get(event, "message.thinking|thinking"));
   llmw_append_text(candidate, LLMW_PART_TEXT, llmw_json_get(event, "message.content|response"));

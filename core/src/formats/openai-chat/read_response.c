@@ -176,6 +176,7 @@ static void read_event(llmw_response *response, llmw_json *event) {
                                        NULL};
   if (!llmw_check_chat_start(response, event)) return;
   llmw_set_identity(response, llmw_json_get(event, "id"), llmw_json_get(event, "model"));
+  llmw_salt_ids(response, event, "created");
   bool is_whole = false;
   LLMW_EACH_ITEM (choice, llmw_json_get(event, "choices")) {
     llmw_candidate *candidate = llmw_candidate_at(response, llmw_json_count(choice, "index"));

@@ -117,14 +117,22 @@ static llmw_part_kind entry_kind(llmw_part *head, llmw_json *entry) {
   return llmw_json_has(entry, "transcript") ? LLMW_PART_TRANSCRIPT : LLMW_PART_TEXT;
 }
 
+static bool has_slot(llmw_part *head, bool is_summary, int64_t index) {
+  return llmw_find_part(llmw_candidate_of(head), slot_label(head, is_summary, index)) != NULL;
+}
+
 /* Once deltas have come, a list adds only what follows on from them: servers do not always put a
  * text in the list and at the index that its deltas named. */
 static void fill_slots(llmw_part *head, llmw_json *list, bool is_summary, bool had_deltas) {
   if (llmw_json_is(list, LLMW_JSON_STRING) && !had_deltas) llmw_fill(head, list);
-  if (had_deltas && !llmw_find_part(llmw_candidate_of(head), slot_label(head, is_summary, 0)))
-    return;
   int64_t index = 0;
   LLMW_EACH_ITEM (entry, list) {
+    if (had_deltas && !has_slot(head, is_summary, index)) {
+      bool was_skipped = !entry->is_last && has_slot(head, is_summary, index + 1);
+      if (was_skipped && llmw_json_get(entry, "text|refusal|transcript"))
+        llmw_report_contradiction(llmw_response_of(llmw_candidate_of(head)));
+      if (!index && !was_skipped) return;
+    }
     llmw_part *slot = llmw_item_slot(head, entry_kind(head, entry), is_summary, index++);
     if (!slot) return;
     if (!llmw_has_input(slot)) {
