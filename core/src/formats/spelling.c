@@ -6,7 +6,7 @@ enum {
   TO_LOWER_CASE = 'a' - 'A'
 };
 
-static void write_key(llmw_buffer *out, llmw_json *key, bool is_camel_case) {
+void llmw_write_respelled_key(llmw_buffer *out, llmw_json *key, bool is_camel_case) {
   llmw_string source = llmw_json_source(key);
   llmw_write_key(out, NULL);
   for (size_t i = 0; i < source.len; i++) {
@@ -46,11 +46,15 @@ static void write_respelled(llmw_buffer *out, llmw_json *value, llmw_json *key,
     llmw_write_open(out, NULL, '{');
     LLMW_EACH_MEMBER (member, value) {
       if (member->type == LLMW_JSON_NULL) continue;
-      write_key(out, llmw_json_key(member), wire->is_camel_case);
+      llmw_write_respelled_key(out, llmw_json_key(member), wire->is_camel_case);
       write_respelled(out, member, llmw_json_key(member), wire);
     }
     llmw_write_close(out, '}');
   }
+}
+
+void llmw_write_respelled(llmw_buffer *out, llmw_json *value, const llmw_spelling *wire) {
+  write_respelled(out, value, NULL, wire);
 }
 
 void llmw_read_respelled(llmw_response *response, llmw_json *event, const llmw_spelling *wire,

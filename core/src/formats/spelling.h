@@ -11,7 +11,13 @@ typedef struct llmw_spelling {
   const char *byte_keys; /* Words: members that an SDK dumps in base64 for URLs. May be NULL. */
 } llmw_spelling;
 
-/* Hands `read` a copy of `event` in the wire's spelling, without the nulls of unset members. */
+/* Writes a key and its colon. */
+void llmw_write_respelled_key(llmw_buffer *out, llmw_json *key, bool is_camel_case);
+
+/* Writes `value` in the wire's spelling, without the nulls of unset members. */
+void llmw_write_respelled(llmw_buffer *out, llmw_json *value, const llmw_spelling *wire);
+
+/* Hands `read` such a copy of `event`. */
 void llmw_read_respelled(llmw_response *response, llmw_json *event, const llmw_spelling *wire,
                          void (*read)(llmw_response *response, llmw_json *event));
 

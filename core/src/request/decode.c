@@ -13,6 +13,8 @@ static const struct {
   llmw_dialect dialect; /* Unknown for a page's format. */
 } formats[] = {
     [LLMW_RELAY_LLMWEAVE] = {llmw_read_llmweave_request},
+    [LLMW_RELAY_ANTHROPIC] = {llmw_read_anthropic_request, LLMW_DIALECT_ANTHROPIC},
+    [LLMW_RELAY_GEMINI] = {llmw_read_gemini_request, LLMW_DIALECT_GEMINI},
 };
 
 static bool has_content(const llmw_message *message) {
@@ -54,12 +56,13 @@ static void read_body(llmw_decoder *decoder, llmw_string json, llmw_relay_format
   if (body->type < LLMW_JSON_ARRAY) llmw_refuse(decoder, body, "@ is not a JSON object.");
   decoder->dialect = formats[format].dialect;
   formats[format].read(decoder, body);
+  body = llmw_document_root(&decoder->body); /* A reader may have parsed a respelled copy. */
   if (decoder->end_message) decoder->end_message(decoder);
   keep_messages(decoder, drops_system_messages && !decoder->dialect);
   llmw_chat *chat = &decoder->chat;
   if (chat->format.schema && !llmw_text_trim(chat->format.name).len)
     chat->format.name = LLMW_LITERAL("response");
-  if (decoder->dialect && body->type == LLMW_JSON_OBJECT) {
+  if (decoder->dialect && llmw_json_is(body, LLMW_JSON_OBJECT)) {
     chat->native = (llmw_native){decoder->dialect, llmw_rest_of(decoder, body).json};
   } else if (drops_system_messages) {
     chat->native = (llmw_native){0};

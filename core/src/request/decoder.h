@@ -104,9 +104,18 @@ bool llmw_is_left(const llmw_decoder *decoder, llmw_json *member);
 /* Gives back a member, or leaves one item of a list that was taken, such as a server's tool. */
 void llmw_leave(llmw_decoder *decoder, llmw_json *value);
 
+/* Leaves what has not been taken from one item of a list that was taken. */
+void llmw_leave_rest(llmw_decoder *decoder, llmw_json *item);
+
+/* Counts a member as taken, with all that is in it. */
+void llmw_use_whole(llmw_decoder *decoder, llmw_json *value);
+
 /* All that has been left in `object` and in the objects taken from it; or `object` itself. */
 llmw_native llmw_rest_of(llmw_decoder *decoder, llmw_json *object);
 llmw_native llmw_all_of(llmw_decoder *decoder, llmw_json *object);
+
+/* The members of both. */
+llmw_native llmw_join_natives(llmw_decoder *decoder, llmw_native first, llmw_native second);
 
 /* ---- Parameters and tools (take_parameters.c) ------------------------------------------------ */
 
@@ -154,6 +163,10 @@ llmw_content *llmw_add_text_part(llmw_decoder *decoder, llmw_message *message, l
  * type, that is `usual_type`. */
 llmw_content *llmw_add_linked_file(llmw_decoder *decoder, llmw_message *message, llmw_json *link,
                                    llmw_string name, llmw_string usual_type);
+
+/* `holder` has the file's base64 as "data", and its type under `type_key`. */
+llmw_content *llmw_add_inline_file(llmw_decoder *decoder, llmw_message *message, llmw_json *holder,
+                                   const char *type_key);
 
 /* A file whose content is text, which it encodes. */
 llmw_content *llmw_add_text_file(llmw_decoder *decoder, llmw_message *message, llmw_json *text);

@@ -171,16 +171,20 @@ typedef struct llmw_request_dialect {
   llmw_piece_action (*adapt_piece)(llmw_encoder *encoder, llmw_piece *piece);
   /* May be NULL. It may change the parameters, the path and the headers. */
   void (*prepare)(llmw_encoder *encoder);
+  /* May be NULL. Adds what another API's model is to read for a client's native part, if any. */
+  void (*add_native_text)(llmw_buffer *text, llmw_json *part);
   /* Writes the members of the body. */
   void (*write_body)(llmw_encoder *encoder, llmw_buffer *out);
 
   uint32_t capabilities;
   uint32_t rare_capabilities; /* Only for the models of models.c, and where a client uses them. */
   uint32_t rules;
-  const char *server_calls;   /* Words: the types of block whose result is a later block. */
-  const char *stored_history; /* Words: the members that name a history which the server keeps. */
-  const char *stored_items;   /* Words: the types of item that stand for a part of one. */
-  const char *name_marks;     /* The punctuation that a tool's name may have; NULL for any. */
+  const char *server_calls;     /* Words: the types of block whose result is a later block. */
+  const char *stored_history;   /* Words: the members that name a history which the server keeps. */
+  const char *stored_items;     /* Words: the types of item that stand for a part of one. */
+  const char *native_groups;    /* Words: a client's members that only group others. */
+  const char *unmissed_natives; /* Words: a client's members and items that say nothing new. */
+  const char *name_marks;       /* The punctuation that a tool's name may have; NULL for any. */
   uint8_t schema_rules[LLMW_SCHEMA_USES]; /* See schema/rewrite.h. */
   uint8_t result_files;                   /* A bit for each kind of piece that a result can hold. */
   uint16_t least_budget;                  /* Not 0 where a budget also needs a limit. */

@@ -8,6 +8,8 @@
 typedef void llmw_request_reader(llmw_decoder *decoder, llmw_json *body);
 
 llmw_request_reader llmw_read_llmweave_request;
+llmw_request_reader llmw_read_anthropic_request;
+llmw_request_reader llmw_read_gemini_request;
 
 /* formats/llmweave/write_request.c */
 void llmw_write_stored_request(llmw_buffer *out, const llmw_chat *chat);

@@ -117,14 +117,21 @@ void llmw_leave(llmw_decoder *decoder, llmw_json *value) {
   if (value) set_use(decoder, value, value->is_member ? UNTOUCHED : LEFT);
 }
 
+void llmw_leave_rest(llmw_decoder *decoder, llmw_json *item) { set_use(decoder, item, OPENED); }
+
+void llmw_use_whole(llmw_decoder *decoder, llmw_json *value) { set_use(decoder, value, TAKEN); }
+
 /* Returns false, having written something to be taken back, if nothing is left in `container`. */
 static bool write_rest(llmw_decoder *decoder, llmw_buffer *out, llmw_json *container) {
   bool is_list = container->type == LLMW_JSON_ARRAY;
   llmw_write_open(out, NULL, is_list ? '[' : '{');
   size_t empty = out->len;
   LLMW_EACH_ITEM (item, container) {
+    size_t before = out->len;
     if (has_use(decoder, item, LEFT))
       llmw_write_source(out, NULL, llmw_valid_json(&decoder->arena, item));
+    if (has_use(decoder, item, OPENED) && !write_rest(decoder, out, item) && !out->failed)
+      out->len = before;
   }
   LLMW_EACH_MEMBER (value, container) {
     bool is_whole = llmw_is_left(decoder, value);
@@ -162,4 +169,13 @@ llmw_native llmw_rest_of(llmw_decoder *decoder, llmw_json *object) {
 llmw_native llmw_all_of(llmw_decoder *decoder, llmw_json *object) {
   if (!decoder->dialect || !llmw_expect(decoder, object, LLMW_AN_OBJECT)) return (llmw_native){0};
   return (llmw_native){decoder->dialect, llmw_valid_json(&decoder->arena, object)};
+}
+
+llmw_native llmw_join_natives(llmw_decoder *decoder, llmw_native first, llmw_native second) {
+  if (!first.json.len || !second.json.len) return first.json.len ? first : second;
+  llmw_buffer json = {0};
+  llmw_buffer_add_bytes(&json, first.json.data, first.json.len - 1);
+  llmw_buffer_add_char(&json, ',');
+  llmw_buffer_add(&json, llmw_text_from(second.json, 1));
+  return (llmw_native){first.dialect, llmw_arena_keep(&decoder->arena, &json)};
 }

@@ -1,19 +1,33 @@
 /* What a client sent that only its own dialect understands. */
 #include "request/encoder.h"
 
+static bool is_among(llmw_string name, const char *words) {
+  return words && llmw_text_is(name, words);
+}
+
+static void warn_of_members(llmw_encoder *encoder, llmw_json *holder, llmw_dialect dialect) {
+  const llmw_request_dialect *writer = llmw_request_dialect_of(dialect);
+  LLMW_EACH_MEMBER (value, holder) {
+    llmw_string key = llmw_json_text(llmw_json_key(value));
+    if (writer && value->type == LLMW_JSON_OBJECT && is_among(key, writer->native_groups)) {
+      warn_of_members(encoder, value, dialect);
+    } else if (!writer || !is_among(key, writer->unmissed_natives)) {
+      llmw_warn_about(encoder,
+                      dialect == encoder->to.dialect
+                          ? "The client's % was left out: it is sent only with passThrough."
+                          : "The client's % was left out: @ has nothing like it.",
+                      key);
+    }
+  }
+}
+
 llmw_string llmw_native_members(llmw_encoder *encoder, llmw_native native) {
   if (!native.json.len) return LLMW_NO_TEXT;
   if (llmw_sends_native(encoder, native)) return llmw_object_text(encoder, native.json);
   /* One warning stands for a member on any number of messages. */
   size_t message = encoder->message;
   encoder->message = LLMW_NOT_FOUND;
-  LLMW_EACH_MEMBER (value, llmw_parse_scratch(encoder, native.json)) {
-    llmw_warn_about(encoder,
-                    native.dialect == encoder->to.dialect
-                        ? "The client's % was left out: it is sent only with passThrough."
-                        : "The client's % was left out: @ has nothing like it.",
-                    llmw_json_text(llmw_json_key(value)));
-  }
+  warn_of_members(encoder, llmw_parse_scratch(encoder, native.json), native.dialect);
   encoder->message = message;
   return LLMW_NO_TEXT;
 }
@@ -39,12 +53,12 @@ void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native) {
   const llmw_request_dialect *writer = llmw_request_dialect_of(native.dialect);
   llmw_json *item = llmw_parse_scratch(encoder, native.json);
   llmw_string type = llmw_json_text_at(item, "type|role");
-  if (writer && writer->stored_items && llmw_text_is(type, writer->stored_items)) {
+  if (writer && is_among(type, writer->stored_items)) {
     llmw_reject(encoder,
                 "% stands for content that only its provider can read. Have the client send the "
                 "whole history, as it does with store: false.",
                 type);
-  } else {
+  } else if (!writer || !is_among(type, writer->unmissed_natives)) {
     llmw_warn_about(encoder, "The client's % item was left out: only its own API takes it.", type);
   }
 }

@@ -43,7 +43,17 @@ static void add_native(llmw_encoder *encoder, llmw_native native, bool is_vital)
   piece.block = llmw_object_text(encoder, native.json);
   if (piece.block.len && llmw_sends_native(encoder, native) && llmw_add_piece(encoder, &piece))
     return;
-  llmw_string type = llmw_json_text_at(llmw_parse_scratch(encoder, piece.block), "type");
+  const llmw_request_dialect *writer = llmw_request_dialect_of(native.dialect);
+  llmw_json *part = llmw_parse_scratch(encoder, piece.block);
+  llmw_string type = llmw_json_text_at(part, "type");
+  llmw_buffer plain = {0};
+  if (writer && writer->add_native_text) writer->add_native_text(&plain, part);
+  llmw_string text = llmw_keep(encoder, &plain);
+  if (text.len) {
+    llmw_add_text_piece(encoder, LLMW_PIECE_PROMPT, llmw_quote(&encoder->arena, text));
+    llmw_warn_about(encoder, "A % part was sent as text.", type);
+    return;
+  }
   leave_out(encoder, type.len ? type : LLMW_LITERAL("unknown"), false, is_vital);
 }
 

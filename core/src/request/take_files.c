@@ -22,6 +22,18 @@ llmw_content *llmw_add_linked_file(llmw_decoder *decoder, llmw_message *message,
   return part;
 }
 
+llmw_content *llmw_add_inline_file(llmw_decoder *decoder, llmw_message *message, llmw_json *holder,
+                                   const char *type_key) {
+  llmw_content *part = llmw_add_part(decoder, message, LLMW_CONTENT_FILE);
+  llmw_json *type = llmw_require(decoder, holder, type_key, LLMW_A_STRING);
+  llmw_quoted data = llmw_take_text(decoder, holder, "data");
+  part->file = (llmw_file){.mime_type = llmw_text_trim(llmw_json_text(type)), .data = data};
+  if (!part->file.mime_type.len) llmw_refuse(decoder, type, "@ must name the file's type.");
+  if (!data.len || llmw_scan_for(data.data, data.data + data.len, ':', ':') < data.data + data.len)
+    llmw_refuse(decoder, holder, "@ needs \"data\": base64, with no data: prefix.");
+  return part;
+}
+
 llmw_content *llmw_add_text_file(llmw_decoder *decoder, llmw_message *message, llmw_json *text) {
   llmw_content *part = llmw_add_part(decoder, message, LLMW_CONTENT_FILE);
   llmw_buffer base64 = {0};

@@ -40,6 +40,32 @@ static void set_limit(llmw_encoder *encoder) {
   sent->limit = llmw_fit_limit(encoder, LLMW_DEFAULT_ANSWER_TOKENS + budget);
 }
 
+/* A client's system message has its block's members beside its own. */
+static void divide_natives(llmw_encoder *encoder, llmw_piece *piece) {
+  llmw_buffer members[2] = {{0}};
+  for (int i = 0; i < 2; i++) llmw_write_open(&members[i], NULL, '{');
+  LLMW_EACH_MEMBER (value, llmw_parse_scratch(encoder, piece->message_native)) {
+    bool is_blocks = piece < encoder->system.end ||
+                     llmw_json_is_word(llmw_json_key(value), "cache_control|citations");
+    llmw_write_member(&members[is_blocks], value);
+  }
+  for (int i = 0; i < 2; i++) llmw_write_close(&members[i], '}');
+  piece->message_native = llmw_keep(encoder, &members[0]);
+  piece->native = llmw_keep(encoder, &members[1]);
+}
+
+/* See read_reasoning in read_request.c. */
+static void keep_clients_reasoning(llmw_encoder *encoder) {
+  llmw_sent_parameters *sent = &encoder->sent;
+  llmw_json *native = llmw_parse_scratch(encoder, encoder->chat->native.json);
+  if (sent->thinking != LLMW_THINKING_ADAPTIVE) return;
+  if (llmw_json_matches(native, "thinking.type", "adaptive")) {
+    if (encoder->chat->effort == LLMW_EFFORT_HIGH) sent->effort = NULL;
+  } else if (llmw_json_get(native, "output_config.effort")) {
+    sent->thinking = LLMW_THINKING_UNSET;
+  }
+}
+
 static void prepare(llmw_encoder *encoder) {
   const llmw_string *numbers = encoder->sent.numbers;
   /* The current version of the API refuses the sampling parameters. */
@@ -49,6 +75,35 @@ static void prepare(llmw_encoder *encoder) {
   llmw_buffer_add_literal(&encoder->headers, samples ? "anthropic-version: 2023-06-01\n"
                                                      : "anthropic-version: 2026-10-21\n");
   set_limit(encoder);
+  if (llmw_sends_native(encoder, encoder->chat->native)) keep_clients_reasoning(encoder);
+  llmw_pieces all = llmw_all_pieces(encoder);
+  LLMW_EACH_PIECE (piece, all) {
+    if (piece->kind == LLMW_PIECE_SYSTEM && piece->message_native.len)
+      divide_natives(encoder, piece);
+  }
+}
+
+static void add_line(llmw_buffer *text, llmw_string line) {
+  if (text->len && line.len) llmw_buffer_add_char(text, '\n');
+  llmw_buffer_add(text, line);
+}
+
+static void add_native_text(llmw_buffer *text, llmw_json *block) {
+  if (llmw_json_matches(block, "type", "tool_reference")) {
+    llmw_buffer_add_literal(text, "This tool can be called: ");
+    llmw_buffer_add(text, llmw_json_text_at(block, "tool_name"));
+  }
+  llmw_json *content = llmw_json_get(block, "content|source.content");
+  if (!content || !llmw_json_matches(block, "type", "search_result|document")) return;
+  add_line(text, llmw_json_text_at(block, "title"));
+  add_line(text, llmw_json_text_at(block, "source|context"));
+  add_line(text, llmw_json_text(content));
+  LLMW_EACH_ITEM (item, content) {
+    add_line(text, llmw_json_text_at(item, "text"));
+    if (llmw_json_has(item, "text")) continue;
+    text->len = 0; /* Its image would be lost. */
+    return;
+  }
 }
 
 static void write_source(llmw_buffer *out, const llmw_piece *piece) {
@@ -202,6 +257,7 @@ const llmw_request_dialect llmw_anthropic_request = {
     .path = "/v1/messages",
     .adapt_piece = adapt_piece,
     .prepare = prepare,
+    .add_native_text = add_native_text,
     .write_body = write_body,
     .capabilities = LLMW_CAN_TOP_K | LLMW_CAN_STOP | LLMW_CAN_CHOOSE | LLMW_CAN_STRICT_TOOL |
                     LLMW_CAN_SERIAL_CALLS | LLMW_CAN_SCHEMA | LLMW_CAN_EFFORT |
@@ -211,6 +267,8 @@ const llmw_request_dialect llmw_anthropic_request = {
     .rare_capabilities = LLMW_CAN_LATE_SYSTEM,
     .server_calls = "server_tool_use|mcp_tool_use",
     .stored_history = "thread",
+    .native_groups = "thinking|output_config|tool_choice|cache_control|source",
+    .unmissed_natives = "type|effort|text",
     .name_marks = "_-",
     .schema_rules = LLMW_CLAUDE_SCHEMAS,
     .result_files = LLMW_IMAGES_AND_DOCUMENTS,

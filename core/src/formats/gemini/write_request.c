@@ -9,7 +9,7 @@ static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
 }
 
 /* The API lists a model under a name that begins with its collection; on Vertex, its publisher. */
-static void prepare(llmw_encoder *encoder) {
+static void shorten_model_name(llmw_encoder *encoder) {
   llmw_string name = encoder->sent.model;
   if (llmw_text_is(name, "tunedModels/*") && !encoder->endpoint.path) {
     encoder->path = encoder->sent.stream ? "/v1beta/tunedModels/*:streamGenerateContent?alt=sse"
@@ -23,8 +23,24 @@ static void prepare(llmw_encoder *encoder) {
   }
 }
 
+static bool has_member(llmw_encoder *encoder, llmw_string json, const char *path) {
+  return json.len && llmw_json_get(llmw_parse_scratch(encoder, json), path);
+}
+
+/* Where a client's OpenAPI schema is passed on, the API refuses a JSON Schema beside it. */
+static void prepare(llmw_encoder *encoder) {
+  llmw_sent_parameters *sent = &encoder->sent;
+  llmw_native native = encoder->chat->native;
+  shorten_model_name(encoder);
+  for (size_t i = 0; i < sent->tool_count; i++) {
+    if (has_member(encoder, sent->tools[i].native, "parameters")) sent->tools[i].schema.len = 0;
+  }
+  if (llmw_sends_native(encoder, native) &&
+      has_member(encoder, native.json, "generationConfig.responseSchema"))
+    sent->schema.len = 0;
+}
+
 static void write_file(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
-  (void)encoder;
   const llmw_sent_file *file = &piece->file;
   llmw_write_open(out, file->data.len ? "inlineData" : "fileData", '{');
   llmw_write_string(out, "mimeType", file->full_type);
@@ -33,6 +49,8 @@ static void write_file(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece
   } else {
     llmw_write_string(out, "fileUri", file->uri);
   }
+  /* Only Vertex AI takes it. */
+  if (encoder->is_passed_on) llmw_write_text(out, "displayName", file->name);
   llmw_write_close(out, '}');
 }
 
@@ -136,12 +154,15 @@ static const char *thinking_level(const char *effort) {
   return effort ? "HIGH" : NULL;
 }
 
-static void write_generation_config(llmw_buffer *out, const llmw_sent_parameters *sent) {
+static void write_generation_config(const llmw_encoder *encoder, llmw_buffer *out) {
+  const llmw_sent_parameters *sent = &encoder->sent;
   size_t config = llmw_open_group(out, "generationConfig");
   llmw_write_numbers(out, sent, llmw_number_names); /* Ours are Gemini's. */
   llmw_write_count(out, "maxOutputTokens", sent->limit);
   llmw_write_stops(out, "stopSequences", sent->stops);
   if (sent->wants_json) llmw_write_word(out, "responseMimeType", "application/json");
+  if (encoder->is_passed_on && encoder->chat->format.type == LLMW_ANSWER_TEXT)
+    llmw_write_word(out, "responseMimeType", "text/plain");
   llmw_write_source(out, "responseJsonSchema", sent->schema);
   size_t thinking = llmw_open_group(out, "thinkingConfig");
   llmw_write_count(out, "thinkingBudget", sent->thinking == LLMW_THINKING_OFF ? 0 : sent->budget);
@@ -158,7 +179,7 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   }
   llmw_write_turns(encoder, out, "contents", write_content);
   write_tools(encoder, out);
-  write_generation_config(out, &encoder->sent);
+  write_generation_config(encoder, out);
 }
 
 const llmw_request_dialect llmw_gemini_request = {
@@ -174,6 +195,8 @@ const llmw_request_dialect llmw_gemini_request = {
                     LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET |
                     LLMW_CAN_CACHE_ITSELF | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
     .stored_history = "cachedContent|cached_content",
+    .native_groups = "generationConfig|thinkingConfig|function*",
+    .unmissed_natives = "parameters|responseSchema|id",
     .name_marks = "_-.:",
     .schema_rules = LLMW_GEMINI_SCHEMAS,
     .result_files = LLMW_ALL_FILES,
