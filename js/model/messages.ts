@@ -141,13 +141,9 @@ const RESULT_FIELDS = [
   "approved",
 ] as const;
 
-/** A tool's output is not the program's to fix, so a part of an unknown kind only gets a warning. */
+/** The first releases stored a part of an unknown kind as `{}`, and that must open. */
 function resultPart(input: unknown): UserPart | object {
-  try {
-    return userPart(input);
-  } catch {
-    return Object.freeze({});
-  }
+  return isObject(input) && !Object.keys(input).length ? Object.freeze({}) : userPart(input);
 }
 
 function outputText(output: unknown): string | undefined {

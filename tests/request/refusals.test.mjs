@@ -110,7 +110,9 @@ test("a member that is not read has a warning, wherever it is", () => {
     );
   }
   const odd = { role: "tool", id: "a", text: "A", parts: [{ type: "image" }] };
-  assert.match(encode("anthropic", [hi, call, odd]).warnings, /^messages\[2\].parts\[0\] was left out/);
+  assert.throws(() => encode("anthropic", [hi, call, odd]), /inlineData/);
+  const stored = { ...odd, llmweave: 1, parts: [{}] };
+  assert.match(encode("anthropic", [hi, call, stored]).warnings, /^messages\[2\].parts\[0\] was left out/);
 });
 
 test("what is the program's own has no warning", () => {

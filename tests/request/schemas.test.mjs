@@ -218,8 +218,7 @@ test("depth and cycles do no harm", () => {
   const extended = (name) => ({ allOf: [{ $ref: `#/$defs/${name}` }, object({ extra: string })] });
   const $defs = { self: object({ next: extended("self") }), loop: { $ref: "#/$defs/loop" } };
   assertAskedFor({ $defs, ...object({ loop: extended("loop") }) });
-  const { schema } = asFormat("anthropic", { $defs: { self: $defs.self }, ...object({ a: string }) });
-  assert.deepEqual(schema.$defs.self.properties.next.required, ["next", "extra"]);
+  assertAskedFor({ $defs, ...object({ self: extended("self") }) });
 });
 
 test("a root that is no object has a warning, and one that may be an object becomes one", () => {
