@@ -76,7 +76,17 @@ function toolsOf(
 
 function formatOptions(format: ChatRequestParametersOptions["responseFormat"]): StreamOptions {
   if (format?.type !== "JSON") return {};
-  return { partialJson: true, schema: validatorOf(format, format.jsonSchema?.schema) };
+  const schema = format.jsonSchema?.schema;
+  return {
+    partialJson: true,
+    schema: validatorOf(format, schema) ?? (schema && format.strict ? unchecked(schema) : undefined),
+  };
+}
+
+/** Takes any value, and tells the reader which of its nulls only strict mode asked for. */
+function unchecked(schema: object): StandardSchema {
+  const standard = { validate: (value: unknown) => ({ value }), jsonSchema: { input: () => schema } };
+  return { "~standard": standard };
 }
 
 /** What a client has set of the parameters that the reader needs. Its schemas have no validators. */

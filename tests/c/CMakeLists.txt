@@ -25,6 +25,7 @@ endfunction()
 
 add_c_test(abi)
 add_c_test(answer)
+add_c_test(closed_schemas)
 add_c_test(contract)
 add_c_test(declared_tools)
 add_c_test(errors)

@@ -1,9 +1,9 @@
 // Given the tools or the schema, the reader changes back what a request had to change.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { aggregate, parseResponse, readStream, toResponse } from "llmweave";
+import { aggregate, createModel, parseResponse, readStream, toResponse } from "llmweave";
 import { z } from "zod";
-import { readAll } from "../support/reading.mjs";
+import { collect, readAll } from "../support/reading.mjs";
 import { chat, claude, gemini, responses, sse } from "../support/wire.mjs";
 
 const item = (name, text) => ({ type: "function_call", id: "i", call_id: "t", name, arguments: text });
@@ -84,4 +84,39 @@ test("an optional null is out of the object before its schema validates it", () 
   const answer = parseResponse(chat.answer(text), { schema: optional });
   assert.deepEqual([answer.error, answer.object, answer.text], [undefined, { note: null }, text]);
   assert.equal(parseResponse(chat.answer(text), { schema: optional.required() }).error.kind, "malformed");
+});
+
+/** A model whose provider answers with what `bodyFor` makes of the request. */
+const modelOf = (bodyFor) =>
+  createModel({
+    dialect: "openai-chat",
+    modelName: "m",
+    apiKey: "key",
+    fetch: async (_, init) => new Response(bodyFor(await new Response(init.body).json())),
+  });
+const messages = [{ role: "user", text: "Go." }];
+
+test("a tool that was sent under an alias is called by its own name, from the first fragment", async () => {
+  const model = modelOf(({ tools }) => BODIES.Chat(tools[1].function.name, "{}"));
+  const stream = model({
+    messages,
+    toolSpecifications: ["drafts", "billing"].map((namespace) => ({ name: "delete", namespace })),
+  });
+  const calls = (await collect(stream)).flatMap((chunk) => chunk.partialToolCall ?? chunk.toolCalls ?? []);
+  assert.deepEqual(
+    new Set(calls.map(({ name, namespace, invalid }) => `${namespace}.${name} ${invalid}`)),
+    new Set(["billing.delete undefined"]),
+  );
+});
+
+test("a strict response format with a plain JSON Schema loses its optional nulls too", async () => {
+  const responseFormat = {
+    type: "JSON",
+    strict: true,
+    jsonSchema: { name: "a", schema: z.toJSONSchema(optional) },
+  };
+  assert.deepEqual(
+    (await modelOf(() => chat.answer('{"days":null}'))({ messages, responseFormat }).final()).object,
+    {},
+  );
 });

@@ -97,14 +97,18 @@ static bool begins_again(llmw_candidate *first, llmw_json *event, llmw_json *hol
   return text && (marks_only_its_end || !is_marked);
 }
 
+static bool is_snake_case(llmw_json *event, llmw_json *holder) {
+  if (llmw_json_has(event, "usageMetadata")) return false;
+  return llmw_json_get(event, "usage_metadata|model_version|response_id|prompt_feedback") ||
+         llmw_json_has(holder, "finish_reason") || llmw_json_has(holder, "grounding_metadata");
+}
+
 static void read(llmw_response *response, const llmw_event *wire) {
   llmw_json *event = unwrap(wire->json);
   llmw_json *holder = llmw_json_first(llmw_json_get(event, "candidates"), LLMW_JSON_ARRAY);
   if (begins_again(llmw_first_candidate(response), event, holder, wire->is_bare)) {
     llmw_report_second_answer(response);
-  } else if (llmw_json_get(event, "usage_metadata|model_version|response_id|prompt_feedback") ||
-             llmw_json_has(holder, "finish_reason") ||
-             llmw_json_has(holder, "grounding_metadata")) {
+  } else if (is_snake_case(event, holder)) {
     llmw_read_respelled(response, event, &llmw_gemini_spelling, read_event);
   } else {
     read_event(response, event);

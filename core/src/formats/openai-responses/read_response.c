@@ -79,16 +79,14 @@ static void read_unnamed(llmw_response *response, llmw_json *event) {
   read_named(response, event, LLMW_NO_TEXT);
 }
 
-/* As OpenRouter's SDK gives it. */
-static bool is_camel_case(llmw_json *event) {
-  return !llmw_json_has(event, "sequence_number") &&
-         llmw_json_get(event, "sequenceNumber|outputIndex|createdAt|incompleteDetails|"
-                              "response.createdAt|response.incompleteDetails");
-}
-
 static void read(llmw_response *response, const llmw_event *wire) {
   static const llmw_spelling spelling = {.data_keys = "arguments|input"};
-  if (is_camel_case(wire->json)) {
+  const responses_state *state = responses_state_of(response);
+  /* As OpenRouter's SDK gives it. */
+  if (!state->saw_event &&
+      llmw_json_get(wire->json, "sequenceNumber|createdAt|incompleteDetails|response.createdAt"))
+    responses_state_mut(response)->is_camel_case = true;
+  if (state->is_camel_case) {
     llmw_read_respelled(response, wire->json, &spelling, read_unnamed);
   } else {
     read_named(response, wire->json, wire->name);

@@ -15,6 +15,7 @@ typedef struct responses_state {
   uint64_t failed_lanes[REMEMBERED_FAILURES]; /* Their `response.failed` may yet follow an error. */
   uint32_t failures;
   bool saw_event;
+  bool is_camel_case;
   bool has_two_starts; /* Another response was created before this turn had content. */
 } responses_state;
 
