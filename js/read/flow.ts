@@ -35,6 +35,9 @@ type Pace = "onDemand" | "draining" | "stopped";
 /** `validating`: a schema has the latest turn. `ended`: all records are queued. */
 type Phase = "reading" | "validating" | "ended" | "finished";
 
+/** Microtasks enough for a value to come back through two async functions. */
+const HOPS_TO_A_CONSUMER = 4;
+
 /** The queue between a producer and its one consumer. */
 export class Flow {
   readonly stopwatch = new Stopwatch();
@@ -120,12 +123,17 @@ export class Flow {
     });
     // The consumer sees the same error, and may never await this.
     this.#final.catch(() => {});
-    Promise.resolve().then(() => {
-      this.#consumer ??= "nobody";
-      if (this.#consumer !== "paced" && this.#pace === "onDemand") this.#pace = "draining";
-      this.#pump();
-    });
+    this.#drainForFinal();
     return this.#final;
+  }
+
+  /** It waits, so that an async function can call `final()` and still return the stream to its consumer. */
+  async #drainForFinal(): Promise<void> {
+    for (let hop = 0; hop < HOPS_TO_A_CONSUMER && !this.#consumer; hop++) await undefined;
+    await undefined;
+    this.#consumer ??= "nobody";
+    if (this.#consumer !== "paced" && this.#pace === "onDemand") this.#pace = "draining";
+    this.#pump();
   }
 
   /** Cancels the source, and queues all that had arrived. The first ending wins. */

@@ -6,7 +6,7 @@ import type { ClientError } from "./event-record.js";
 export type ErrorListener = (error: LlmError) => unknown;
 
 /** An exception of the server's own code, whose text stays there. */
-export function errorOfException(cause: unknown): LlmError {
+function errorOfException(cause: unknown): LlmError {
   if (cause instanceof LlmError) return cause;
   return new LlmError(cause instanceof Error ? cause.message : String(cause), { raw: true, cause });
 }

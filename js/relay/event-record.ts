@@ -86,7 +86,7 @@ function extrasOf(ending: Partial<LlmResponse>): string {
   });
 }
 
-function candidateFields(ending: Partial<LlmResponse>, index: number): Field[] {
+function candidateFields(ending: Partial<LlmResponse>, index: number, errorCode = ending.errorCode): Field[] {
   const { finishKind } = ending;
   const finishes = Object.keys(FinishReason);
   return [
@@ -94,7 +94,7 @@ function candidateFields(ending: Partial<LlmResponse>, index: number): Field[] {
     finishKind ? finishes.indexOf(finishKind) + 1 || finishes.indexOf("OTHER") + 1 : 0,
     textOf(ending.finishReason),
     textOf(ending.providerFinishReason),
-    textOf(ending.errorCode),
+    textOf(errorCode),
     !!ending.needsContinuation,
     extrasOf(ending),
   ];
@@ -111,7 +111,8 @@ export function endingFields(
     !!last.interrupted,
     isSocket,
     others.length + 1,
-    ...candidateFields(last, 0),
+    // An error that stands in for the turn's own has the code of its kind.
+    ...candidateFields(last, 0, error?.error === last.error ? last.errorCode : ""),
     ...others.flatMap((other) => candidateFields(other, other.candidateIndex ?? 0)),
   ];
 }

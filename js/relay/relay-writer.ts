@@ -61,6 +61,11 @@ export interface WriterSettings {
 
 type HeaderList = [string, string][];
 
+export interface Head {
+  readonly status: number;
+  readonly headers: HeaderList;
+}
+
 const NO_MEMORY = "llmweave has no memory left to relay this stream.";
 
 function free({ instance, writer }: Handle): void {
@@ -155,9 +160,9 @@ export class RelayWriter {
     this.#identity = undefined;
   }
 
-  /** Ends the turn, or one with no content, in an error. */
-  fail(error: ClientError): void {
-    this.#addEnding(0, endingFields({}, error, false));
+  /** Ends the turn, or one with no content, in an error; without one, as stopped. */
+  cutShort(error: ClientError | undefined): void {
+    this.#addEnding(0, endingFields({ interrupted: !error }, error, false));
   }
 
   keepAlive(): void {
@@ -176,7 +181,7 @@ export class RelayWriter {
   }
 
   /** Known once there have been bytes to take. */
-  head(): { status: number; headers: HeaderList } {
+  head(): Head {
     const { instance, writer } = this.#handle;
     return { status: instance.exports.relay_status(writer), headers: outputHeaders(instance) };
   }

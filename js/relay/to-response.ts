@@ -1,7 +1,7 @@
 import { checkKnownOptions } from "../base/known-options.js";
 import { check, checkAmount } from "../base/values.js";
 import { type LlmStream, pacedFlow } from "../read/stream.js";
-import type { ErrorListener } from "./client-error.js";
+import { type ErrorListener, reportError } from "./client-error.js";
 import { checkFormat, type RelayFormat } from "./formats.js";
 import { FrameSource } from "./frame-source.js";
 import { Mode, streamHeadersOf } from "./relay-writer.js";
@@ -16,7 +16,10 @@ export interface RelayOptions {
 }
 
 /** Checks the options that `toResponse` and `createHandler` share, and fills in the default. */
-export function sharedOptionsOf({ keepAliveMs = 15_000, onError }: Omit<RelayOptions, "format">) {
+export function sharedOptionsOf({
+  keepAliveMs = 15_000,
+  onError,
+}: Pick<RelayOptions, "keepAliveMs" | "onError">) {
   checkAmount("The option keepAliveMs", keepAliveMs);
   check(onError === undefined || typeof onError === "function", "The option onError must be a function.");
   return { keepAliveMs, onError };
@@ -33,8 +36,10 @@ export function toResponse(stream: LlmStream, options: RelayOptions = {}): Respo
   checkKnownOptions("toResponse", options, ["format", "keepAliveMs", "onError"]);
   const { format = "llmweave" } = options;
   checkFormat(format);
-  const settings = { format, mode: Mode.stream, ...sharedOptionsOf(options) };
+  const { keepAliveMs, onError } = sharedOptionsOf(options);
+  const report = (error: unknown) => reportError(error, onError);
   const headers = streamHeadersOf(format);
-  const source = new FrameSource(pacedFlow(stream), settings);
+  const source = new FrameSource({ format, mode: Mode.stream, keepAliveMs, report, writesFaults: false });
+  source.attach(pacedFlow(stream));
   return new Response(new ReadableStream(source, { highWaterMark: 0 }), { headers });
 }
