@@ -83,6 +83,20 @@ function resultOf(step: object): ToolExecutionResultMessage {
   return new ToolExecutionResultMessage(step as ToolExecutionResultOptions);
 }
 
+const reserved = /* @__PURE__ */ new WeakMap<LlmStream, Flow>();
+
+/** Makes a run the consumer of a stream that it is about to be given, since a `yield` takes several ticks. */
+export function reserve(stream: LlmStream): LlmStream {
+  reserved.set(stream, pacedFlow(stream));
+  return stream;
+}
+
+function flowOf(stream: LlmStream): Flow {
+  const flow = reserved.get(stream) ?? pacedFlow(stream);
+  reserved.delete(stream);
+  return flow;
+}
+
 /** Drives a run's generator, as fast as it is polled. */
 class Run implements Producer, Waiter<ChunkRecord | undefined> {
   readonly isRun = true;
@@ -210,7 +224,7 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
       // As from `LlmResponse.fromError`, whose content quotes the exception.
       this.#state = { phase: "suspended", thrown: errorOf(step.error, "unknown") };
     } else if (step instanceof LlmStream || step instanceof LlmResponse) {
-      const flow = pacedFlow(step instanceof LlmStream ? step : streamOf(step));
+      const flow = flowOf(step instanceof LlmStream ? step : streamOf(step));
       this.#state = { phase: "turn", flow, held: [], isRequested: false };
     } else if (isObject(step) && step.role === "tool") {
       this.#ready.push([membersRecord(ChunkType.toolResult, { toolResult: resultOf(step) })]);

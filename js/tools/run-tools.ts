@@ -3,7 +3,8 @@ import type { CallOf } from "../decode/tool-check.js";
 import { LlmError } from "../model/error.js";
 import type { ChatMessage } from "../model/messages.js";
 import type { StandardSchema } from "../model/standard-schema.js";
-import { type RunContext, type RunOptions, type RunStep, streamRun } from "../read/run.js";
+import { type RunContext, type RunOptions, type RunStep, reserve, streamRun } from "../read/run.js";
+import { isPromise } from "../read/source.js";
 import { LlmStream } from "../read/stream.js";
 import { ChatRequest } from "../request/chat-request.js";
 import type { ChatRequestParametersOptions } from "../request/parameters.js";
@@ -54,6 +55,12 @@ export interface RunToolsOptions<Tools = readonly ToolDefinition[], T = unknown>
 
 const MAX_STEPS = 20;
 const NOT_JSON = [{ message: "Its arguments are not a whole JSON object." }];
+
+function stepOf(turn: Turn): RunStep {
+  // A model that logs its answers has called `final()`, which would read the stream alone after this tick.
+  if (turn instanceof LlmStream) return reserve(turn);
+  return turn instanceof LlmResponse ? turn : new LlmStream(turn);
+}
 
 /** Starts on each call of a turn. */
 function answerCalls(answer: LlmResponse, toolbox: Toolbox, signal: AbortSignal): Promise<CallOutcome>[] {
@@ -113,10 +120,8 @@ export function runTools<const Tools extends readonly unknown[], T = unknown>(
 
     for (let step = 0; step < maxSteps; step++) {
       signal.throwIfAborted();
-      const turn = await model({ ...parameters, messages: withDenialsExplained(history) }, { signal });
-      const answer = yield turn instanceof LlmStream || turn instanceof LlmResponse
-        ? turn
-        : new LlmStream(turn);
+      const turn = model({ ...parameters, messages: withDenialsExplained(history) }, { signal });
+      const answer = yield stepOf(isPromise(turn) ? await turn : turn);
       history.push(aiMessageOf(answer));
       const outcomes = answerCalls(answer, toolbox, signal);
       if (!(yield* report(outcomes, history)) || answer.approvalRequests) return;

@@ -205,6 +205,16 @@ test("the model may give a whole response, a Response, or a promise of either", 
   assert.deepEqual(outline(far.messages()), ["assistant: ", "tool: Oslo", "assistant: Done."]);
 });
 
+test("a model may watch its own stream with final()", async () => {
+  const texts = [];
+  function model() {
+    const stream = readStream(DONE);
+    stream.final().then(({ text }) => texts.push(text));
+    return stream;
+  }
+  assert.deepEqual([(await runTools(model, { messages, tools: [] }).final()).text, ...texts], ["Done.", "Done."]);
+});
+
 test("misuse is a TypeError that names the fix", () => {
   for (const [options, message] of [
     [{ tools: { f: {} } }, /tools is a list/],
