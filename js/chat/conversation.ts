@@ -2,7 +2,7 @@ import { randomId } from "../base/random-id.js";
 import { check } from "../base/values.js";
 import {
   type ChatMessage,
-  ToolExecutionResultMessage,
+  type ToolExecutionResultMessage,
   type ToolExecutionResultOptions,
   UserMessage,
 } from "../model/messages.js";
@@ -11,7 +11,7 @@ import { isPromise } from "../read/source.js";
 import type { ChatMessageInput } from "../response/message-of.js";
 import { errorResultOf, resultOf } from "../tools/result.js";
 import { FrameStore } from "./frame-store.js";
-import { messagesBefore, openMessages, withLabels, withLastAnswerStopped } from "./messages.js";
+import { messagesBefore, openMessages, pageAnswer, withLabels, withLastAnswerStopped } from "./messages.js";
 import { type Outcome, PageRun } from "./page-run.js";
 import { frozenSnapshot, partialCallsOf } from "./snapshot.js";
 import type { Chat, ChatOptions, ChatSnapshot, ChatStatus, Connect, Started, WaitingCall } from "./types.js";
@@ -84,7 +84,7 @@ export class Conversation {
     const calls = this.#state.phase === "waiting" ? this.#state.calls : undefined;
     const call = calls?.get(result.id);
     if (!calls || !call) return;
-    this.#transcript.answers.push(new ToolExecutionResultMessage({ toolName: call.name, ...result }));
+    this.#transcript.answers.push(pageAnswer({ toolName: call.name, ...result }));
     calls.delete(call.id);
     if (!calls.size) return this.#ask(this.#messages());
     this.store.updateInNextFrame();
@@ -211,6 +211,7 @@ export class Conversation {
     } else {
       run.hangUp();
       this.#finish(reading, reading.before);
+      this.store.update();
     }
   }
 

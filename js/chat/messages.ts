@@ -1,6 +1,10 @@
 // A chat's list of messages: their ids, and where a run's own belong among them.
 import type { MessageLabels } from "../model/labels.js";
-import type { ChatMessage } from "../model/messages.js";
+import {
+  type ChatMessage,
+  ToolExecutionResultMessage,
+  type ToolExecutionResultOptions,
+} from "../model/messages.js";
 import { type ChatMessageInput, messageFromJSON, messageOf } from "../response/message-of.js";
 
 /** By way of the stored form, which keeps members that this release does not know. */
@@ -29,11 +33,23 @@ export function withLastAnswerStopped(messages: readonly ChatMessage[]): ChatMes
   );
 }
 
+const pageAnswers = /* @__PURE__ */ new WeakSet<ToolExecutionResultMessage>();
+
+/** The page's own answer to a call, which no run can give again. */
+export function pageAnswer(options: ToolExecutionResultOptions): ToolExecutionResultMessage {
+  const message = new ToolExecutionResultMessage(options);
+  pageAnswers.add(message);
+  return message;
+}
+
+const isFromPage = (message: ToolExecutionResultMessage) =>
+  message.approved !== undefined || pageAnswers.has(message);
+
 const streamIdOf = ({ id = "" }: ChatMessage) => id.slice(0, id.lastIndexOf("-"));
 
 /**
  * The messages before a run that is being read again, which has `again` so far. They are `otherwise` if the
- * chat has nothing of that run, and undefined if the user has gone on since.
+ * chat has nothing of that run, and undefined if the chat has gone on since.
  */
 export function messagesBefore(
   again: readonly ChatMessage[],
@@ -44,8 +60,9 @@ export function messagesBefore(
   const isOfRun = (message: ChatMessage) =>
     answer && message.role === "assistant" && streamIdOf(message) === streamIdOf(answer);
   const at = shown.findIndex(isOfRun);
-  if (at >= 0 && shown.slice(at).some((later) => later.role === "user" || isDecision(later)))
-    return undefined;
+  const isLater = (message: ChatMessage) =>
+    message.role === "tool" ? isFromPage(message) : !isOfRun(message);
+  if (at >= 0 && shown.slice(at).some(isLater)) return undefined;
 
   // A run can begin with the results of calls that were approved before it.
   const before = at < 0 ? [...otherwise] : shown.slice(0, at);
@@ -54,8 +71,4 @@ export function messagesBefore(
     if (last?.role === "tool" && last.id === result.id && last.text === result.text) before.pop();
   }
   return before;
-}
-
-function isDecision(message: ChatMessage): boolean {
-  return message.role === "tool" && message.approved !== undefined;
 }

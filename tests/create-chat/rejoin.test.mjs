@@ -1,8 +1,21 @@
 // A run that is under way, after a reload or a dropped connection.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { framesOf, outline, refusal, STATUS, TOOL_RUN, TOOL_RUN_OUTLINE } from "../run/support.mjs";
+import { toResponse } from "llmweave";
+import {
+  calls,
+  framesOf,
+  outline,
+  refusal,
+  resultFor,
+  runOf,
+  STATUS,
+  says,
+  TOOL_RUN,
+  TOOL_RUN_OUTLINE,
+} from "../run/support.mjs";
 import { channel } from "../support/channel.mjs";
+import { stored } from "../support/reading.mjs";
 import { chatWith, fakeFrames, relayOf, replying } from "./support.mjs";
 
 const frames = await framesOf(relayOf(...TOOL_RUN));
@@ -97,3 +110,34 @@ test("a run that is read again has no timing, since its pace is not the model's"
   const end = await chatWith([], { messages, rejoin: () => start + rest }).rejoin();
   assert.deepEqual(Object.keys(end.messages.at(-1).metadata), ["usage"]);
 });
+
+test("an answer has the same id on the server and in the page", async () => {
+  const run = runOf([...TOOL_RUN, relayOf(says("From another relay."))]);
+  const end = await chatWith([toResponse(run)]).send("One");
+  const idsOf = (list) => list.map(({ id }) => id);
+  assert.deepEqual(idsOf(end.messages.slice(1)), idsOf(run.messages()));
+  assert.equal(new Set(idsOf(end.messages)).size, 5);
+});
+
+test("rejoin repeats none of the run's messages that were stored", async () => {
+  const body = await relayOf(resultFor("z"), ...TOOL_RUN).text();
+  const whole = (await chatWith([body]).send("One")).messages;
+  for (let count = 1; count <= whole.length; count++) {
+    const end = await chatWith([], { messages: stored(whole.slice(0, count)), rejoin: () => body }).rejoin();
+    assert.deepEqual(outline(end.messages), outline(whole), `${count}`);
+  }
+});
+
+for (const [name, goOn] of Object.entries({
+  "a new question": (chat) => chat.send("Two"),
+  "an approval": (chat) => chat.answer({ id: "a", approved: true }),
+  "the page's result": (chat) => chat.answer({ id: "a", text: "Sunny" }),
+})) {
+  test(`an old run is no answer to ${name} that never reached the server`, async () => {
+    const old = await relayOf(calls("a")).text();
+    const chat = chatWith([old, new TypeError("fetch failed")], { rejoin: () => old });
+    await chat.send("One");
+    const failed = await goOn(chat);
+    assert.deepEqual(await chat.rejoin(), failed);
+  });
+}

@@ -212,7 +212,10 @@ test("a model may watch its own stream with final()", async () => {
     stream.final().then(({ text }) => texts.push(text));
     return stream;
   }
-  assert.deepEqual([(await runTools(model, { messages, tools: [] }).final()).text, ...texts], ["Done.", "Done."]);
+  assert.deepEqual(
+    [(await runTools(model, { messages, tools: [] }).final()).text, ...texts],
+    ["Done.", "Done."],
+  );
 });
 
 test("misuse is a TypeError that names the fix", () => {
