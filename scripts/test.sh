@@ -13,5 +13,7 @@ c_tests() {
 
 c_tests build/native address,undefined all .
 c_tests build/threads thread test_threads threads
-# tests/adk, tests/runtimes and tests/servers need packages of their own, so .ci/run calls them apart.
-find tests \( -path tests/adk -o -path tests/runtimes -o -path tests/servers \) -prune -o -name '*.test.mjs' -print | sort | xargs node --test
+# tests/servers, and each folder with a package.json, install more and have an npm script of their own.
+for folder in tests/*; do
+  [ "$folder" = tests/servers ] || [ -f "$folder/package.json" ] || find "$folder" -name '*.test.mjs'
+done | sort | xargs node --test
