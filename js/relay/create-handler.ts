@@ -15,7 +15,7 @@ import { checkFormat, isForPage, type RelayFormat } from "./formats.js";
 import { type FrameSettings, FrameSource } from "./frame-source.js";
 import { heldResponse } from "./held-response.js";
 import { formatOfPath, Mode, streamHeadersOf } from "./relay-writer.js";
-import { badRequest, bodyOf } from "./request-body.js";
+import { badRequest, bodyOf, MAX_REQUEST_BYTES } from "./request-body.js";
 import { sharedOptionsOf } from "./to-response.js";
 
 /** What a client has asked. */
@@ -45,13 +45,16 @@ export interface HandlerOptions {
   keepAliveMs?: number | undefined;
 }
 
-const MAX_REQUEST_BYTES = 32 * 2 ** 20;
-
 function checkFormats(formats: readonly unknown[]): asserts formats is [RelayFormat, ...RelayFormat[]] {
   check(formats.length, "The option format needs at least one format.");
   for (const format of formats) checkFormat(format);
   const pages = new Set((formats as RelayFormat[]).filter(isForPage));
   check(pages.size < 2, `No path tells ${[...pages].join(" from ")}; make a handler for each.`);
+}
+
+/** The API that has its other methods at such a path, as `/messages/count_tokens` or `:countTokens`. */
+function formatBeside(path: string): RelayFormat | undefined {
+  return formatOfPath(path.includes(":") ? ":generateContent" : path.slice(0, path.lastIndexOf("/")));
 }
 
 /** Content that the model's API cannot take is the client's to fix, also when a run met it. */
@@ -169,7 +172,10 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
     const { pathname, search } = new URL(incoming.url);
     const named = Array.isArray(options.format) ? formatOfPath(pathname) : undefined;
     const format = named && formats.includes(named) ? named : onOtherPaths;
-    if (!format) return refuse(named ?? firstFormat, badRequest(404, "This server has no API at that path."));
+    if (!format) {
+      const notFound = badRequest(404, "This server has no API at that path.");
+      return refuse(named ?? formatBeside(pathname) ?? firstFormat, notFound);
+    }
     if (incoming.method !== "POST") {
       const response = await refuse(format, badRequest(405, "Send the request with the method POST."));
       response.headers.set("allow", "POST");

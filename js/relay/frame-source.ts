@@ -75,6 +75,11 @@ export class FrameSource implements UnderlyingDefaultSource<Uint8Array>, Waiter<
     this.#close(false);
   }
 
+  /** The sink has all that it is to get: an error's body. */
+  finish(): void {
+    this.#close(true);
+  }
+
   /** Ends the answer where it is, as `flow.stop` does, even if there is none yet. */
   stop(reason: unknown): void {
     if (this.#flow) this.#flow.stop(reason);

@@ -7,7 +7,7 @@ export function heldResponse(source: FrameSource, isStream: boolean): Promise<Re
       const head = source.head();
       if (!isStream || head.status !== 200) {
         resolve(new Response(first, head));
-        if (head.status !== 200) source.cancel();
+        if (head.status !== 200) source.finish();
         return;
       }
       const body = new ReadableStream<Uint8Array>(

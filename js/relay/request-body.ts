@@ -1,5 +1,10 @@
+import { check } from "../base/values.js";
 import { LlmError } from "../model/error.js";
 
+/** The default limit. */
+export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
+
+/** A fault of the client's, which it is told in these words. */
 export function badRequest(status: number, message: string, cause?: unknown): LlmError {
   const kind = status === 404 ? "not_found" : "invalid_request";
   return new LlmError(message, { kind, status, ...(cause !== undefined && { cause }) });
@@ -26,12 +31,15 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<Uint8A
   const tooLarge = () => badRequest(413, `The request is larger than the limit of ${maxBytes} bytes.`);
   checkHeaders(request);
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+  check(!request.bodyUsed, "The request's body has been read; let other code read request.clone().");
   const reader = request.body?.getReader();
   const pieces: Uint8Array[] = [];
   let length = 0;
   while (reader) {
     const { done, value } = await reader.read().catch((cause) => {
-      throw badRequest(400, "The request ended before its body did.", cause);
+      throw cause instanceof LlmError
+        ? cause
+        : badRequest(400, "The request ended before its body did.", cause);
     });
     if (done) break;
     pieces.push(value);
