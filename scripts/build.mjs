@@ -79,7 +79,7 @@ const LOADERS = { index: inlined, workerd: imported(""), "edge-light": imported(
 const usesBuiltPackage = {
   name: "package",
   setup(bundler) {
-    bundler.onResolve({ filter: /^\.\.\/index\.js$/ }, () => ({ path: "./index.js", external: true }));
+    bundler.onResolve({ filter: /^(\.\.\/)+index\.js$/ }, () => ({ path: "./index.js", external: true }));
   },
 };
 

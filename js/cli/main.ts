@@ -7,11 +7,13 @@ import { type Dialect, type LlmResponse, type LlmStream, readStream } from "../i
 import { DIALECTS } from "../model/types.js";
 import { Capture } from "./capture.js";
 import { describeError, summarise } from "./report.js";
+import { serve } from "./serve/server.js";
 import { readTagOptions } from "./tag-options.js";
 import { escapeAsOneLine, escapeControls } from "./terminal.js";
 
 const HELP = `Usage: llmweave [options] [FILE]
        curl -N ... | llmweave [options]
+       llmweave serve --help
 
 Prints an LLM API's answer as it arrives, then its tool calls, finish and usage.
 It reads standard input if FILE is absent or "-", and understands curl -i.
@@ -81,8 +83,8 @@ async function printAnswer(stream: LlmStream): Promise<void> {
   }
 }
 
-async function main(): Promise<void> {
-  const { args, tags } = await readTagOptions(process.argv.slice(2));
+async function read(all: string[]): Promise<void> {
+  const { args, tags } = await readTagOptions(all);
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
@@ -134,4 +136,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-main().catch((error: Error) => complain(error.message, Exit.wrongUse));
+const args = process.argv.slice(2);
+const command = args[0] === "serve" ? serve(args.slice(1)) : read(args);
+command.catch((error: Error) => complain(error.message, Exit.wrongUse));

@@ -1,7 +1,8 @@
 import type { LlmResponse, TokenUsage } from "../index.js";
 import { escapeAsOneLine } from "./terminal.js";
 
-function describeUsage(usage: TokenUsage): string {
+/** The counts that are known, as "9 input, 2 output". */
+export function describeUsage(usage: TokenUsage): string {
   const counts = {
     input: usage.inputTokenCount,
     cached: usage.cachedInputTokenCount,
