@@ -1,7 +1,6 @@
 /* A tool call from its name until it is valid or invalid. Arguments are kept as they came and never
  * repaired. */
 #include "aggregate/internal.h"
-#include "markup/markup.h"
 #include "schema/optional_nulls.h"
 #include "json/write.h"
 
@@ -68,10 +67,6 @@ llmw_string llmw_name_in(const llmw_call_fragment *call) {
   return end == LLMW_NOT_FOUND ? name : llmw_text_trim((llmw_string){name.data, end});
 }
 
-static bool may_be_repeated(llmw_part *part) {
-  return llmw_reads_providers && part->response->settings->tool_tags;
-}
-
 llmw_string llmw_wire_name(llmw_part *part) {
   return part->alias.len ? llmw_stored_string(part->response, part->alias)
                          : llmw_detail_of(part, LLMW_DETAIL_NAME);
@@ -117,7 +112,8 @@ llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *
   llmw_edit(part)->has_end_event = call->has_end_event;
   llmw_edit(part)->is_tagged = call->is_tagged;
   llmw_name_call(part, call);
-  if (may_be_repeated(part)) llmw_hide_if_repeat(part);
+  const llmw_stage *stage = llmw_stage_of(part->response);
+  if (stage) llmw_edit(part)->is_hidden = stage->may_be_repeat(part);
   return part;
 }
 
@@ -247,7 +243,8 @@ static bool close_and_parse(llmw_part *part) {
    */
   if (part->has_made_up_id && args && may_share_response_id(part))
     make_up_id(part, llmw_json_source(args));
-  if (may_be_repeated(part)) llmw_edit(part)->is_hidden = is_valid && llmw_is_repeat(part, args);
+  const llmw_stage *stage = llmw_stage_of(part->response);
+  if (stage) llmw_edit(part)->is_hidden = is_valid && stage->is_repeat(part, args);
   if (part->wrapper) {
     is_valid = llmw_unwrap_text(part, args);
     if (!is_valid) replace_arguments(part, llmw_latest_arguments(part));

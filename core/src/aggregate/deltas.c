@@ -2,7 +2,6 @@
  * each part is a stretch of it, so that joining the chunks and joining the parts always agree. */
 #define LLMW_JSON_INTERNALS /* To append a text is not to inspect it. */
 #include "aggregate/internal.h"
-#include "markup/markup.h"
 #include "json/scalar.h"
 #include "json/write.h"
 
@@ -85,10 +84,12 @@ LLMW_OUT_OF_LINE static llmw_string text_of(llmw_part *part, llmw_json *value) {
   return llmw_buffer_text(compact);
 }
 
-static bool is_scanned(llmw_part *part) {
-  const llmw_settings *settings = part->response->settings;
-  return llmw_reads_providers && (settings->think_tags || settings->tool_tags) &&
-         part->kind <= LLMW_PART_THINKING;
+static bool is_staged(llmw_part *part) {
+  return llmw_stage_of(part->response) && part->kind <= LLMW_PART_THINKING;
+}
+
+static bool is_changed_by_stage(llmw_part *part) {
+  return is_staged(part) && llmw_stage_of(part->response)->has_changed_text(part->candidate);
 }
 
 static void route(llmw_part *part, llmw_string text) {
@@ -98,8 +99,8 @@ static void route(llmw_part *part, llmw_string text) {
     llmw_add_to_block(part, text);
   } else if (part->kind == LLMW_PART_CALL) {
     llmw_add_arguments(part, text);
-  } else if (is_scanned(part)) {
-    llmw_scan_markup(part, text);
+  } else if (is_staged(part)) {
+    llmw_stage_of(part->response)->add(part, text);
   } else {
     llmw_add_text(part, text);
   }
@@ -134,8 +135,7 @@ void llmw_append_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json 
 }
 
 static void fill_prose(llmw_part *part, llmw_string whole) {
-  if (part->carry_len || (part->has_input && is_scanned(part) && llmw_has_markup(part->candidate)))
-    return;
+  if (part->carry_len || (part->has_input && is_changed_by_stage(part))) return;
   llmw_buffer joined = {0};
   for (llmw_part *piece = part; part->next_piece && piece; piece = piece->next_piece)
     llmw_buffer_add(&joined, llmw_text_of_part(piece));
@@ -165,7 +165,7 @@ void llmw_fill_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *t
   while (part && (part->kind != kind || !part->has_input)) part = part->next_begun;
   if (!part || llmw_text_of_part(part).len == candidate->prose[kind].len) {
     llmw_fill(part ? part : llmw_current_or_new_part(candidate, kind), text);
-  } else if (!(is_scanned(part) && llmw_has_markup(candidate))) {
+  } else if (!is_changed_by_stage(part)) {
     llmw_string rest = llmw_rest_of_kind(candidate, kind, llmw_json_text(text));
     if (rest.len) route(llmw_current_or_new_part(candidate, kind), rest);
   }

@@ -2,7 +2,6 @@
 #include "aggregate/internal.h"
 #include "aggregate/runnable.h"
 #include "aggregate/turn.h"
-#include "markup/markup.h"
 #include "json/write.h"
 
 enum {
@@ -184,7 +183,7 @@ static void close_parts(llmw_candidate *candidate) {
       !candidate->finish_reason.len && (response->failure.kind || response->is_interrupted);
   bool is_cut = has_stopped || llmw_is_verbatim(response) ||
                 (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
-  if (llmw_reads_providers) llmw_end_markup(candidate, is_cut);
+  if (llmw_stage_of(response)) llmw_stage_of(response)->end_turn(candidate, is_cut);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
     bool is_judged = part->kind == LLMW_PART_CALL && judges_calls(candidate);
     if (is_judged && is_void(part, rule)) llmw_finalize_call(part, false);

@@ -248,7 +248,7 @@ typedef struct llmw_call_fragment {
   llmw_json *salt;      /* Makes a made-up id differ from those of other responses. */
   bool is_custom;
   bool has_end_event; /* The wire closes each call, so one that stays open is in doubt. */
-  bool is_tagged;     /* For the markup scanner. */
+  bool is_tagged;     /* A stage has found it in the text. */
 } llmw_call_fragment;
 
 /* The member `key` of `event` says when the answer was made, which makes the ids of calls in its

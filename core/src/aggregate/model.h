@@ -16,6 +16,7 @@
 #endif
 
 #include "aggregate/declared_tools.h"
+#include "aggregate/stage.h"
 #include "aggregate/values.h"
 #include "base/map.h"
 #include "base/names.h"
@@ -145,7 +146,7 @@ struct llmw_candidate {
   uint32_t discarded_calls;
   size_t calls_finalized; /* No call among this many of `parts` is open with whole arguments. */
 
-  struct llmw_scanner *scanner; /* Of markup; NULL without the options for it. */
+  void *stage_state;
 
   llmw_buffer text_parts; /* Of llmw_part *, to find a position's part. */
   llmw_offset_index offsets;
@@ -304,6 +305,11 @@ static inline struct llmw_part *llmw_edit_part(llmw_part *part) {
 
 static inline bool llmw_is_verbatim(llmw_response *response) {
   return !llmw_reads_providers || response->is_verbatim;
+}
+
+/* NULL if text goes straight from the dialect to the aggregator. */
+static inline const llmw_stage *llmw_stage_of(llmw_response *response) {
+  return response->settings->think_tags || response->settings->tool_tags ? llmw_text_stage : NULL;
 }
 
 static inline llmw_string llmw_stored_string(llmw_response *response, llmw_string_ref ref) {

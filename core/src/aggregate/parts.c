@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "aggregate/internal.h"
-#include "markup/markup.h"
 #include "json/write.h"
 
 llmw_part *llmw_begin_part(llmw_candidate *candidate, llmw_part_kind kind, llmw_label label) {
@@ -180,7 +179,7 @@ void llmw_end_part(llmw_part *part, bool is_cut) {
     llmw_end_block(part, is_cut);
     return;
   }
-  if (llmw_reads_providers) llmw_end_markup_in(part);
+  if (llmw_stage_of(part->response)) llmw_stage_of(part->response)->end_part(part);
   llmw_flush_text(part);
   emit_if_kept(part);
   llmw_resolve_citations(part->candidate, &llmw_edit(part)->waiting_citations);

@@ -3,7 +3,6 @@
 
 #include "aggregate/internal.h"
 #include "aggregate/turn.h"
-#include "markup/markup.h"
 #include "json/write.h"
 
 struct llmw_response *llmw_response_new(const llmw_settings *settings) {
@@ -25,7 +24,8 @@ static void free_buffers(llmw_buffer *const *buffers, size_t count) {
 static void empty_candidate(struct llmw_candidate *candidate) {
   if (candidate->response->free_dialect_state)
     candidate->response->free_dialect_state(candidate->dialect_state);
-  if (llmw_reads_providers) llmw_scanner_free(candidate->scanner);
+  if (candidate->stage_state)
+    llmw_stage_of(candidate->response)->free_state(candidate->stage_state);
   for (llmw_part *part = candidate->first_begun, *next; part; part = next) {
     next = part->next_begun;
     llmw_free_part(part);

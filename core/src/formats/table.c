@@ -1,10 +1,13 @@
 #include "formats/dialect.h"
+#include "markup/markup.h"
 
 /* With LLMW_RELAY_ONLY no other module is reached, so the linker leaves them all out. */
 #ifdef LLMW_RELAY_ONLY
 const bool llmw_reads_providers = false;
+const llmw_stage *const llmw_text_stage = NULL;
 #else
 const bool llmw_reads_providers = true;
+const llmw_stage *const llmw_text_stage = &llmw_markup;
 #endif
 
 #define MODULE(id, name, module, request) [LLMW_DIALECT_##id] = &(module),

@@ -1,5 +1,5 @@
-#include "aggregate/internal.h"
-#include "markup/markup.h"
+/* Tells a call in the text from the same call as the server has parsed it. */
+#include "markup/scanner.h"
 
 /* How many calls there are of that origin, with this call's name and that `hash`. */
 static size_t *count_of(llmw_part *call, bool is_tagged, uint64_t hash) {
@@ -33,13 +33,16 @@ static uint64_t hash_of(llmw_json *arguments) {
   return sum;
 }
 
-void llmw_hide_if_repeat(llmw_part *call) {
+bool llmw_may_be_repeat(llmw_part *call) {
+  if (!call->response->settings->tool_tags) return false;
   size_t *count = count_of(call, !call->is_tagged, 0);
-  llmw_edit(call)->is_hidden = count && *count;
+  bool may_be = count && *count;
   if ((count = count_of(call, call->is_tagged, 0))) ++*count;
+  return may_be;
 }
 
 bool llmw_is_repeat(llmw_part *call, llmw_json *arguments) {
+  if (!call->response->settings->tool_tags) return false;
   uint64_t hash = hash_of(arguments);
   size_t *count = count_of(call, !call->is_tagged, hash);
   if (call->is_hidden && count && *count) {

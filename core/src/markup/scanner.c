@@ -211,11 +211,11 @@ static bool starts_in_thinking(llmw_candidate *candidate, llmw_string text) {
          (!field->len || llmw_text_starts(text, llmw_buffer_text(field)));
 }
 
-void llmw_scan_markup(llmw_part *part, llmw_string text) {
+static void add(llmw_part *part, llmw_string text) {
   llmw_candidate *candidate = part->candidate;
   llmw_response *response = part->response;
-  if (!candidate->scanner) llmw_edit(candidate)->scanner = calloc(1, sizeof(llmw_scanner));
-  llmw_scanner *self = candidate->scanner;
+  if (!candidate->stage_state) llmw_edit(candidate)->stage_state = calloc(1, sizeof(llmw_scanner));
+  llmw_scanner *self = candidate->stage_state;
   if (!self) {
     llmw_edit(response)->lacks_memory = true;
     return;
@@ -236,28 +236,31 @@ void llmw_scan_markup(llmw_part *part, llmw_string text) {
   scan(self, GOES_ON);
 }
 
-bool llmw_has_markup(llmw_candidate *candidate) {
-  const llmw_scanner *self = candidate->scanner;
+static bool has_changed_text(llmw_candidate *candidate) {
+  const llmw_scanner *self = candidate->stage_state;
   return self && (self->has_found_markup || self->held.len);
 }
 
-void llmw_end_markup_in(llmw_part *part) {
-  llmw_scanner *self = part->candidate->scanner;
+static void end_part(llmw_part *part) {
+  llmw_scanner *self = part->candidate->stage_state;
   /* Gemini ends a part wherever a signature comes. */
   if (self && self->source == part && self->mode == LLMW_IN_TEXT && !part->emits_if_empty)
     scan(self, ENDS);
 }
 
-void llmw_end_markup(llmw_candidate *candidate, bool is_cut) {
-  llmw_scanner *self = candidate->scanner;
+static void end_turn(llmw_candidate *candidate, bool is_cut) {
+  llmw_scanner *self = candidate->stage_state;
   if (!self || !self->source) return;
   scan(self, is_cut ? IS_CUT : ENDS);
   llmw_end_tagged_call(self, false);
 }
 
-void llmw_scanner_free(llmw_scanner *self) {
-  if (!self) return;
+static void free_state(void *state) {
+  llmw_scanner *self = state;
   llmw_buffer_free(&self->held);
   llmw_buffer_free(&self->value);
   free(self);
 }
+
+const llmw_stage llmw_markup = {
+    add, has_changed_text, end_part, end_turn, llmw_may_be_repeat, llmw_is_repeat, free_state};

@@ -1,4 +1,4 @@
-/* What the files of the markup scanner share. The aggregator calls it through markup.h. */
+/* What the files of the markup scanner share. */
 #ifndef LLMW_MARKUP_SCANNER_H
 #define LLMW_MARKUP_SCANNER_H
 
@@ -40,6 +40,10 @@ typedef struct llmw_scanner {
 
 /* scanner.c. Has later text go into a part after the one about to begin. */
 void llmw_split_text(llmw_scanner *self);
+
+/* repeats.c */
+bool llmw_may_be_repeat(llmw_part *call);
+bool llmw_is_repeat(llmw_part *call, llmw_json *arguments);
 
 /* thinking.c */
 void llmw_add_tagged_thinking(llmw_scanner *self, llmw_string text);
