@@ -17,6 +17,7 @@ import {
 } from "./support.mjs";
 import { UNRUNNABLE } from "./unrunnable.mjs";
 
+const OVERFLOW = "Your input exceeds the context window of this model.";
 const FINISHES = { STOP: "stop", LENGTH: "length", CONTENT_FILTER: "content_filter", OTHER: "length" };
 
 function assertCompletion({ choices, usage, model }, final) {
@@ -56,7 +57,7 @@ async function assertReadsAll(cases) {
         assert.ok(seen.error instanceof APIError);
         assert.deepEqual(
           [seen.error.type, seen.error.message],
-          [final.error.kind, publicMessage(final.error)],
+          [final.error.kind, final.error.kind === "context_length" ? OVERFLOW : publicMessage(final.error)],
         );
       } else {
         assert.ifError(seen.error);

@@ -24,7 +24,7 @@ static bool needs_envelope(const llmw_kept_part *part) {
           details[LLMW_DETAIL_FIELDS].len);
 }
 
-static void write_part(llmw_buffer *json, const llmw_kept_part *part) {
+static void write_part(llmw_buffer *json, const llmw_kept_part *part, bool seals_all_thinking) {
   const llmw_part_info *info = &part->info;
   llmw_string signature = info->details[LLMW_DETAIL_SIGNATURE];
   bool is_thinking = info->kind == LLMW_PART_THINKING;
@@ -38,7 +38,7 @@ static void write_part(llmw_buffer *json, const llmw_kept_part *part) {
     llmw_write_string(json, "name", info->details[LLMW_DETAIL_NAME]);
     llmw_write_text(json, "namespace", info->details[LLMW_DETAIL_NAMESPACE]);
     llmw_write_close(json, '}');
-  } else if (is_thinking && signature.len) {
+  } else if (is_thinking && (signature.len || seals_all_thinking)) {
     llmw_write_string(json, "text", llmw_buffer_text(&part->text));
   } else {
     llmw_write_count(json, "length", (int64_t)part->text.len);
@@ -73,7 +73,7 @@ static void write_envelope(llmw_relay_writer *writer, llmw_buffer *envelope,
   llmw_write_open(&json, "parts", '[');
   for (; candidate->sealed < end; candidate->sealed++) {
     const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[candidate->sealed];
-    if (is_listed(part)) write_part(&json, part);
+    if (is_listed(part)) write_part(&json, part, writer->format->seals_all_thinking);
   }
   llmw_buffer_add_literal(&json, "]}");
   llmw_base64_encode(envelope, llmw_buffer_text(&json));

@@ -32,7 +32,13 @@ static llmw_piece_action adapt_piece(llmw_encoder *encoder, llmw_piece *piece) {
   const char *keys = encoder->endpoint.thinking_keys;
   bool takes_extensions = !keys || llmw_has_rule(encoder, LLMW_RULE_MANY_VENDORS);
   bool takes_signature = takes_extensions;
-  if (!has_place_for(encoder, piece)) return LLMW_PIECE_DROP;
+  if (!has_place_for(encoder, piece)) {
+    /* A client may know of a part that its server takes, and then all of it has been kept. */
+    if (!llmw_is_file(piece) || !llmw_json_get(llmw_parse_scratch(encoder, piece->native), "type"))
+      return LLMW_PIECE_DROP;
+    piece->kind = LLMW_PIECE_NATIVE_PART;
+    piece->block = piece->native;
+  }
   if (piece->kind == LLMW_PIECE_THINKING) {
     piece->name = thinking_key(piece->name, keys);
     if (keys && !llmw_text_is(piece->name, keys)) return LLMW_PIECE_DROP;
@@ -125,6 +131,9 @@ const llmw_request_dialect llmw_openai_chat_request = {
                     LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON |
                     LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS,
+    .native_groups = "content|*_url|file|function|custom|reasoning|response_format|json_schema|"
+                     "cache_control",
+    .unmissed_natives = "type|role|annotations|url|file_*|filename|top_k|max_tokens",
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,
     .longest_id = 40,

@@ -166,6 +166,13 @@ static llmw_quoted answer_text(llmw_encoder *encoder, llmw_pieces turn) {
   return llmw_keep_quoted(&encoder->arena, &content);
 }
 
+static bool has_native_text(llmw_pieces turn) {
+  LLMW_EACH_PIECE (piece, turn) {
+    if (piece->kind == LLMW_PIECE_TEXT && piece->native.len) return true;
+  }
+  return false;
+}
+
 static void write_answer_content(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
   llmw_quoted text = answer_text(encoder, turn);
   if (llmw_has_piece(turn, LLMW_PIECE_THINKING, "content")) {
@@ -174,6 +181,9 @@ static void write_answer_content(llmw_encoder *encoder, llmw_buffer *out, llmw_p
                         write_thinking_part);
     if (text.len) llmw_write_text_item(out, text);
     llmw_write_close(out, ']');
+  } else if (has_native_text(turn) && !llmw_has_piece(turn, LLMW_PIECE_THINKING, "<*")) {
+    llmw_write_matching(encoder, out, "content", turn, (llmw_match){LLMW_PIECE_TEXT, "*"},
+                        write_part);
   } else if (!text.len && llmw_has_piece(turn, LLMW_PIECE_CALL, "*")) {
     llmw_write_source(out, "content", LLMW_LITERAL("null"));
   } else {
