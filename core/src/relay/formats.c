@@ -22,7 +22,9 @@ static const format_row rows[] = {
 
     [LLMW_RELAY_AI_SDK_UI] = {"ai-sdk-ui", &llmw_ai_sdk_ui_response},
 
-    [LLMW_RELAY_OPENAI_RESPONSES] = {"openai-responses", NULL, {"/responses"}},
+    [LLMW_RELAY_OPENAI_RESPONSES] = {"openai-responses",
+                                     &llmw_openai_responses_response,
+                                     {"/responses"}},
 
     [LLMW_RELAY_ANTHROPIC] = {"anthropic", NULL, {"/messages"}},
 

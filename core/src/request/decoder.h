@@ -178,4 +178,7 @@ llmw_content *llmw_add_text_file(llmw_decoder *decoder, llmw_message *message, l
  * dialect's. */
 bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value);
 
+/* Whether `value` is an answer's first envelope, though the last message has had one. */
+bool llmw_begins_another_answer(llmw_decoder *decoder, llmw_json *value);
+
 #endif

@@ -34,6 +34,10 @@ static void add_native_message(llmw_encoder *encoder, const llmw_message *messag
       !keeps_role(llmw_parse_scratch(encoder, piece.block), message->role) ||
       !llmw_add_piece(encoder, &piece))
     llmw_leave_out_native_message(encoder, message->native);
+  /* It may stand for the call of a result that follows. */
+  const char *stored = encoder->dialect->stored_items;
+  encoder->has_stored_history |=
+      stored && llmw_json_matches(llmw_parse_scratch(encoder, piece.block), "type", stored);
 }
 
 /* Whether nothing but system messages follows it. */

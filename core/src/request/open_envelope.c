@@ -186,3 +186,9 @@ bool llmw_take_envelope(llmw_decoder *decoder, llmw_json *value) {
     llmw_buffer_add_bytes(&decoder->envelope_parts, &listed, sizeof(llmw_json *));
   return true;
 }
+
+bool llmw_begins_another_answer(llmw_decoder *decoder, llmw_json *value) {
+  if (!decoder->envelope || !llmw_json_is_word(value, ENVELOPE_START)) return false;
+  llmw_json *envelope = parse_envelope(decoder, llmw_json_text(value));
+  return envelope && !llmw_json_get(envelope, "from|restart");
+}

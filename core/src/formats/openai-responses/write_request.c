@@ -56,8 +56,7 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
   llmw_write_word(out, "type", tool->schema.len ? "function" : "custom");
   llmw_write_function(out, tool, "parameters");
   if (tool->schema.len) {
-    /* Here it is on unless it is turned off, and would make every parameter required. */
-    llmw_write_bool(out, "strict", tool->strict == LLMW_ON);
+    llmw_write_switch(out, "strict", tool->strict);
   } else if (tool->declared->grammar.len) {
     llmw_write_open(out, "format", '{');
     llmw_write_word(out, "type", "grammar");
@@ -65,6 +64,25 @@ static void write_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
     llmw_write_quoted(out, "definition", tool->declared->grammar);
     llmw_write_close(out, '}');
   }
+}
+
+/* Its `type` is among its native members. */
+static void write_built_in_tool(llmw_buffer *out, const llmw_sent_tool *tool) {
+  llmw_write_quoted_text(out, "description", tool->description);
+  llmw_write_value(out, "parameters", tool->declared->schema);
+}
+
+/* A client's tool that an item of the input declares, which is being sent too. */
+static bool is_in_input(llmw_encoder *encoder, const llmw_sent_tool *tool) {
+  return llmw_json_get(llmw_parse_scratch(encoder, tool->native), "givenIn");
+}
+
+static void write_any_tool(llmw_encoder *encoder, llmw_buffer *out, llmw_sent_tool tool) {
+  if (is_in_input(encoder, &tool)) return;
+  /* Here it is on unless it is turned off, and would make every parameter required. */
+  if (!tool.strict && !encoder->is_passed_on) tool.strict = LLMW_OFF;
+  bool is_built_in = llmw_json_get(llmw_parse_scratch(encoder, tool.native), "type");
+  llmw_write_tool(encoder, out, &tool, is_built_in ? write_built_in_tool : write_tool);
 }
 
 /* Returns the tool after the last of the namespace. */
@@ -78,7 +96,7 @@ static const llmw_sent_tool *write_namespace(llmw_encoder *encoder, llmw_buffer 
   llmw_write_quoted(out, "description", tool->declared->space_description);
   llmw_write_open(out, "tools", '[');
   for (; tool != end && llmw_text_equal(tool->space, name); tool++)
-    llmw_write_tool(encoder, out, tool, write_tool);
+    write_any_tool(encoder, out, *tool);
   llmw_write_close(out, ']');
   llmw_write_close(out, '}');
   return tool;
@@ -89,10 +107,10 @@ static void write_tools(llmw_encoder *encoder, llmw_buffer *out) {
   const llmw_sent_tool *end = encoder->sent.tools + encoder->sent.tool_count;
   llmw_write_open(out, "tools", '[');
   for (const llmw_sent_tool *tool = encoder->sent.tools; tool != end;) {
-    if (tool->space.len) {
+    if (tool->space.len && !is_in_input(encoder, tool)) {
       tool = write_namespace(encoder, out, tool, end);
     } else {
-      llmw_write_tool(encoder, out, tool++, write_tool);
+      write_any_tool(encoder, out, *tool++);
     }
   }
   llmw_write_close(out, ']');
@@ -135,7 +153,11 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_write_numbers(out, sent, numbers);
   llmw_write_count(out, "max_output_tokens", sent->limit);
   write_tools(encoder, out);
-  write_tool_choice(out, sent);
+  /* A client's own choice, such as a list of allowed tools, says more than ours. */
+  llmw_native native = encoder->chat->native;
+  if (sent->chosen || !llmw_sends_native(encoder, native) ||
+      !llmw_json_get(llmw_parse_scratch(encoder, native.json), "tool_choice"))
+    write_tool_choice(out, sent);
   llmw_write_switch(out, "parallel_tool_calls", sent->parallel_calls);
   write_text_format(out, sent);
   size_t reasoning = llmw_open_group(out, "reasoning");
@@ -154,8 +176,11 @@ const llmw_request_dialect llmw_openai_responses_request = {
                     LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_CITATIONS |
                     LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS | LLMW_CAN_NAMESPACES,
-    .stored_history = "previous_response_id|conversation",
-    .stored_items = "item_reference|compaction",
+    .stored_history = "previous_response_id|conversation|prompt",
+    .stored_items = "item_reference|compaction*|context_compaction",
+    .native_groups = "reasoning|text|format|content",
+    .unmissed_natives = "givenIn|additional_tools|type|role|id|status|execution|call_id|arguments|"
+                        "action*|operation|output",
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,
     .result_files = LLMW_IMAGES_AND_DOCUMENTS,

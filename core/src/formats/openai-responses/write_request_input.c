@@ -1,6 +1,9 @@
 /* The items of a Responses request. An answer goes back as the output items that it came as. */
 #include "formats/openai-responses/write_request.h"
 
+#define BUILT_IN_ITEMS                                                                             \
+  "tool_search_*|shell_call*|local_shell_call*|computer_call*|apply_patch_call*"
+
 static void write_image(llmw_buffer *out, const llmw_piece *piece, bool has_own_detail) {
   llmw_write_word(out, "type", "input_image");
   if (!has_own_detail) llmw_write_word(out, "detail", "auto");
@@ -40,6 +43,30 @@ static void write_prompt(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces tu
   } else {
     llmw_write_pieces(encoder, out, "content", turn, llmw_write_responses_part);
   }
+}
+
+static bool is_instructions(llmw_encoder *encoder, const llmw_piece *piece) {
+  return piece == encoder->system.first && piece->kind == LLMW_PIECE_SYSTEM &&
+         llmw_json_get(llmw_parse_scratch(encoder, piece->message_native), "givenIn");
+}
+
+/* A client's goes back where it was given, and with its text's other members. */
+static void write_system(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
+  llmw_string native = turn.first->message_native;
+  if (is_instructions(encoder, turn.first)) return;
+  if (!llmw_json_get(llmw_parse_scratch(encoder, native), "content")) {
+    llmw_write_turn(encoder, out, turn, write_prompt);
+    return;
+  }
+  llmw_write_open(out, NULL, '{');
+  llmw_write_word(out, "role", llmw_system_role(encoder, turn.first));
+  llmw_write_fields(encoder, out, native, "role|content");
+  llmw_write_open(out, "content", '[');
+  llmw_write_open(out, NULL, '{');
+  llmw_write_responses_part(encoder, out, turn.first);
+  llmw_write_members(out, llmw_json_get(llmw_parse_scratch(encoder, native), "content"),
+                     "type|text");
+  llmw_buffer_add_literal(out, "}]}");
 }
 
 static void write_output_part(llmw_buffer *out, const llmw_piece *piece) {
@@ -89,6 +116,8 @@ static void write_approval(llmw_buffer *out, const llmw_piece *piece) {
 }
 
 static void write_item(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
+  /* A client's call of a built-in tool, or its result, is all in its native members. */
+  if (llmw_json_matches(llmw_parse_scratch(encoder, piece->native), "type", BUILT_IN_ITEMS)) return;
   switch (piece->kind) {
   case LLMW_PIECE_THINKING:
     llmw_write_word(out, "type", "reasoning");
@@ -119,9 +148,14 @@ static void write_items(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces res
 }
 
 void llmw_write_responses_input(llmw_encoder *encoder, llmw_buffer *out) {
+  const llmw_piece *first = encoder->system.first;
+  if (first != encoder->system.end && is_instructions(encoder, first))
+    llmw_write_quoted(out, "instructions", first->text);
   llmw_write_open(out, "input", '[');
   for (llmw_pieces rest = llmw_all_pieces(encoder), turn; llmw_next_turn(encoder, &rest, &turn);) {
-    if (turn.first->role <= LLMW_ROLE_USER) {
+    if (turn.first->kind == LLMW_PIECE_SYSTEM) {
+      write_system(encoder, out, turn);
+    } else if (turn.first->role <= LLMW_ROLE_USER) {
       llmw_write_turn(encoder, out, turn, write_prompt);
     } else {
       write_items(encoder, out, turn);

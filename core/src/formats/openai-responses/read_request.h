@@ -1,0 +1,18 @@
+#ifndef LLMW_FORMATS_OPENAI_RESPONSES_READ_REQUEST_H
+#define LLMW_FORMATS_OPENAI_RESPONSES_READ_REQUEST_H
+
+#include "request/formats.h"
+
+/* read_request_input.c: a user's or a system message. `item` is NULL for a bare text. */
+void llmw_read_responses_prompt(llmw_decoder *decoder, llmw_json *item, llmw_json *content);
+void llmw_read_responses_item(llmw_decoder *decoder, llmw_json *item);
+
+/* read_request_answers.c. Returns false if `item` is nothing that a model wrote. */
+bool llmw_read_responses_answer(llmw_decoder *decoder, llmw_json *item, llmw_string type);
+
+/* read_request_tools.c: the body's tools, those that an item of the input adds, and the choice. */
+void llmw_read_responses_tools(llmw_decoder *decoder, llmw_json *body);
+void llmw_read_responses_late_tools(llmw_decoder *decoder, llmw_json *item);
+void llmw_read_responses_choice(llmw_decoder *decoder, llmw_json *body);
+
+#endif

@@ -1,0 +1,126 @@
+/* The tools of a Responses request. Those that only the provider can run are left as they are. */
+#include "formats/openai-responses/read_request.h"
+#include "json/write.h"
+
+static uint64_t key_of_allowed(llmw_json *tool) {
+  return llmw_text_hash(llmw_text_hash(1, LLMW_LITERAL("allowed tool")),
+                        llmw_json_text_at(tool, "name")) |
+         1;
+}
+
+static bool is_function_or_custom(llmw_json *item) {
+  return llmw_json_matches(item, "type", "function|custom");
+}
+
+static llmw_tool *read_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *name_holder,
+                            llmw_string space) {
+  llmw_tool *tool = llmw_add_tool(decoder, name_holder, space);
+  tool->is_custom = llmw_take_word(decoder, item, "type", "custom");
+  tool->description = llmw_take_text(decoder, item, "description");
+  if (tool->is_custom) {
+    llmw_json *format = llmw_take(decoder, item, "format", LLMW_AN_OBJECT);
+    if (llmw_take_word(decoder, format, "type", "grammar")) {
+      tool->grammar_syntax = llmw_json_text(llmw_require(decoder, format, "syntax", LLMW_A_STRING));
+      tool->grammar = llmw_take_text(decoder, format, "definition");
+    }
+    llmw_take_word(decoder, format, "type", "text");
+  } else {
+    llmw_take_word(decoder, item, "type", "function");
+    tool->schema = llmw_take_whole(decoder, item, "parameters", LLMW_AN_OBJECT);
+    tool->strict = llmw_take_switch(decoder, item, "strict");
+  }
+  tool->native = llmw_rest_of(decoder, item);
+  return tool;
+}
+
+/* A late tool is declared again for other APIs. Its own gets the item that it came in. */
+static void read_grouped_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *group,
+                              bool is_late) {
+  llmw_string space = llmw_json_text_at(group, "name");
+  if (!is_function_or_custom(llmw_expect(decoder, item, LLMW_AN_OBJECT))) {
+    llmw_note(decoder, item, "@ is a tool that only its own provider can run.");
+    return;
+  }
+  llmw_quoted description = llmw_take_text(decoder, group, "description");
+  if (!llmw_count_copy(decoder, space.len + description.len) ||
+      (is_late && llmw_has_tool(decoder, space, llmw_json_text_at(item, "name"))))
+    return;
+  llmw_tool *tool = read_tool(decoder, item, item, space);
+  tool->space_description = description;
+  if (is_late)
+    tool->native = (llmw_native){decoder->dialect, LLMW_LITERAL("{\"givenIn\":\"input\"}")};
+}
+
+static void read_listed_tool(llmw_decoder *decoder, llmw_json *item, bool is_late) {
+  if (!llmw_json_matches(item, "type", "namespace")) {
+    read_grouped_tool(decoder, item, NULL, is_late);
+    return;
+  }
+  llmw_require(decoder, item, "name", LLMW_A_STRING);
+  llmw_json *tools = llmw_require(decoder, item, "tools", LLMW_A_LIST);
+  LLMW_EACH_ITEM (tool, tools) read_grouped_tool(decoder, tool, item, is_late);
+}
+
+void llmw_read_responses_late_tools(llmw_decoder *decoder, llmw_json *item) {
+  LLMW_EACH_ITEM (tool, llmw_take(decoder, item, "tools", LLMW_A_LIST))
+    read_listed_tool(decoder, tool, true);
+}
+
+/* To other APIs it is a function, whose calls the response's writer changes back. */
+static void read_tool_search(llmw_decoder *decoder, llmw_json *item) {
+  llmw_json *name = llmw_parse_text(decoder, LLMW_LITERAL("{\"name\":\"tool_search\"}"));
+  read_tool(decoder, item, name, LLMW_NO_TEXT);
+  llmw_write_flag(&decoder->context, "searchesTools", true);
+}
+
+/* Returns whether the choice names the only tools that may be called. */
+static bool note_allowed_tools(llmw_decoder *decoder, llmw_json *choice) {
+  if (!llmw_json_matches(choice, "type", "allowed_tools")) return false;
+  LLMW_EACH_ITEM (tool, llmw_json_get(choice, "tools")) {
+    llmw_map_value *is_allowed = llmw_map_at(&decoder->seen, key_of_allowed(tool));
+    decoder->arena.failed |= !is_allowed;
+    if (is_allowed) is_allowed->number = 1;
+  }
+  return true;
+}
+
+void llmw_read_responses_tools(llmw_decoder *decoder, llmw_json *body) {
+  bool is_restricted = note_allowed_tools(decoder, llmw_json_get(body, "tool_choice"));
+  LLMW_EACH_ITEM (item, llmw_take(decoder, body, "tools", LLMW_A_LIST)) {
+    llmw_json *type =
+        llmw_require(decoder, llmw_expect(decoder, item, LLMW_AN_OBJECT), "type", LLMW_A_STRING);
+    llmw_leave(decoder, type);
+    bool is_barred = is_restricted && is_function_or_custom(item) &&
+                     !llmw_map_get(&decoder->seen, key_of_allowed(item)).number;
+    if (llmw_json_is_word(type, "function|custom|namespace") && !is_barred) {
+      read_listed_tool(decoder, item, false);
+    } else if (llmw_json_is_word(type, "tool_search") &&
+               llmw_json_matches(item, "execution", "client")) {
+      read_tool_search(decoder, item);
+    } else {
+      llmw_leave(decoder, item);
+    }
+  }
+}
+
+void llmw_read_responses_choice(llmw_decoder *decoder, llmw_json *body) {
+  llmw_json *choice = llmw_take(decoder, body, "tool_choice", LLMW_A_STRING | LLMW_AN_OBJECT);
+  if (decoder->chat.tools && llmw_take_word(decoder, choice, "type", "function|custom")) {
+    llmw_choose_tools(decoder, LLMW_CHOICE_NAMED,
+                      llmw_require(decoder, choice, "name", LLMW_A_STRING));
+    return;
+  }
+  /* A choice among the provider's own tools means nothing elsewhere. */
+  if (!decoder->chat.tools || llmw_json_is(choice, LLMW_JSON_OBJECT)) llmw_leave(decoder, choice);
+  llmw_json *mode = llmw_json_is(choice, LLMW_JSON_OBJECT) ? llmw_json_get(choice, "mode") : choice;
+  if (!mode || !decoder->chat.tools) return;
+  if (llmw_json_is_word(mode, "auto")) {
+    llmw_choose_tools(decoder, LLMW_CHOICE_AUTO, mode);
+  } else if (llmw_json_is_word(mode, "none")) {
+    llmw_choose_tools(decoder, LLMW_CHOICE_NONE, mode);
+  } else if (llmw_json_is_word(mode, "required")) {
+    llmw_choose_tools(decoder, LLMW_CHOICE_REQUIRED, mode);
+  } else {
+    llmw_refuse(decoder, mode, "@ must be auto, none or required; got %.");
+  }
+}
