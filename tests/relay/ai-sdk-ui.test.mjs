@@ -37,7 +37,8 @@ function assertMessage({ parts, calls, error, finishReason }, final) {
     calls,
     runnableCalls(final).map(({ id, name, args, argsText }) => [id, name, args ?? argsText]),
   );
-  assert.equal(ofType(parts, "tool-").length, final.toolCalls?.length ?? 0);
+  const own = ofType(parts, "tool-").filter((part) => !part.providerExecuted);
+  assert.equal(own.length, final.toolCalls?.length ?? 0);
   assert.deepEqual(
     parts.filter(({ state }) => state?.endsWith("streaming")),
     [],

@@ -30,7 +30,7 @@ static const format_row rows[] = {
 
     [LLMW_RELAY_GEMINI] = {"gemini", NULL, {":generateContent", ":streamGenerateContent"}},
 
-    [LLMW_RELAY_AG_UI] = {"ag-ui", NULL},
+    [LLMW_RELAY_AG_UI] = {"ag-ui", &llmw_ag_ui_response},
 };
 
 const llmw_response_format *llmw_response_format_of(llmw_relay_format format) {

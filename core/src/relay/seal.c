@@ -9,28 +9,41 @@ static bool is_earlier(const llmw_kept_part *part) {
   return part->position < part->candidate->turn_start;
 }
 
-static bool is_listed(const llmw_kept_part *part) {
+/* A page cannot give back what it is shown of a block, so its envelope holds the whole block. */
+static bool is_listed(const llmw_kept_part *part, bool is_for_page) {
   llmw_part_kind kind = part->info.kind;
   if (llmw_member_of_part(part, "discarded")) return false;
   if (is_earlier(part)) return kind < LLMW_PROSE_KINDS && kind != LLMW_PART_THINKING;
-  if (kind == LLMW_PART_CALL) return part->is_runnable;
-  return kind < LLMW_PROSE_KINDS || (kind == LLMW_PART_BLOCK && part->latest_stretch);
+  if (kind == LLMW_PART_CALL) return part->is_runnable || is_for_page;
+  return kind < LLMW_PROSE_KINDS ||
+         ((kind == LLMW_PART_BLOCK || is_for_page) && part->latest_stretch);
 }
 
-static bool needs_envelope(const llmw_kept_part *part) {
+static bool needs_envelope(const llmw_kept_part *part, bool is_for_page) {
   const llmw_string *details = part->info.details;
-  return is_listed(part) && !is_earlier(part) && part->info.kind != LLMW_PART_BLOCK &&
-         (part->info.kind == LLMW_PART_THINKING || details[LLMW_DETAIL_SIGNATURE].len ||
-          details[LLMW_DETAIL_FIELDS].len);
+  if (!is_listed(part, is_for_page) || is_earlier(part)) return false;
+  if (part->info.kind == LLMW_PART_BLOCK) return is_for_page;
+  return part->info.kind == LLMW_PART_THINKING || details[LLMW_DETAIL_SIGNATURE].len ||
+         details[LLMW_DETAIL_FIELDS].len;
 }
 
-static void write_part(llmw_buffer *json, const llmw_kept_part *part, bool seals_all_thinking) {
+static void write_part(llmw_buffer *json, const llmw_kept_part *part,
+                       const llmw_response_format *format) {
+  bool is_for_page = format->is_for_page;
   const llmw_part_info *info = &part->info;
   llmw_string signature = info->details[LLMW_DETAIL_SIGNATURE];
   bool is_thinking = info->kind == LLMW_PART_THINKING;
   llmw_write_open(json, NULL, '{');
-  llmw_write_flag(json, "thought", is_thinking);
-  if (info->kind == LLMW_PART_BLOCK) {
+  llmw_write_flag(json, "thought",
+                  is_thinking || (is_for_page && llmw_member_of_part(part, "thought")));
+  if (info->kind == LLMW_PART_MEDIA) {
+    llmw_write_flag(json, "file", true);
+  } else if (info->kind == LLMW_PART_BLOCK && is_for_page) {
+    llmw_write_open(json, "providerBlock", '{');
+    llmw_write_string(json, "type", info->details[LLMW_DETAIL_NAME]);
+    llmw_write_string(json, "json", info->details[LLMW_DETAIL_JSON]);
+    llmw_write_close(json, '}');
+  } else if (info->kind == LLMW_PART_BLOCK) {
     llmw_write_flag(json, "block", true);
   } else if (info->kind == LLMW_PART_CALL) {
     llmw_write_open(json, "call", '{');
@@ -38,12 +51,12 @@ static void write_part(llmw_buffer *json, const llmw_kept_part *part, bool seals
     llmw_write_string(json, "name", info->details[LLMW_DETAIL_NAME]);
     llmw_write_text(json, "namespace", info->details[LLMW_DETAIL_NAMESPACE]);
     llmw_write_close(json, '}');
-  } else if (is_thinking && (signature.len || seals_all_thinking)) {
+  } else if (is_thinking && (signature.len || format->seals_all_thinking)) {
     llmw_write_string(json, "text", llmw_buffer_text(&part->text));
   } else {
     llmw_write_count(json, "length", (int64_t)part->text.len);
   }
-  if (info->kind != LLMW_PART_BLOCK && !is_earlier(part)) {
+  if ((info->kind != LLMW_PART_BLOCK || is_for_page) && !is_earlier(part)) {
     llmw_write_text(json, "thoughtSignature", signature);
     llmw_write_flag(json, "redacted", info->is_redacted);
     if (is_thinking) llmw_write_text(json, "providerKey", info->details[LLMW_DETAIL_NAME]);
@@ -73,7 +86,7 @@ static void write_envelope(llmw_relay_writer *writer, llmw_buffer *envelope,
   llmw_write_open(&json, "parts", '[');
   for (; candidate->sealed < end; candidate->sealed++) {
     const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[candidate->sealed];
-    if (is_listed(part)) write_part(&json, part, writer->format->seals_all_thinking);
+    if (is_listed(part, writer->format->is_for_page)) write_part(&json, part, writer->format);
   }
   llmw_buffer_add_literal(&json, "]}");
   llmw_base64_encode(envelope, llmw_buffer_text(&json));
@@ -95,7 +108,7 @@ static void seal_up_to(llmw_relay_writer *writer, llmw_buffer *envelope,
   for (; candidate->examined < end; candidate->examined++) {
     const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[candidate->examined];
     if (!is_settled(part)) break;
-    is_needed |= needs_envelope(part);
+    is_needed |= needs_envelope(part, writer->format->is_for_page);
   }
   if (is_needed && writer->reply.dialect)
     write_envelope(writer, envelope, candidate, candidate->examined, false);
@@ -123,7 +136,8 @@ llmw_string llmw_seal_rest(llmw_reply *reply, uint32_t index) {
     seal_up_to(writer, envelope, candidate, count);
   } else if (reply->dialect) {
     bool is_needed = candidate->sealed > 0;
-    for (size_t i = 0; i < count; i++) is_needed |= needs_envelope(LLMW_KEPT_PARTS(candidate)[i]);
+    for (size_t i = 0; i < count; i++)
+      is_needed |= needs_envelope(LLMW_KEPT_PARTS(candidate)[i], writer->format->is_for_page);
     candidate->sealed = 0;
     if (is_needed) write_envelope(writer, envelope, candidate, count, true);
   }

@@ -16,6 +16,8 @@ static const struct {
     [LLMW_RELAY_OPENAI_CHAT] = {llmw_read_openai_chat_request, LLMW_DIALECT_OPENAI_CHAT},
     [LLMW_RELAY_OPENAI_RESPONSES] = {llmw_read_openai_responses_request,
                                      LLMW_DIALECT_OPENAI_RESPONSES},
+    [LLMW_RELAY_AI_SDK_UI] = {llmw_read_ai_sdk_ui_request},
+    [LLMW_RELAY_AG_UI] = {llmw_read_ag_ui_request},
     [LLMW_RELAY_ANTHROPIC] = {llmw_read_anthropic_request, LLMW_DIALECT_ANTHROPIC},
     [LLMW_RELAY_GEMINI] = {llmw_read_gemini_request, LLMW_DIALECT_GEMINI},
 };

@@ -10,6 +10,8 @@ typedef void llmw_request_reader(llmw_decoder *decoder, llmw_json *body);
 llmw_request_reader llmw_read_llmweave_request;
 llmw_request_reader llmw_read_openai_chat_request;
 llmw_request_reader llmw_read_openai_responses_request;
+llmw_request_reader llmw_read_ai_sdk_ui_request;
+llmw_request_reader llmw_read_ag_ui_request;
 llmw_request_reader llmw_read_anthropic_request;
 llmw_request_reader llmw_read_gemini_request;
 

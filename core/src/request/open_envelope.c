@@ -91,14 +91,34 @@ static llmw_content *restore_text(restorer *self, int64_t length) {
 static llmw_content *restore_call(restorer *self, llmw_json *call) {
   llmw_content *part = peek(self, LLMW_CONTENT_CALL);
   if (!part || !llmw_text_equal(part->call.name, llmw_json_text_at(call, "name"))) return NULL;
-  if (!part->call.id.len) part->call.id = llmw_json_text_at(call, "id");
+  llmw_string id = llmw_json_text_at(call, "id");
+  if (!part->call.id.len) part->call.id = id;
+  /* A page keeps ids as they are, but may not have been shown an invalid call. */
+  if (!self->decoder->dialect && !llmw_text_equal(part->call.id, id)) return NULL;
   append(self->message, use(self, LLMW_CONTENT_CALL));
+  return part;
+}
+
+/* A block that the envelope holds, or else the client's next file. */
+static llmw_content *restore_whole(restorer *self, llmw_json *block) {
+  if (!block) {
+    llmw_content *file = use(self, LLMW_CONTENT_FILE);
+    if (file) append(self->message, file);
+    return file;
+  }
+  llmw_content *part = llmw_add_part(self->decoder, self->message, LLMW_CONTENT_BLOCK);
+  part->block =
+      (llmw_block_content){llmw_json_text_at(block, "type"), llmw_json_text_at(block, "json")};
   return part;
 }
 
 static void restore_part(restorer *self, llmw_json *listed) {
   llmw_content *part = NULL;
-  if (llmw_json_flag(listed, "thought")) {
+  llmw_json *block = llmw_json_get(listed, "providerBlock");
+  if (block || llmw_json_get(listed, "file")) {
+    part = restore_whole(self, block);
+    if (part) part->is_thought = llmw_json_flag(listed, "thought");
+  } else if (llmw_json_flag(listed, "thought")) {
     part = restore_thinking(self, listed);
   } else if (llmw_json_get(listed, "call")) {
     part = restore_call(self, llmw_json_get(listed, "call"));

@@ -1,36 +1,14 @@
 /* The UI message stream that the AI SDK's `useChat` reads: one message, of candidate 0, with a step
  * for each turn, and a data part for each of a run's events.
  * https://ai-sdk.dev/docs/ai-sdk-ui/stream-protocol */
-#include "base/names.h"
-#include "relay/format.h"
-
-typedef enum call_phase {
-  CALL_UNSEEN,
-  CALL_HIDDEN,
-  CALL_SHOWN
-} call_phase;
-
-typedef struct ui_state {
-  uint64_t block_id;    /* Of the open text or reasoning; 0 for none. */
-  llmw_map call_phases; /* Of this turn, by the call's index. */
-  llmw_map sources;     /* How often each has been cited. */
-} ui_state;
+#include "formats/ai-sdk-ui/write_response.h"
 
 static void free_state(void *state) {
-  ui_state *ui = state;
+  llmw_ui_state *ui = state;
   llmw_map_free(&ui->call_phases);
+  llmw_map_free(&ui->call_ids);
   llmw_map_free(&ui->sources);
-}
-
-static llmw_buffer *begin_event(llmw_reply *reply, const char *type) {
-  llmw_buffer *out = llmw_begin_frame(reply, NULL);
-  llmw_write_word(out, "type", type);
-  return out;
-}
-
-static void write_bare_event(llmw_reply *reply, const char *type) {
-  begin_event(reply, type);
-  llmw_end_frame(reply);
+  llmw_server_calls_free(&ui->server_calls);
 }
 
 static void write_id(llmw_buffer *out, const char *key, uint64_t number) {
@@ -39,83 +17,71 @@ static void write_id(llmw_buffer *out, const char *key, uint64_t number) {
   llmw_write_close(out, '"');
 }
 
+void llmw_ui_open_metadata(llmw_buffer *out) {
+  llmw_write_open(out, "providerMetadata", '{');
+  llmw_write_open(out, "llmweave", '{');
+}
+
 /* ---- Text and reasoning ---- */
 
-/* `delta` is empty at either end of the open block. */
-static void write_block_event(llmw_reply *reply, const char *type, llmw_string delta) {
-  const ui_state *ui = reply->state;
-  llmw_buffer *out = begin_event(reply, type);
+static llmw_buffer *begin_block_event(llmw_reply *reply, const char *of_text,
+                                      const char *of_reasoning) {
+  const llmw_ui_state *ui = reply->state;
+  llmw_buffer *out = llmw_begin_frame(reply, NULL);
+  llmw_write_word(out, "type", ui->is_reasoning ? of_reasoning : of_text);
   write_id(out, "id", ui->block_id);
-  llmw_write_text(out, "delta", delta);
-  llmw_end_frame(reply);
-}
-
-static void write_delta(llmw_reply *reply, const llmw_reply_part *part, llmw_string text) {
-  ui_state *ui = reply->state;
-  if (!ui->block_id) {
-    ui->block_id = reply->frame_count;
-    write_block_event(reply, part->is_thought ? "reasoning-start" : "text-start", LLMW_NO_TEXT);
-  }
-  write_block_event(reply, part->is_thought ? "reasoning-delta" : "text-delta", text);
-}
-
-static void end_part(llmw_reply *reply, const llmw_reply_part *part) {
-  ui_state *ui = reply->state;
-  if (ui->block_id)
-    write_block_event(reply, part->is_thought ? "reasoning-end" : "text-end", LLMW_NO_TEXT);
-  ui->block_id = 0;
-}
-
-/* ---- Tool calls ---- */
-
-static llmw_buffer *begin_call_event(llmw_reply *reply, const char *type, llmw_string id) {
-  llmw_buffer *out = begin_event(reply, type);
-  llmw_write_string(out, "toolCallId", id);
   return out;
 }
 
-static void write_call_start(llmw_reply *reply, const llmw_reply_part *call) {
-  llmw_buffer *out = begin_call_event(reply, "tool-input-start", call->id);
-  llmw_write_string(out, "toolName", call->name);
-  if (call->is_custom) llmw_write_word(out, "inputEncoding", "text");
+static void open_block(llmw_reply *reply, bool is_reasoning) {
+  llmw_ui_state *ui = reply->state;
+  ui->block_id = reply->frame_count;
+  ui->is_reasoning = is_reasoning;
+  begin_block_event(reply, "text-start", "reasoning-start");
   llmw_end_frame(reply);
 }
 
-/* The client files a call under its first id and name. A call that begins without the provider's
- * own, which may yet come, is not shown until it is whole. */
-static void write_fragment(llmw_reply *reply, const llmw_reply_part *call, llmw_string fragment) {
-  ui_state *ui = reply->state;
-  size_t *phase = llmw_number_for(reply, &ui->call_phases, LLMW_NO_TEXT, call->call_index);
-  if (*phase == CALL_UNSEEN) {
-    bool has_identity = call->name.len && !llmw_text_is(call->id, LLMW_MADE_UP_ID "*");
-    *phase = has_identity ? CALL_SHOWN : CALL_HIDDEN;
-    if (has_identity) write_call_start(reply, call);
+static void close_block(llmw_reply *reply, llmw_string envelope) {
+  llmw_ui_state *ui = reply->state;
+  llmw_buffer *out = begin_block_event(reply, "text-end", "reasoning-end");
+  if (envelope.len) {
+    llmw_ui_open_metadata(out);
+    llmw_write_string(out, "envelope", envelope);
+    llmw_buffer_add_literal(out, "}}");
   }
-  if (*phase != CALL_SHOWN || !fragment.len) return;
-  llmw_write_string(begin_call_event(reply, "tool-input-delta", call->id), "inputTextDelta",
-                    fragment);
+  llmw_end_frame(reply);
+  ui->block_id = 0;
+  ui->has_block_ended = false;
+}
+
+static void close_ended_block(llmw_reply *reply) {
+  const llmw_ui_state *ui = reply->state;
+  if (ui->has_block_ended) close_block(reply, LLMW_NO_TEXT);
+}
+
+static void write_delta(llmw_reply *reply, const llmw_reply_part *part, llmw_string text) {
+  const llmw_ui_state *ui = reply->state;
+  close_ended_block(reply);
+  if (!ui->block_id) open_block(reply, part->is_thought);
+  llmw_write_string(begin_block_event(reply, "text-delta", "reasoning-delta"), "delta", text);
   llmw_end_frame(reply);
 }
 
-static void write_call(llmw_reply *reply, const llmw_reply_part *call) {
-  const char *type = call->is_runnable ? "tool-input-available" : "tool-input-error";
-  llmw_buffer *out = begin_call_event(reply, type, call->id);
-  llmw_write_string(out, "toolName", call->name);
-  if (call->is_runnable && call->has_json_args) {
-    llmw_write_source(out, "input", call->text);
-  } else {
-    llmw_write_string(out, "input", call->text);
-  }
-  if (!call->is_runnable)
-    llmw_write_word(out, "errorText", "The call is invalid or was cut short.");
-  llmw_end_frame(reply);
+static void end_part(llmw_reply *reply, const llmw_reply_part *part) {
+  llmw_ui_state *ui = reply->state;
+  (void)part;
+  ui->has_block_ended = ui->block_id != 0;
 }
 
-static void write_tool_result(llmw_reply *reply, const llmw_tool_result *result) {
-  bool is_error = result->is_error || result->is_denied;
-  llmw_buffer *out =
-      begin_call_event(reply, is_error ? "tool-output-error" : "tool-output-available", result->id);
-  llmw_write_string(out, is_error ? "errorText" : "output", result->text);
+llmw_buffer *llmw_ui_begin_event(llmw_reply *reply, const char *type) {
+  close_ended_block(reply);
+  llmw_buffer *out = llmw_begin_frame(reply, NULL);
+  llmw_write_word(out, "type", type);
+  return out;
+}
+
+static void write_bare_event(llmw_reply *reply, const char *type) {
+  llmw_ui_begin_event(reply, type);
   llmw_end_frame(reply);
 }
 
@@ -125,6 +91,7 @@ static void write_data(llmw_reply *reply, llmw_string name, llmw_json *data) {
   llmw_buffer type = {0};
   llmw_buffer_add_literal(&type, "data-");
   llmw_buffer_add(&type, name);
+  close_ended_block(reply);
   llmw_buffer *out = llmw_begin_frame(reply, NULL);
   llmw_write_buffer(out, "type", &type);
   llmw_write_source(out, "data", data ? llmw_json_source(data) : LLMW_LITERAL("null"));
@@ -139,10 +106,10 @@ static void write_data(llmw_reply *reply, llmw_string name, llmw_json *data) {
 static void write_source(llmw_reply *reply, const llmw_reply_citation *citation) {
   const llmw_cited *cited = &citation->cited;
   llmw_string name = cited->url.len ? cited->url : cited->title;
-  ui_state *ui = reply->state;
+  llmw_ui_state *ui = reply->state;
   if (!name.len || ++*llmw_number_for(reply, &ui->sources, name, 0) > 1) return;
   bool is_link = llmw_text_is_like(cited->url, "http://*|https://*");
-  llmw_buffer *out = begin_event(reply, is_link ? "source-url" : "source-document");
+  llmw_buffer *out = llmw_ui_begin_event(reply, is_link ? "source-url" : "source-document");
   write_id(out, "sourceId", reply->frame_count);
   llmw_write_string(out, is_link ? "url" : "mediaType",
                     is_link ? name : LLMW_LITERAL("text/plain"));
@@ -150,36 +117,92 @@ static void write_source(llmw_reply *reply, const llmw_reply_citation *citation)
   llmw_end_frame(reply);
 }
 
-static void write_file(llmw_reply *reply, const llmw_reply_part *media) {
-  llmw_string type = media->name.len ? media->name : LLMW_LITERAL("application/octet-stream");
+void llmw_ui_write_file(llmw_reply *reply, llmw_string type, llmw_string data) {
+  if (!type.len) type = LLMW_LITERAL("application/octet-stream");
   llmw_buffer url = {0};
   llmw_buffer_add_literal(&url, "data:");
   llmw_buffer_add(&url, type);
   llmw_buffer_add_literal(&url, ";base64,");
-  llmw_buffer_add(&url, media->text);
-  llmw_buffer *out = begin_event(reply, "file");
-  llmw_write_string(out, "mediaType", type);
-  llmw_write_buffer(out, "url", &url);
-  llmw_end_frame(reply);
+  llmw_buffer_add(&url, data);
+  llmw_write_string(&reply->out, "mediaType", type);
+  llmw_write_buffer(&reply->out, "url", &url);
   llmw_check_memory(reply, &url);
   llmw_buffer_free(&url);
 }
 
+/* Calls wait for end_step, which has the envelope. */
 static void write_whole_part(llmw_reply *reply, const llmw_reply_part *part) {
-  if (part->kind == LLMW_PART_CALL) write_call(reply, part);
-  if (part->kind == LLMW_PART_MEDIA) write_file(reply, part);
+  if (part->kind == LLMW_PART_BLOCK) llmw_ui_write_block(reply, part);
+  if (part->kind != LLMW_PART_MEDIA) return;
+  llmw_ui_begin_event(reply, "file");
+  llmw_ui_write_file(reply, part->name, part->text);
+  llmw_end_frame(reply);
 }
 
 /* ---- The message and its steps ---- */
 
-static void begin(llmw_reply *reply) { write_bare_event(reply, "start"); }
+/* With another id, the client would show a message that it continues twice. So there is one only
+ * where the request tells that the message is new. */
+static void begin(llmw_reply *reply) {
+  llmw_ui_begin_event(reply, "start");
+  if (llmw_json_flag(reply->context, "isNewMessage")) llmw_write_message_id(reply, "messageId");
+  llmw_end_frame(reply);
+  llmw_ui_continue_calls(reply);
+}
+
 static void begin_step(llmw_reply *reply) { write_bare_event(reply, "start-step"); }
 
+/* A step has one envelope: on its first call, else on its last text or reasoning. */
+static void write_calls_and_envelope(llmw_reply *reply) {
+  const llmw_ui_state *ui = reply->state;
+  llmw_string envelope = llmw_seal_rest(reply, 0);
+  for (size_t i = 0; i < llmw_part_count(reply); i++) {
+    llmw_reply_part part = llmw_part_in(reply, i);
+    if (part.kind != LLMW_PART_CALL) continue;
+    llmw_ui_write_call(reply, &part, envelope);
+    envelope = LLMW_NO_TEXT;
+  }
+  if (envelope.len && !ui->block_id) open_block(reply, false);
+  if (ui->block_id) close_block(reply, envelope);
+}
+
+/* A message that is continued goes on counting. `earlier` has its counts so far. */
+static void write_count(llmw_reply *reply, llmw_json *earlier, const char *key, llmw_count kind) {
+  int64_t count = reply->usage.counts[kind];
+  int64_t before = llmw_json_count(earlier, key);
+  llmw_write_count(&reply->out, key, count >= 0 && before > 0 ? count + before : count);
+}
+
+static void write_usage(llmw_reply *reply) {
+  if (reply->usage.counts[LLMW_COUNT_INPUT] < 0 && reply->usage.counts[LLMW_COUNT_OUTPUT] < 0)
+    return;
+  llmw_json *earlier = llmw_json_get(reply->context, "usage");
+  llmw_buffer *out = llmw_ui_begin_event(reply, "message-metadata");
+  llmw_write_open(out, "messageMetadata", '{');
+  llmw_write_open(out, "usage", '{');
+  write_count(reply, earlier, "inputTokens", LLMW_COUNT_INPUT);
+  write_count(reply, earlier, "outputTokens", LLMW_COUNT_OUTPUT);
+  write_count(reply, earlier, "totalTokens", LLMW_COUNT_TOTAL);
+  llmw_json *details = llmw_json_get(earlier, "inputTokenDetails");
+  llmw_write_open(out, "inputTokenDetails", '{');
+  write_count(reply, details, "cacheReadTokens", LLMW_COUNT_CACHED);
+  write_count(reply, details, "cacheWriteTokens", LLMW_COUNT_CACHE_WRITE);
+  llmw_write_close(out, '}');
+  llmw_write_open(out, "outputTokenDetails", '{');
+  write_count(reply, llmw_json_get(earlier, "outputTokenDetails"), "reasoningTokens",
+              LLMW_COUNT_REASONING);
+  llmw_buffer_add_literal(out, "}}}");
+  llmw_end_frame(reply);
+}
+
+/* The client reads nothing after an error. */
 static void end_step(llmw_reply *reply, const llmw_ending *ending) {
-  ui_state *ui = reply->state;
+  llmw_ui_state *ui = reply->state;
   llmw_map_free(&ui->call_phases);
+  write_calls_and_envelope(reply);
+  write_usage(reply);
   if (ending->error) {
-    llmw_write_string(begin_event(reply, "error"), "errorText", ending->error->message);
+    llmw_write_string(llmw_ui_begin_event(reply, "error"), "errorText", ending->error->message);
     llmw_end_frame(reply);
   }
   write_bare_event(reply, "finish-step");
@@ -196,12 +219,12 @@ static void end(llmw_reply *reply, const llmw_ending *ending) {
     write_bare_event(reply, "abort");
     return;
   }
-  llmw_write_word(begin_event(reply, "finish"), "finishReason",
+  llmw_write_word(llmw_ui_begin_event(reply, "finish"), "finishReason",
                   ending->error ? "error" : reasons[ending->finish]);
   llmw_end_frame(reply);
 }
 
-const llmw_response_format llmw_ai_sdk_ui_response = {.state_size = sizeof(ui_state),
+const llmw_response_format llmw_ai_sdk_ui_response = {.state_size = sizeof(llmw_ui_state),
                                                       .free_state = free_state,
                                                       .stream_headers = LLMW_SSE_HEADERS
                                                       "x-vercel-ai-ui-message-stream: v1\n",
@@ -211,10 +234,11 @@ const llmw_response_format llmw_ai_sdk_ui_response = {.state_size = sizeof(ui_st
                                                       .begin_turn = begin_step,
                                                       .delta = write_delta,
                                                       .end_part = end_part,
-                                                      .call_fragment = write_fragment,
+                                                      .call_fragment = llmw_ui_write_fragment,
                                                       .whole_part = write_whole_part,
                                                       .citation = write_source,
                                                       .end_turn = end_step,
-                                                      .tool_result = write_tool_result,
+                                                      .tool_result = llmw_ui_write_result,
+                                                      .approval = llmw_ui_write_approval,
                                                       .app_event = write_data,
                                                       .end = end};
