@@ -32,6 +32,7 @@ typedef struct llmw_reply {
   void *state;          /* The format's own struct, which starts as zeros. */
   uint64_t frame_count; /* Those begun so far. */
   int status;           /* Of an error's body, which a format may change. */
+  bool streams_json;    /* `begin` may set it: the stream's content type is then JSON's. */
 
   llmw_json *context;    /* An object, from the client's request; or NULL. */
   int64_t created;       /* Unix seconds. */

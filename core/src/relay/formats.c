@@ -26,9 +26,11 @@ static const format_row rows[] = {
                                      &llmw_openai_responses_response,
                                      {"/responses"}},
 
-    [LLMW_RELAY_ANTHROPIC] = {"anthropic", NULL, {"/messages"}},
+    [LLMW_RELAY_ANTHROPIC] = {"anthropic", &llmw_anthropic_response, {"/messages"}},
 
-    [LLMW_RELAY_GEMINI] = {"gemini", NULL, {":generateContent", ":streamGenerateContent"}},
+    [LLMW_RELAY_GEMINI] = {"gemini",
+                           &llmw_gemini_response,
+                           {":generateContent", ":streamGenerateContent"}},
 
     [LLMW_RELAY_AG_UI] = {"ag-ui", &llmw_ag_ui_response},
 };

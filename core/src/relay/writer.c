@@ -117,6 +117,7 @@ int llmw_relay_writer_status(const llmw_relay_writer *writer) { return writer->r
 llmw_string llmw_relay_writer_headers(const llmw_relay_writer *writer) {
   const llmw_buffer *of_error = &writer->texts[LLMW_KEPT_HEADERS];
   if (of_error->len) return llmw_buffer_text(of_error);
-  return llmw_text_of(writer->mode == LLMW_RELAY_WHOLE ? LLMW_JSON_HEADERS
-                                                       : writer->format->stream_headers);
+  return llmw_text_of(writer->mode == LLMW_RELAY_WHOLE || writer->reply.streams_json
+                          ? LLMW_JSON_HEADERS
+                          : writer->format->stream_headers);
 }
