@@ -136,12 +136,12 @@ test("only what may become a tag is held back, and arguments stream", () => {
       .join("");
   const steps = [
     "a <",
-    "b <to",
+    "b. <to",
     "ol_call><function=forecast><parameter=city>Os",
     "lo</param",
     "eter></function>",
   ];
-  assert.deepEqual(steps.map(push), ["a ", "<b ", '{"city":"Os', "lo", '"}!']);
+  assert.deepEqual(steps.map(push), ["a ", "<b. ", '{"city":"Os', "lo", '"}!']);
   parser.close();
 });
 

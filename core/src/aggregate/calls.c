@@ -160,7 +160,7 @@ static bool accept_fragment(llmw_part *part, llmw_string fragment) {
   return !is_placeholder;
 }
 
-static void add_fragment(llmw_part *part, llmw_string fragment) {
+void llmw_add_fragment(llmw_part *part, llmw_string fragment) {
   (part->wrapper ? llmw_add_wrapped_text : llmw_add_text)(part, fragment);
 }
 
@@ -169,7 +169,7 @@ void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
   if (!llmw_is_verbatim(part->response) && llmw_takes_json(part) &&
       !accept_fragment(part, fragment))
     return;
-  add_fragment(part, fragment);
+  llmw_add_fragment(part, fragment);
   if (!part->is_whole &&
       llmw_extent_advance(&llmw_uncounted(part)->extent, llmw_wire_arguments(part)))
     llmw_edit(part)->is_whole = true;
@@ -193,7 +193,7 @@ static void replace_arguments(llmw_part *part, llmw_string text) {
 static void close_call(llmw_part *part) {
   llmw_edit(part)->is_closed = true;
   if (part->candidate->deferred_call == part) llmw_edit(part->candidate)->deferred_call = NULL;
-  if (part->has_placeholder) add_fragment(part, llmw_buffer_text(&part->whole_arguments));
+  if (part->has_placeholder) llmw_add_fragment(part, llmw_buffer_text(&part->whole_arguments));
   llmw_edit(part)->has_placeholder = false;
   llmw_flush_text(part);
   if (part->has_snapshot) replace_arguments(part, llmw_buffer_text(&part->whole_arguments));

@@ -57,6 +57,7 @@ static inline llmw_part *llmw_last_piece(llmw_part *part) {
 llmw_string llmw_name_in(const llmw_call_fragment *call);
 void llmw_keep_whole_arguments(llmw_part *part, llmw_string arguments);
 void llmw_add_arguments(llmw_part *part, llmw_string fragment);
+void llmw_add_fragment(llmw_part *part, llmw_string fragment); /* Which is surely no repeat. */
 bool llmw_repeats_arguments(llmw_part *part, llmw_string fragment);
 void llmw_end_call(llmw_part *part, bool is_cut);
 bool llmw_has_no_arguments(llmw_part *part);

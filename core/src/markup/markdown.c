@@ -1,41 +1,220 @@
+/* https://spec.commonmark.org/0.31.2/#appendix-a-parsing-strategy */
 #include "markup/markdown.h"
 
+#include <string.h>
+
 enum {
-  SHORTEST_FENCE = 3
+  QUOTE = 0,
+  SHORTEST_FENCE = 3,
+  SHORTEST_RULE = 3,
+  CODE_INDENT = 4,
+  TAB_STOP = 4,
+  DEEPEST_HEADING = 6,
+  LONGEST_ORDINAL = 9,
+  ANY_WORD = 'x'
 };
 
-bool llmw_markdown_is_in_code(llmw_markdown *self) {
-  size_t run = self->run;
-  self->run = 0;
-  if (!run) return self->code_run;
-  if (!self->code_run) {
-    bool opens = self->run_mark == '`' || (run >= SHORTEST_FENCE && self->run_starts_line);
-    self->code_run = opens ? run : 0;
-    self->code_mark = self->run_mark;
-  } else if (self->run_mark == self->code_mark &&
-             (self->is_in_fence ? run >= self->code_run && self->run_starts_line
-                                : run == self->code_run)) {
-    self->code_run = 0;
-    self->is_in_fence = false;
+/* ---- Code spans ------------------------------------------------------------------------------ */
+
+/* A run closes the first opener of its length, and with it all that came between. */
+static void end_ticks(llmw_markdown *self) {
+  size_t index = 0;
+  while (index < self->opener_count && self->openers[index] != self->ticks) index++;
+  size_t opening = self->ticks - self->is_escaped; /* Inside a span, a backslash escapes nothing. */
+  if (index < self->opener_count) {
+    self->opener_count = index;
+    if (index < self->watched && !self->quoting) self->quoting = LLMW_IS_QUOTED;
+  } else if (opening && index < LLMW_DEEPEST_NESTING) {
+    self->openers[self->opener_count++] = opening;
   }
-  return self->code_run;
+  self->ticks = 0;
+  self->is_escaped = false;
+}
+
+static void add_inline(llmw_markdown *self, char c) {
+  if (c == '`') {
+    self->ticks++;
+    return;
+  }
+  if (self->ticks) end_ticks(self);
+  self->is_escaped = c == '\\' && !self->is_escaped;
+}
+
+/* ---- Blocks ---------------------------------------------------------------------------------- */
+
+static size_t run_of(const char *at, char mark) {
+  size_t len = 0;
+  while (at[len] == mark) len++;
+  return len;
+}
+
+static bool is_blank(const char *at) { return at[run_of(at, ' ')] == '\n'; }
+static bool ends_marker(char c) { return c == ' ' || c == '\n'; }
+static const char *past_quote_marker(const char *at) { return at + 1 + (at[1] == ' '); }
+
+/* Moves past the markers of the containers that go on in this line, and returns how many do. */
+static size_t continue_containers(const llmw_markdown *self, const char **at) {
+  size_t kept = 0;
+  for (; kept < self->depth; kept++) {
+    size_t indent = run_of(*at, ' ');
+    size_t width = self->containers[kept];
+    if (width == QUOTE) {
+      if (indent >= CODE_INDENT || (*at)[indent] != '>') break;
+      *at = past_quote_marker(*at + indent);
+    } else if (is_blank(*at)) {
+      if (self->is_item_empty && kept + 1 == self->depth) break;
+    } else {
+      if (indent < width) break;
+      *at += width;
+    }
+  }
+  return kept;
+}
+
+/* A thematic break, or the line under a heading. */
+static bool is_rule(const char *at, bool follows_paragraph) {
+  char mark = *at;
+  if (follows_paragraph && (mark == '=' || mark == '-') && is_blank(at + run_of(at, mark)))
+    return true;
+  if (mark != '-' && mark != '*' && mark != '_') return false;
+  size_t count = 0;
+  for (; *at == mark || *at == ' '; at++) count += *at == mark;
+  return *at == '\n' && count >= SHORTEST_RULE;
+}
+
+/* From a list item's marker to its content; 0 if none begins here. */
+static size_t item_width(const char *at, bool follows_paragraph) {
+  size_t len = 0;
+  while (llmw_is_digit(at[len])) len++;
+  char mark = at[len];
+  bool is_marker = len ? len <= LONGEST_ORDINAL && (mark == '.' || mark == ')')
+                       : mark == '-' || mark == '+' || mark == '*';
+  bool is_first = !len || (at[len - 1] == '1' && run_of(at, '0') == len - 1);
+  const char *rest = at + len + 1;
+  if (!is_marker || !ends_marker(*rest)) return 0;
+  if (follows_paragraph && (!is_first || is_blank(rest))) return 0;
+  size_t gap = run_of(rest, ' ');
+  return len + 1 + (gap > CODE_INDENT || is_blank(rest) ? 1 : gap);
+}
+
+/* `at` is past a line's indentation. Any line that begins no other leaf gives LLMW_PARAGRAPH. */
+static llmw_leaf begin_leaf(llmw_markdown *self, const char *at, bool follows_paragraph) {
+  if (*at == '\n' || is_rule(at, follows_paragraph)) return LLMW_NO_LEAF;
+  size_t run = run_of(at, *at);
+  if (*at == '#' && run <= DEEPEST_HEADING && ends_marker(at[run])) return LLMW_HEADING;
+  bool has_later_tick = self->head[self->head_len - 1] == '`';
+  if (run < SHORTEST_FENCE || (*at != '~' && (*at != '`' || has_later_tick))) return LLMW_PARAGRAPH;
+  self->fence_mark = *at;
+  self->fence_len = run;
+  return LLMW_FENCED_CODE;
+}
+
+static bool closes_fence(const llmw_markdown *self, const char *at) {
+  size_t indent = run_of(at, ' ');
+  size_t run = run_of(at + indent, self->fence_mark);
+  return indent < CODE_INDENT && run >= self->fence_len && is_blank(at + indent + run);
+}
+
+static void read_head(llmw_markdown *self) {
+  const char *at = self->head;
+  size_t depth = continue_containers(self, &at);
+  if (self->leaf == LLMW_FENCED_CODE && depth == self->depth) {
+    if (closes_fence(self, at)) self->leaf = LLMW_NO_LEAF;
+    return;
+  }
+  bool is_in_paragraph = self->leaf == LLMW_PARAGRAPH;
+  llmw_leaf leaf;
+  self->is_item_empty = false;
+  for (;; is_in_paragraph = false) {
+    size_t indent = run_of(at, ' ');
+    if ((indent >= CODE_INDENT && !is_blank(at)) || depth == LLMW_DEEPEST_NESTING) {
+      leaf = is_in_paragraph ? LLMW_PARAGRAPH : LLMW_INDENTED_CODE;
+      break;
+    }
+    at += indent;
+    bool follows_paragraph = is_in_paragraph && depth == self->depth;
+    leaf = begin_leaf(self, at, follows_paragraph);
+    size_t width = item_width(at, follows_paragraph);
+    if (leaf != LLMW_PARAGRAPH || (!width && *at != '>')) break;
+    self->containers[depth++] = (uint8_t)(width ? indent + width : QUOTE);
+    self->is_item_empty = width && is_blank(at + width - 1);
+    at = width ? at + width - self->is_item_empty : past_quote_marker(at);
+  }
+  /* A paragraph goes on even without the markers of its containers. */
+  if (!is_in_paragraph || leaf != LLMW_PARAGRAPH) {
+    self->depth = depth;
+    self->leaf = leaf;
+    self->opener_count = 0;
+    if (self->watched && !self->quoting) self->quoting = LLMW_IS_PLAIN;
+  }
+  while (at < self->head + self->head_len) add_inline(self, *at++);
+}
+
+/* ---- Lines ----------------------------------------------------------------------------------- */
+
+/* Three backticks open a fence only if their line has no others, so all of it is the head. */
+static bool continues_head(llmw_markdown *self, char c) {
+  if (c == '`') {
+    self->head_ticks++;
+    return !self->is_past_head_ticks && self->head_len < LLMW_LONGEST_HEAD;
+  }
+  self->is_past_head_ticks = self->head_ticks;
+  if (self->head_ticks) return self->head_ticks >= SHORTEST_FENCE && c != '\n';
+  return llmw_is_digit(c) || (c && strchr(" \t>-+*_=#~.)", c));
+}
+
+static void add_to_head(llmw_markdown *self, char c) {
+  if (!continues_head(self, c)) {
+    self->head[self->head_len++] = c;
+    self->head[self->head_len] = '\n'; /* It ends any run. */
+    self->is_past_head = true;
+    read_head(self);
+    return;
+  }
+  do {
+    /* The middle of a very long head changes nothing. */
+    if (self->head_len == LLMW_LONGEST_HEAD) self->head_len--;
+    self->head[self->head_len++] = (char)(c == '\t' ? ' ' : c);
+  } while (c == '\t' && self->head_len % TAB_STOP);
+}
+
+static void add_byte(llmw_markdown *self, char c) {
+  (self->is_past_head ? add_inline : add_to_head)(self, c);
+  if (c != '\n') return;
+  self->head_len = self->head_ticks = 0;
+  self->is_past_head = self->is_past_head_ticks = false;
 }
 
 void llmw_markdown_add(llmw_markdown *self, llmw_string text) {
   for (size_t i = 0; i < text.len; i++) {
     char c = text.data[i];
-    if (self->is_in_fence && llmw_is_letter(c))
-      self->run = 0; /* Only an opening fence has a name. */
-    if (self->run && c != self->run_mark) llmw_markdown_is_in_code(self);
-    if ((c == '`' || c == '~') && !self->run++) {
-      self->run_mark = c;
-      self->run_starts_line = !self->line_has_text;
+    bool is_word = (unsigned char)c > '`' || (c >= ' ' && c < '\\');
+    if (!is_word || !self->is_past_head || self->ticks || self->is_escaped) {
+      if (c != '\n' || self->last != '\r') add_byte(self, (char)(c == '\r' ? '\n' : c));
+      if (c == '\n' || c == '\r') self->last_mark = 0;
     }
-    if (c == '\n') {
-      self->is_in_fence = self->code_run >= SHORTEST_FENCE;
-      /* Inline code ends with its paragraph. */
-      if (!self->is_in_fence && !self->line_has_text) self->code_run = 0;
-    }
-    self->line_has_text = c != '\n' && (self->line_has_text || !llmw_is_space(c));
+    if ((unsigned char)c > ' ') self->last_mark = c;
+    self->last = c;
   }
+}
+
+llmw_quoting llmw_markdown_judge(const llmw_markdown *self, llmw_markdown *ahead) {
+  *ahead = *self;
+  add_byte(ahead, ANY_WORD);
+  if (!ahead->is_past_head || ahead->leaf >= LLMW_INDENTED_CODE ||
+      ahead->opener_count == LLMW_DEEPEST_NESTING)
+    return LLMW_IS_QUOTED;
+  for (size_t i = 0; i < ahead->depth; i++) {
+    if (ahead->containers[i] == QUOTE) return LLMW_IS_QUOTED;
+  }
+  for (size_t i = 0; i < ahead->opener_count; i++) {
+    if (ahead->openers[i]) ahead->watched = i + 1;
+  }
+  return ahead->watched ? LLMW_MAY_BE_QUOTED : LLMW_IS_PLAIN;
+}
+
+/* They keep their places, which bounds how often one paragraph is looked through. */
+void llmw_markdown_drop_openers(llmw_markdown *self) {
+  add_byte(self, ANY_WORD);
+  memset(self->openers, 0, sizeof self->openers);
 }

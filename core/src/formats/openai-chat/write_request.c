@@ -6,8 +6,9 @@
 /* Thinking that is mere text can change its key for the server's own. */
 static llmw_string thinking_key(llmw_string given, const char *keys) {
   llmw_string usual = LLMW_LITERAL("reasoning_content");
-  /* A channel's markup is for the model's template to write. */
-  if (!given.len || llmw_text_starts(given, LLMW_LITERAL("<|"))) given = usual;
+  /* The markup of a channel, and Mistral's, is for the model's template to write. */
+  if (!given.len || llmw_text_starts(given, LLMW_LITERAL("<|")) || *given.data == '[')
+    given = usual;
   if (!keys || llmw_text_is(given, keys) || llmw_text_is(given, "reasoning_details")) return given;
   return llmw_text_is(usual, keys) ? usual : LLMW_LITERAL("reasoning");
 }

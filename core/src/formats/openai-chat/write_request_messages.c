@@ -150,7 +150,7 @@ static void write_thinking_part(llmw_encoder *encoder, llmw_buffer *out, const l
 
 /* The text, after any thinking that came in tags. */
 static llmw_quoted answer_text(llmw_encoder *encoder, llmw_pieces turn) {
-  static const char *const tags[] = {"<think>", "<thinking>", "<thought>"};
+  static const char *const tags[] = {"<think>", "<thinking>", "<thought>", "<seed:think>"};
   llmw_quoted text = llmw_join_texts(encoder, turn, LLMW_PIECE_TEXT, "*");
   llmw_buffer content = {0};
   for (size_t i = 0; i < LLMW_COUNT(tags); i++) {
