@@ -29,14 +29,20 @@ static bool flows_on(const llmw_reply_part *part) {
 /* ---- What a stream and a whole message share ---- */
 
 static int64_t known(int64_t count) { return count < 0 ? 0 : count; }
+static int64_t share_of(int64_t whole, int64_t count) {
+  return count < whole ? known(count) : whole;
+}
 
+/* Clients add up the three counts of input, and some providers count more cached tokens than all.
+ */
 static void write_usage(llmw_reply *reply) {
   llmw_buffer *out = &reply->out;
   const int64_t *counts = reply->usage.counts;
-  int64_t read = known(counts[LLMW_COUNT_CACHED]);
-  int64_t written = known(counts[LLMW_COUNT_CACHE_WRITE]);
+  int64_t input = known(counts[LLMW_COUNT_INPUT]);
+  int64_t read = share_of(input, counts[LLMW_COUNT_CACHED]);
+  int64_t written = share_of(input - read, counts[LLMW_COUNT_CACHE_WRITE]);
   llmw_write_open(out, "usage", '{');
-  llmw_write_count(out, "input_tokens", known(counts[LLMW_COUNT_INPUT] - read - written));
+  llmw_write_count(out, "input_tokens", input - read - written);
   llmw_write_count(out, "cache_creation_input_tokens", written);
   llmw_write_count(out, "cache_read_input_tokens", read);
   llmw_write_count(out, "output_tokens", known(counts[LLMW_COUNT_OUTPUT]));
@@ -121,10 +127,11 @@ static bool has_place(const llmw_reply *reply, const llmw_cited *cited) {
 /* An empty `encrypted_index` tells read_request.c that the citation is not Anthropic's. */
 static void write_citation(llmw_reply *reply, const char *key, const llmw_cited *cited) {
   llmw_buffer *out = &reply->out;
-  if (is_own(reply->dialect) && cited->json.len) {
-    llmw_write_source(out, key, cited->json);
-    return;
-  }
+  llmw_document document = {0};
+  llmw_json *own = is_own(reply->dialect) ? llmw_parse_for(reply, &document, cited->json) : NULL;
+  llmw_write_value(out, key, own);
+  llmw_document_free(&document);
+  if (own) return;
   llmw_write_open(out, key, '{');
   llmw_write_word(out, "type", "web_search_result_location");
   llmw_write_string(out, "url", cited->url);

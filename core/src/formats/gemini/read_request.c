@@ -299,6 +299,7 @@ static void read_generation_config(llmw_decoder *decoder, llmw_json *config) {
   /* -1 leaves the budget to the model. */
   if (llmw_json_count(thinking, "thinkingBudget") >= 0)
     llmw_take_budget(decoder, thinking, "thinkingBudget");
+  llmw_write_flag(&decoder->context, "oneCandidate", llmw_json_count(config, "candidateCount") < 2);
   llmw_write_flag(&decoder->context, "hidesThoughts", !llmw_json_flag(thinking, "includeThoughts"));
 }
 

@@ -9,6 +9,11 @@ typedef struct stream_state {
 
 static bool is_own(llmw_dialect dialect) { return dialect == LLMW_DIALECT_GEMINI; }
 
+/* A client that has asked for one candidate takes any other for more of the same. */
+static bool is_wanted(const llmw_reply *reply, uint32_t candidate) {
+  return !candidate || !llmw_json_flag(reply->context, "oneCandidate");
+}
+
 /* ---- Parts ---- */
 
 static bool is_shown(const llmw_reply *reply, const llmw_reply_part *part) {
@@ -134,7 +139,7 @@ static void write_last_response(llmw_reply *reply, const llmw_ending *ending, bo
                                        "continuationToken"};
   llmw_buffer *out = &reply->out;
   llmw_write_open(out, "candidates", '[');
-  for (; ending; ending = ending->next) {
+  for (; ending && is_wanted(reply, ending->candidate); ending = ending->next) {
     begin_candidate(out, ending->candidate);
     write_last_parts(reply, ending->candidate, is_whole);
     llmw_buffer_add_literal(out, "]}");
@@ -226,7 +231,7 @@ static void end_piece(llmw_reply *reply) {
 }
 
 static void stream_part(llmw_reply *reply, const llmw_reply_part *part, llmw_string text) {
-  if (!is_shown(reply, part)) return;
+  if (!is_shown(reply, part) || !is_wanted(reply, part->candidate)) return;
   llmw_buffer *out = begin_piece(reply, part->candidate);
   llmw_write_open(out, NULL, '{');
   if (part->kind < LLMW_PROSE_KINDS) {
