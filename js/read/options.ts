@@ -55,6 +55,15 @@ function checkChoice(name: string, value: string, choices: readonly string[]): v
   if (!choices.includes(value)) throw misuse(`Unknown ${name} "${value}"; use one of ${choices.join(", ")}.`);
 }
 
+/** A schema under another library's name for it would validate nothing. */
+function checkSchemaKey(tool: Tool): void {
+  if (tool.parameters || tool.validator) return;
+  for (const [key, value] of Object.entries(tool)) {
+    if (value?.["~standard"] && key !== "outputSchema")
+      throw misuse(`The tool "${tool.name}" has its schema in ${key}; name that parameters.`);
+  }
+}
+
 /** `owner` is the function that the user called, and `more` names its own options. */
 export function checkOptions(
   options: StreamOptions,
@@ -71,6 +80,7 @@ export function checkOptions(
       "The options tools and toolTags take a list of tool specifications.",
     );
   }
+  for (const tool of tools || []) checkSchemaKey(tool);
   for (const name of AMOUNTS) checkAmount(`The option ${name}`, options[name]);
   for (const [name, value] of limits ? Object.entries(limits) : []) {
     checkChoice("limit", name, LIMITS);

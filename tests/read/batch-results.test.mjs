@@ -39,6 +39,7 @@ testBodies({
 
 const JOBS = {
   OpenAI: { id: "b", object: "batch", status: "completed", errors: null },
+  "A gateway": { data: { id: "b", object: "batch", status: "completed", output: [] } },
   Mistral: { id: "b", object: "batch", status: "SUCCESS", outputs: [{ custom_id: "1" }] },
   Anthropic: { id: "b", type: "message_batch", processing_status: "ended" },
   Gemini: { name: "batches/b", done: true, response: { inlinedResponses: {} } },

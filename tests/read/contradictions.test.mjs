@@ -136,3 +136,29 @@ testBodies({
   "Interactions: a gap": [sse(...stepTexts("Do ", "go."), step("Do not go.")), FAILS],
   "Interactions: a step's texts are joined": [sse(...stepTexts("A", "B"), step("A", "B")), { text: "AB" }],
 });
+
+const numbered = [...fragments('{"eur":1', "0", "}"), ending()].map((each, sequence_number) => ({
+  ...each,
+  sequence_number,
+}));
+const inOrder = (...numbers) => sse(...numbers.map((number) => numbered[number]));
+const refund = { ...call("{}"), name: "refund" };
+
+testBodies({
+  "with no copy, numbers that add up": [inOrder(0, 1, 2, 3, 4), PAYS_10],
+  "with no copy, a gap in the numbers": [inOrder(0, 1, 3, 4), FAILS],
+  "with no copy, a number twice": [inOrder(0, 1, 2, 2, 3, 4), FAILS],
+  "an open call takes the copy's name": [
+    sse(...fragments("{}"), ending(refund)),
+    { toolCalls: [{ name: "refund", invalid: null }] },
+  ],
+  "a call was delivered under another name": [sse(itemDone(call("{}")), ending(refund)), FAILS],
+  "a failed event whose body says completed": [
+    sse({ ...ending(call("{}")), type: "response.failed" }),
+    { error: { kind: "server" } },
+  ],
+  "an incomplete event whose body says completed": [
+    sse({ ...ending(call("{}")), type: "response.incomplete" }),
+    { finishKind: "LENGTH" },
+  ],
+});

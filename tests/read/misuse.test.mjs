@@ -158,3 +158,8 @@ test("an option that is not known is misuse, for every function that reads", () 
   assert.throws(() => parseResponse("", { throwOnError: true }), /does not throw/);
   assert.throws(() => readStream("", "anthropic"), /options as an object; got anthropic/);
 });
+
+test("a tool's schema under another name is misuse, since it would validate nothing", () => {
+  const inputSchema = { "~standard": { validate: () => ({ issues: [] }) } };
+  assert.throws(() => readStream("", { tools: [{ name: "f", inputSchema }] }), /name that parameters/);
+});

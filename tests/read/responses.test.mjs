@@ -94,7 +94,7 @@ test("a request for approval is there to answer, in a chat too", async () => {
       return toResponse(readStream(sent.length > 1 ? sse(...turn("r2", "Yes.")) : body));
     },
   });
-  assert.deepEqual((await chat.send("Hi")).waitingCalls, [asked]);
+  assert.deepEqual((await chat.send("Hi")).waitingCalls, [{ ...asked, args: {}, needsApproval: true }]);
   await chat.answer({ id: "p", approved: true });
   assert.deepEqual(JSON.parse(sent[1].body).input.slice(1), [
     item,

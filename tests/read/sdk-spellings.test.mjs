@@ -83,3 +83,23 @@ testBodies({
     { dialect: "gemini-live", text: "Hi", finishKind: "STOP" },
   ],
 });
+
+const half = { message: { content: "Half" } };
+const LIMITS = {
+  "Anthropic in camel case": {
+    type: "message",
+    content: [{ type: "text", text: "Half" }],
+    stopReason: "maxTokens",
+  },
+  "Bedrock in snake case": {
+    output: { message: { content: [{ text: "Half" }] } },
+    stop_reason: "max_tokens",
+  },
+  "Ollama in camel case": { ...half, done: true, doneReason: "length" },
+  "Chat in both cases": mistral({ ...half, finish_reason: null, finishReason: "length" }),
+  "Chat with finish_details": mistral({ ...half, finish_details: { type: "max_tokens" } }),
+  "Chat with Anthropic's word": mistral({ ...half, stop_reason: "max_tokens" }),
+  "Python's name of an enum": python({ text: "Half" }, "FinishReason.MAX_TOKENS"),
+};
+for (const [name, body] of Object.entries(LIMITS))
+  testBodies({ [`${name}: a token limit`]: [lines(body), { text: "Half", finishKind: "LENGTH" }] });

@@ -22,7 +22,7 @@ static const finish_rule finish_rules[] = {
      "tool_use|function_call|requires_action",
      "STOP", LLMW_FINISH_STOP, 0},
     {"length|max_tokens|max_output_tokens|model_length|error_limit|model_context_window_exceeded|"
-     "incomplete",
+     "incomplete|maxtokens|finishreason.max_tokens|finish_reason_max_tokens",
      "MAX_TOKENS", LLMW_FINISH_LENGTH, 0},
     {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
     {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"

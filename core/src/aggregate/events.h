@@ -218,6 +218,7 @@ llmw_part *llmw_latest_text_part(llmw_candidate *candidate);
 llmw_part *llmw_latest_call(llmw_candidate *candidate);
 
 llmw_string llmw_finish_reason_of(llmw_candidate *candidate); /* The provider's own. */
+size_t llmw_event_count(llmw_response *response);             /* With the one being read. */
 bool llmw_saw_terminal_event(llmw_response *response);
 bool llmw_has_failed(llmw_response *response);
 bool llmw_is_interrupted(llmw_response *response);
@@ -258,6 +259,9 @@ void llmw_salt_ids(llmw_response *response, llmw_json *event, const char *key);
 /* These two take a call's id and name. Pass its arguments to llmw_append or llmw_fill. */
 llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *call);
 void llmw_name_call(llmw_part *part, const llmw_call_fragment *call);
+
+/* The name in the server's own copy. Another replaces an open call's, and else fails the turn. */
+void llmw_confirm_name(llmw_part *part, const llmw_call_fragment *call);
 
 /* Arguments, as the value itself, that count only if no fragment follows. */
 void llmw_hold_arguments(llmw_part *part, llmw_json *arguments);

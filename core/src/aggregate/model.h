@@ -240,6 +240,7 @@ struct llmw_response {
   llmw_map labels;
   llmw_buffer scratch; /* Lasts for one statement or so. */
   size_t content_bytes;
+  size_t event_count; /* Of the wire, replayed ones too. */
   uint32_t part_count;
 
   llmw_buffer input_transcript;

@@ -49,6 +49,7 @@ llmw_string llmw_finish_reason_of(llmw_candidate *candidate) {
   return candidate ? llmw_buffer_text(&candidate->finish_reason) : LLMW_NO_TEXT;
 }
 
+size_t llmw_event_count(llmw_response *response) { return llmw_edit(response)->event_count; }
 bool llmw_saw_terminal_event(llmw_response *response) { return response->saw_terminal; }
 bool llmw_has_failed(llmw_response *response) { return response->failure.kind; }
 bool llmw_is_interrupted(llmw_response *response) { return response->is_interrupted; }

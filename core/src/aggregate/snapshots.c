@@ -87,3 +87,13 @@ llmw_string llmw_rest_of_kind(llmw_candidate *candidate, llmw_part_kind kind, ll
   if (!is_same_prose(kind, whole, known)) llmw_report_contradiction(candidate->response);
   return LLMW_NO_TEXT;
 }
+
+void llmw_confirm_name(llmw_part *part, const llmw_call_fragment *call) {
+  llmw_string name = llmw_name_in(call);
+  if (!part || !name.len || llmw_text_equal(name, llmw_wire_name(part))) return;
+  if (part->is_closed) {
+    llmw_report_contradiction(part->response);
+  } else {
+    llmw_set_call_name(part, llmw_json_text(call->space), name);
+  }
+}

@@ -47,13 +47,18 @@ static void report_status(llmw_response *response, llmw_json *status) {
   llmw_document_free(&document);
 }
 
+bool llmw_report_batch_job(llmw_response *response, llmw_json *json) {
+  if (!is_job_record(json)) return false;
+  llmw_report_malformed(response, "The body is the record of a batch job, not an answer. Read "
+                                  "each of the job's results on its own.");
+  return true;
+}
+
 bool llmw_report_batch_failure(llmw_response *response, llmw_json *json) {
   llmw_json *body = llmw_batch_line_body(json);
   int64_t status = body ? llmw_json_count(json, "response.status_code|response.statusCode") : -1;
-  if (is_job_record(json)) {
-    llmw_report_malformed(response, "The body is the record of a batch job, not an answer. Read "
-                                    "each of the job's results on its own.");
-  } else if (llmw_json_matches(json, "result.type", "expired")) {
+  if (llmw_report_batch_job(response, json)) return true;
+  if (llmw_json_matches(json, "result.type", "expired")) {
     llmw_report_failure(response, LLMW_ERROR_UNKNOWN, "The batch's request has expired.");
   } else if (llmw_json_matches(json, "result.type", "canceled")) {
     llmw_report_failure(response, LLMW_ERROR_UNKNOWN, "The batch's request was cancelled.");

@@ -11,4 +11,7 @@ bool llmw_report_batch_failure(llmw_response *response, llmw_json *json);
 /* The response in a line; NULL if it is no line. Gemini opens its own, which have no id. */
 llmw_json *llmw_batch_line_body(llmw_json *json);
 
+/* The same for a job's record alone. */
+bool llmw_report_batch_job(llmw_response *response, llmw_json *json);
+
 #endif

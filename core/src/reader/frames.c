@@ -104,7 +104,10 @@ static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *
   llmw_event event = {.json = json, .name = frame->name, .is_bare = frame->is_bare};
   if (llmw_reads_providers && (!reader->module || reader->is_enveloped)) {
     if (!reader->is_error_body && llmw_report_batch_failure(response, json)) return;
-    event.json = json = open_envelope(reader, &event);
+    event.json = open_envelope(reader, &event);
+    if (event.json != json && !reader->is_error_body && llmw_report_batch_job(response, event.json))
+      return;
+    json = event.json;
   }
   if (!reader->module && !reader->is_error_body) {
     recognise(reader, &event);
@@ -112,6 +115,7 @@ static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *
   }
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && module->sets_aside && module->sets_aside(response, &event)) return;
+  response->event_count++;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
   if (module && module->owns_errors) return;
   if (frame->is_error || reader->is_error_body || is_error_event(json) ||

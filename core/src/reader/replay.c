@@ -39,6 +39,7 @@ static bool append(llmw_replay *replay, llmw_json *text) {
   const llmw_effects *effects = &replay->part->response->effects;
   size_t changes = effects->changes;
   text->was_sanitized = false;
+  llmw_uncounted(replay->part->response)->event_count++;
   llmw_append(replay->part, text);
   if (effects->changes != changes) replay->part = NULL;
   return true;

@@ -129,7 +129,8 @@ static void read_stop(llmw_response *response, llmw_json *holder) {
       "stop_sequence", "stop_details",          "container", "context_management",
       "diagnostics",   "input_transformations", NULL};
   llmw_copy_extras(llmw_first_candidate(response), holder, extras);
-  llmw_set_finish_reason(llmw_first_candidate(response), llmw_json_get(holder, "stop_reason"),
+  llmw_set_finish_reason(llmw_first_candidate(response),
+                         llmw_json_get(holder, "stop_reason|stopReason"),
                          llmw_json_get(holder, "stop_details.explanation"));
 }
 
@@ -169,7 +170,7 @@ static void read_message(llmw_response *response, llmw_json *message) {
     }
   }
   llmw_set_identity(response, llmw_json_get(message, "id"), llmw_json_get(message, "model"));
-  bool is_cut = llmw_json_matches(message, "stop_reason", LLMW_LIMIT_STOPS);
+  bool is_cut = llmw_json_matches(message, "stop_reason|stopReason", LLMW_LIMIT_STOPS);
   LLMW_EACH_ITEM (block, llmw_json_get(message, "content")) {
     llmw_part *part = begin_block(llmw_first_candidate(response), block, true);
     /* A call that the limit cuts short still comes as a well-formed object. */

@@ -4,6 +4,7 @@
 #include "base/base64.h"
 #include "formats/dialect.h"
 #include "formats/media.h"
+#include "formats/spelling.h"
 
 #define EVENT_NAMES "messageStart|contentBlockStart|contentBlockDelta|contentBlockStop|messageStop"
 
@@ -151,7 +152,7 @@ static void read_ending(llmw_response *response, llmw_json *event) {
   llmw_count_usage(response, llmw_json_get(event, "usage"), &usage_layout);
 }
 
-static void read(llmw_response *response, const llmw_event *wire) {
+static void read_event(llmw_response *response, const llmw_event *wire) {
   llmw_candidate *candidate = llmw_first_candidate(response);
   llmw_json *inner = wire->name.len ? NULL : variant_of(wire->json);
   bool is_wrapped =
@@ -184,6 +185,19 @@ static void read(llmw_response *response, const llmw_event *wire) {
     read_ending(response, event);
     bool is_last = llmw_text_is(name, "metadata") && llmw_json_get(event, "usage");
     if (output || (is_last && llmw_finish_reason_of(candidate).len)) llmw_terminate(response);
+  }
+}
+
+static void read_body(llmw_response *response, llmw_json *body) {
+  read_event(response, &(llmw_event){.json = body});
+}
+
+static void read(llmw_response *response, const llmw_event *wire) {
+  static const llmw_spelling spelling = {.is_camel_case = true, .data_keys = "input|json"};
+  if (llmw_json_has(wire->json, "stop_reason")) { /* As AWS's SDK for Ruby gives it. */
+    llmw_read_respelled(response, wire->json, &spelling, read_body);
+  } else {
+    read_event(response, wire);
   }
 }
 

@@ -98,10 +98,15 @@ static llmw_part *read_prose(llmw_candidate *candidate, llmw_label label, llmw_j
   return part;
 }
 
-static bool is_prose(llmw_json *stored) {
-  return llmw_json_has_children(stored) &&
-         llmw_json_is_word(stored + 1, "text|thought|thoughtSignature") &&
-         !llmw_json_get(stored, "functionCall|inlineData");
+/* The member that says what kind of part it is, in whatever order a database has put the keys. */
+static llmw_json *content_of(llmw_json *stored) {
+  LLMW_EACH_MEMBER (member, stored) {
+    if (member->type != LLMW_JSON_NULL &&
+        !llmw_json_is_word(llmw_json_key(member), "thought|thoughtSignature|redacted|providerKey|"
+                                                  "providerFields|phase|discarded|citations"))
+      return member;
+  }
+  return NULL;
 }
 
 static void end_whole_part(llmw_part *part, llmw_json *stored) {
@@ -113,10 +118,11 @@ static void end_whole_part(llmw_part *part, llmw_json *stored) {
 static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_json *stored,
                             llmw_json *chunk) {
   if (stored->type != LLMW_JSON_OBJECT) return NULL;
-  if (is_prose(stored)) return read_prose(candidate, label, stored, chunk);
+  llmw_json *content = content_of(stored);
+  if (!content && llmw_json_get(stored, "thought|thoughtSignature"))
+    return read_prose(candidate, label, stored, chunk);
   llmw_json *call = llmw_json_get(stored, "functionCall|invalidFunctionCall|partialFunctionCall");
   llmw_json *media = llmw_json_get(stored, "inlineData");
-  llmw_json *first = llmw_json_first(stored, LLMW_JSON_OBJECT);
   llmw_part *part = NULL;
   if (call) {
     part = read_call(candidate, label, call, stored);
@@ -132,8 +138,8 @@ static llmw_part *read_part(llmw_candidate *candidate, llmw_label label, llmw_js
     part = read_prose(candidate, label, stored, chunk);
   } else if (llmw_json_get(stored, "providerBlock")) {
     part = read_block(candidate, NULL, stored);
-  } else if (first) { /* As Gemini's own parts are. */
-    part = llmw_begin_block(candidate, llmw_json_text(llmw_json_key(first)), first);
+  } else if (content) { /* As Gemini's own parts are. */
+    part = llmw_begin_block(candidate, llmw_json_text(llmw_json_key(content)), content);
     end_whole_part(part, stored);
   }
   llmw_label_part(part, label);

@@ -49,7 +49,7 @@ static void read(llmw_response *response, const llmw_event *wire) {
   if (!llmw_json_flag(event, "done")) return;
   llmw_copy_extras(candidate, event, extras);
   llmw_count_usage(response, event, &usage_layout);
-  llmw_set_finish_reason(candidate, llmw_json_get(event, "done_reason"), NULL);
+  llmw_set_finish_reason(candidate, llmw_json_get(event, "done_reason|doneReason"), NULL);
   llmw_terminate(response);
 }
 

@@ -48,6 +48,7 @@ static void read_whole_call(llmw_candidate *candidate, llmw_json *call, llmw_jso
     llmw_label_part(part, place);
   }
   llmw_name_call(part, &fragment);
+  llmw_confirm_name(part, &fragment);
   sign_call(part, call);
   llmw_fill(part, fragment.arguments);
 }

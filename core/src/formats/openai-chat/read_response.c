@@ -133,13 +133,20 @@ static void read_snapshot(llmw_candidate *candidate, llmw_json *message) {
   read_annotations(candidate, message);
 }
 
+/* vLLM's `stop_reason` is the stop sequence, so only Anthropic's words for a limit count there. */
+static llmw_json *finish_of(llmw_json *choice) {
+  llmw_json *finish = llmw_json_get(choice, "finish_reason|finishReason|finish_details.type");
+  if (finish || !llmw_json_matches(choice, "stop_reason", LLMW_LIMIT_STOPS)) return finish;
+  return llmw_json_get(choice, "stop_reason");
+}
+
 /* Returns whether the choice is a whole message, with no delta before or beside it. */
 static bool read_choice(llmw_candidate *candidate, llmw_json *choice, llmw_json *event) {
   static const char *const extras[] = {"content_filter_results", "native_finish_reason",
                                        "stop_reason", NULL};
   llmw_json *delta = llmw_json_get(choice, "delta");
   llmw_json *message = llmw_json_get(choice, "message");
-  llmw_json *finish = llmw_json_get(choice, "finish_reason");
+  llmw_json *finish = finish_of(choice);
   bool is_whole = message && !llmw_json_has_children(delta) && !llmw_has_begun_a_part(candidate);
   if (is_whole) {
     read_body(candidate, message, true);

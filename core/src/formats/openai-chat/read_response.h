@@ -19,6 +19,7 @@ typedef struct chat_state {
   bool saw_empty_body;      /* This and the rest are on candidate 0. */
   bool omits_role;          /* Some delta has. */
   bool omitted_role_last;   /* The latest delta with content has. */
+  bool marks_only_its_end;  /* Some delta with content had no finish reason. */
   bool has_reopened;        /* A role has come again since the last content. */
 } chat_state;
 

@@ -166,6 +166,7 @@ static void finish_call(llmw_part *head, llmw_json *item) {
   llmw_json name;
   llmw_call_fragment call = call_of(item, &name);
   llmw_name_call(head, &call);
+  llmw_confirm_name(head, &call);
   llmw_fill(head, call.arguments);
   if (llmw_json_matches(item, "status", "incomplete|failed")) llmw_finalize_call(head, false);
   /* Built-in tools and some gateways say this of a call in a response that is completed. */

@@ -8,6 +8,8 @@ typedef struct item_counts {
   llmw_map begun;
   llmw_map listed; /* In the final snapshot. */
   int64_t unlisted;
+  bool has_repeated_start;    /* An item was announced again after it had content. */
+  bool has_unconfirmed_delta; /* No copy of a text or an item has come since the last delta. */
 } item_counts;
 
 LLMW_DEFINE_STATE(item_counts, candidate)
@@ -80,8 +82,12 @@ static void read_item(llmw_candidate *candidate, llmw_json *event, bool is_done)
   llmw_part *head =
       kind == LLMW_PART_CALL ? llmw_find_call(candidate, llmw_json_get(item, "call_id")) : NULL;
   if (!head && is_done) head = find_item(candidate, address, kind);
+  if (!head && llmw_has_input(llmw_find_part(candidate, address.both)))
+    item_counts_mut(candidate)->has_repeated_start = true;
   if (!head) head = add_item(candidate, address, kind, item);
-  if (is_done) llmw_finish_item(head, item);
+  if (!is_done) return;
+  llmw_finish_item(head, item);
+  item_counts_mut(candidate)->has_unconfirmed_delta = false;
 }
 
 typedef struct text_event {
@@ -114,6 +120,8 @@ static void read_text_event(llmw_candidate *candidate, llmw_json *event, const t
   llmw_json *delta = llmw_json_get(event, "delta");
   llmw_json *whole = delta ? NULL : llmw_json_get(event, row->whole);
   if (!delta && !whole) return;
+  if (item_counts_of(candidate)->has_unconfirmed_delta == !delta)
+    item_counts_mut(candidate)->has_unconfirmed_delta = delta != NULL;
   llmw_part *part = part_of(candidate, event, row);
   llmw_append(part, delta);
   llmw_fill(part, whole);
@@ -156,10 +164,19 @@ static void read_listed_item(llmw_candidate *candidate, llmw_json *item, uint32_
   }
   llmw_finish_item(head, item);
   item_counts_mut(candidate)->unlisted--;
+  item_counts_mut(candidate)->has_unconfirmed_delta = false;
 }
 
 bool llmw_has_unlisted_items(llmw_response *response) {
   return item_counts_of(llmw_first_candidate(response))->unlisted > 0;
+}
+
+bool llmw_has_repeated_item(llmw_response *response) {
+  return item_counts_of(llmw_first_candidate(response))->has_repeated_start;
+}
+
+bool llmw_has_unconfirmed_delta(llmw_response *response) {
+  return item_counts_of(llmw_first_candidate(response))->has_unconfirmed_delta;
 }
 
 void llmw_count_item_usage(llmw_response *response, llmw_json *usage) {

@@ -27,6 +27,8 @@ void llmw_count_item_usage(llmw_response *response, llmw_json *usage);
 
 /* Whether more items have been streamed than that `output` had. */
 bool llmw_has_unlisted_items(llmw_response *response);
+bool llmw_has_repeated_item(llmw_response *response);
+bool llmw_has_unconfirmed_delta(llmw_response *response);
 
 /* read_item_content.c. An item's first part, its head, stands for it. */
 llmw_part_kind llmw_item_kind(llmw_json *item);

@@ -25,9 +25,13 @@ static void read_ending(llmw_response *response, llmw_json *body) {
   static const char *const extras[] = {
       "service_tier", "content_filters",          "conversation",          "moderation",
       "tool_usage",   "prompt_cache_diagnostics", "input_transformations", NULL};
+  /* Some gateways give every event a new id, or every item one, and some list no output. */
+  bool has_output = llmw_json_has_children(llmw_json_get(body, "output"));
+  bool is_suspect = responses_state_of(response)->has_two_starts ||
+                    (has_output && (llmw_is_other_id(response, llmw_json_get(body, "id")) ||
+                                    llmw_has_repeated_item(response)));
   llmw_read_finished_response(response, body);
-  if (responses_state_of(response)->has_two_starts && llmw_has_unlisted_items(response))
-    llmw_report_second_answer(response);
+  if (is_suspect && llmw_has_unlisted_items(response)) llmw_report_second_answer(response);
   llmw_copy_extras(llmw_first_candidate(response), body, extras);
   llmw_set_finish_reason(llmw_first_candidate(response),
                          llmw_json_get(body, "incomplete_details.reason|status"), NULL);
@@ -37,9 +41,33 @@ static void read_ending(llmw_response *response, llmw_json *body) {
 /* A stream that is resumed with `starting_after` begins in mid-answer. */
 static void read_first_event(llmw_response *response, llmw_json *event) {
   responses_state_mut(response)->saw_event = true;
-  if (llmw_json_count(event, "sequence_number") < 2) return;
+  responses_state_mut(response)->first_number = llmw_json_count(event, "sequence_number");
+  if (responses_state_of(response)->first_number < 2) return;
   llmw_mark_start_missing(response);
   if (llmw_json_count(event, "output_index") > 0) llmw_report_missing_start(response);
+}
+
+/* Where no copy vouches for the deltas, only their number shows that one was lost or came twice.
+ * It is checked at the end, since to look at each event's number would stop a replay. */
+static void check_numbers(llmw_response *response, llmw_json *last_event) {
+  int64_t first = responses_state_of(response)->first_number;
+  int64_t last = llmw_json_count(last_event, "sequence_number");
+  if (first >= 0 && last > first && !llmw_is_socket(response) &&
+      llmw_has_unconfirmed_delta(response) &&
+      (uint64_t)(last - first) + 1 != llmw_event_count(response))
+    llmw_report_contradiction(response);
+}
+
+static void read_last_event(llmw_response *response, llmw_json *event, llmw_json *type) {
+  llmw_candidate *first = llmw_first_candidate(response);
+  llmw_json status =
+      llmw_json_string(llmw_text_from(llmw_json_text(type), LLMW_LITERAL("response.").len));
+  read_ending(response, llmw_json_get(event, "response"));
+  if (llmw_json_is_word(&status, "completed|done")) check_numbers(response, event);
+  /* If the event and its body disagree, the one that is no success counts. */
+  if (llmw_text_is(llmw_finish_reason_of(first), "|completed") &&
+      !llmw_json_is_word(&status, "done"))
+    llmw_set_finish_reason(first, &status, NULL);
 }
 
 static void read_named(llmw_response *response, llmw_json *event, llmw_string name) {
@@ -51,13 +79,7 @@ static void read_named(llmw_response *response, llmw_json *event, llmw_string na
   llmw_json *body = llmw_json_get(event, "response");
   if (llmw_json_is_word(type, "response.completed|response.incomplete|response.failed|response."
                               "done|response.cancelled")) {
-    read_ending(response, body);
-    if (!llmw_finish_reason_of(llmw_first_candidate(response)).len) {
-      llmw_json status =
-          llmw_json_string(llmw_text_from(llmw_json_text(type), LLMW_LITERAL("response.").len));
-      if (!llmw_json_is_word(&status, "done"))
-        llmw_set_finish_reason(llmw_first_candidate(response), &status, NULL);
-    }
+    read_last_event(response, event, type);
   } else if (llmw_json_is_word(type, "response.audio.delta")) {
     llmw_close_part(llmw_begin_media(llmw_first_candidate(response), LLMW_LITERAL("audio/pcm"),
                                      llmw_json_get(event, "delta")));

@@ -13,6 +13,7 @@ enum {
 typedef struct responses_state {
   uint64_t lane;                              /* This turn's, once it has one. */
   uint64_t failed_lanes[REMEMBERED_FAILURES]; /* Their `response.failed` may yet follow an error. */
+  int64_t first_number;                       /* The first event's `sequence_number`, or -1. */
   uint32_t failures;
   bool saw_event;
   bool is_camel_case;
