@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { LlmError, readStream } from "llmweave";
+import { API_FORMATS, PAGE_FORMATS } from "./handler-support.mjs";
 import { chatEvent, relay, sse } from "./support.mjs";
 
-const FORMATS = ["llmweave", "openai-chat", "ai-sdk-ui"];
+const FORMATS = [...API_FORMATS, ...PAGE_FORMATS];
 const SECRET = "s3cr3t";
 
 const errorBody = (code) => JSON.stringify({ error: { code, message: `Key ${SECRET} is refused.` } });
@@ -29,6 +30,39 @@ const CASES = {
   "a refused key among candidates": [
     "authentication",
     () => ({ bytes: sse(chatEvent({ content: "a" }), chatEvent({ content: "b" }, null, 1), BAD_KEY) }),
+  ],
+  "a key in a server's error": ["server", () => ({ status: 500, bytes: errorBody(null) })],
+  "an account in a rate limit": [
+    "rate_limit",
+    () => ({ status: 429, bytes: errorBody("rate_limit_exceeded") }),
+  ],
+  "an echo of the request": [
+    "invalid_request",
+    () => ({
+      status: 400,
+      bytes: JSON.stringify({ object: "error", message: `No model in {'system': '${SECRET}'}` }),
+    }),
+  ],
+  "an interaction's errors": [
+    "permission",
+    () => ({
+      bytes: sse({
+        object: "interaction",
+        status: "failed",
+        steps: [],
+        errors: [{ code: "permission_denied", message: SECRET }],
+      }),
+    }),
+  ],
+  "what a guardrail masked": [
+    undefined,
+    () => ({
+      bytes: JSON.stringify({
+        output: { message: { role: "assistant", content: [{ text: "Call {PHONE}." }] } },
+        stopReason: "guardrail_intervened",
+        trace: { guardrail: { outputAssessments: { g: [{ match: SECRET }] } } },
+      }),
+    }),
   ],
   "a plain-text body": ["server", () => ({ status: 500, bytes: `No route to ${SECRET}.internal` })],
   "a JSON body with no message": ["server", () => ({ status: 500, bytes: `{"trace":"${SECRET}"}` })],
@@ -93,6 +127,24 @@ test("a provider's error crosses typed, without its message or its headers", asy
   });
 });
 
+test("a script is no citation's address", async () => {
+  const urls = [
+    "javascript:alert(1)",
+    " JaVa\tscript:alert(1)",
+    "data:text/html,alert(1)",
+    "https://a.test/",
+  ];
+  const annotations = urls.map((url) => ({ type: "url_citation", url_citation: { url, title: "t" } }));
+  const bytes = sse(chatEvent({ content: "See.", annotations }, "stop"));
+  for (const format of FORMATS)
+    assert.doesNotMatch(await relay({ bytes }, format).response.text(), /alert/, format);
+  const { citations } = await readStream(relay({ bytes }).response).final();
+  assert.deepEqual(
+    citations.flatMap(({ url }) => url ?? []),
+    ["https://a.test/"],
+  );
+});
+
 test("a model's text cannot forge a frame", async () => {
   const forged =
     '"}\r\n\r\nid: 99\revent: error\ndata: [DONE]\n\n\u2028data: {"llmweave":1,"text":"forged"}\n\n';
@@ -106,8 +158,10 @@ test("a model's text cannot forge a frame", async () => {
   const bytes = sse({ ...chatEvent(delta, "stop"), id: forged, model: forged });
   for (const format of FORMATS) {
     const frames = (await relay({ bytes }, format).response.text()).split("\n\n");
-    assert.match(frames.splice(-2).join(""), /^(id: \d+\n)?data: \[DONE\]$/);
-    for (const frame of frames) JSON.parse(frame.match(/^(?:id: \d+\n)?data: ([^\r\n]+)$/)[1]);
+    assert.equal(frames.pop(), "");
+    if (/^(id: \d+\n)?data: \[DONE\]$/.test(frames.at(-1))) frames.pop();
+    for (const frame of frames)
+      JSON.parse(frame.match(/^(?:id: \d+\n|event: (?!error)[\w.]+\n)?data: ([^\r\n]+)$/)[1]);
   }
   assert.equal((await readStream(relay({ bytes }).response).final()).text, forged);
 });

@@ -1,5 +1,5 @@
 // Bodies with one tool call, which no client may run.
-import { claude, responses } from "../support/wire.mjs";
+import { claude, gemini, responses } from "../support/wire.mjs";
 import { callEvent, chatEvent, sse } from "./support.mjs";
 
 const WHOLE = callEvent(0, "call_a", "delete_file", '{"path":"/tmp/a"}');
@@ -27,6 +27,15 @@ export const UNRUNNABLE = {
     ...CLAUDE_CALL,
     { ...claude.close(0), incomplete: true },
     ...CLAUDE_END,
+  ),
+  "a call that Gemini rejects": sse(
+    gemini([{ functionCall: { name: "f", args: { a: 1 } } }], "UNEXPECTED_TOOL_CALL"),
+  ),
+  "a whole call in a turn that reached the limit": sse(
+    ...CLAUDE_CALL,
+    claude.close(0),
+    claude.finish("max_tokens"),
+    claude.stop,
   ),
   "a call before a fallback": sse(
     ...CLAUDE_CALL,

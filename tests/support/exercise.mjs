@@ -6,9 +6,46 @@ const BODY = [
   { choices: [{ finish_reason: "tool_calls" }], usage: { prompt_tokens: 3, completion_tokens: 4 } },
 ].map((event) => `data: ${JSON.stringify(event)}\n\n`);
 
-export const EXPECTED = JSON.stringify(["Grüße 🌍", { n: 1 }, 7, "rate_limit", "assistant"]);
+export const EXPECTED = JSON.stringify([
+  "Grüße 🌍",
+  { n: 1 },
+  7,
+  "rate_limit",
+  "assistant",
+  "Grüße 🌍",
+  "tool_use",
+  429,
+  413,
+]);
 
-export async function exercise({ readStream, toResponse, encodeRequest, ChatRequest, UserMessage }) {
+/** A gateway's stream, whole body, held status and refusal. */
+async function exerciseHandler({ createHandler, createModel, readStream }) {
+  function ask(stream, provided, maxRequestBytes) {
+    const model = createModel({ dialect: "openai-chat", modelName: "m", retries: 0, fetch: () => provided });
+    const handler = createHandler({
+      format: ["anthropic"],
+      answer: ({ request }) => model(request),
+      maxRequestBytes,
+    });
+    const body = JSON.stringify({
+      model: "m",
+      max_tokens: 9,
+      stream,
+      messages: [{ role: "user", content: "Hi" }],
+    });
+    const headers = { "content-type": "application/json" };
+    return handler(new Request("http://127.0.0.1/v1/messages", { method: "POST", headers, body }));
+  }
+  return [
+    (await readStream(ask(true, new Response(BODY.join("")))).final()).text,
+    (await (await ask(false, new Response(BODY.join("")))).json()).stop_reason,
+    (await ask(true, new Response("{}", { status: 429 }))).status,
+    (await ask(true, undefined, 1)).status,
+  ];
+}
+
+export async function exercise(llmweave) {
+  const { readStream, toResponse, encodeRequest, ChatRequest, UserMessage } = llmweave;
   const stream = readStream(toResponse(readStream(new Response(BODY.join("")))));
   let text = "";
   for await (const chunk of stream) text += chunk.text ?? "";
@@ -17,7 +54,7 @@ export async function exercise({ readStream, toResponse, encodeRequest, ChatRequ
   const request = new ChatRequest({ modelName: "m", messages: [new UserMessage("Hi"), response] });
   const { messages } = JSON.parse(encodeRequest(request, { dialect: "openai-chat" }).body);
   const facts = [response.toolCalls[0].args, response.tokenUsage.totalTokenCount, refusal.error.kind];
-  return JSON.stringify([text, ...facts, messages[1].role]);
+  return JSON.stringify([text, ...facts, messages[1].role, ...(await exerciseHandler(llmweave))]);
 }
 
 const RUN = [
