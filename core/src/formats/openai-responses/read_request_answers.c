@@ -128,7 +128,8 @@ static bool is_block(const llmw_decoder *decoder, llmw_json *item, llmw_string t
   if (llmw_text_is(type, "shell_call_output"))
     return last && last->last_part && last->last_part->kind == LLMW_CONTENT_BLOCK;
   return llmw_text_is(type, "mcp_list_tools|mcp_approval_request|program|program_output") ||
-         (llmw_text_contains(type, "_call") && !llmw_text_contains(type, "_call_output"));
+         (llmw_text_contains(type, "_call") &&
+          !llmw_text_is(type, "function_*|custom_tool_*|local_shell_*|computer_*|apply_patch_*"));
 }
 
 bool llmw_read_responses_answer(llmw_decoder *decoder, llmw_json *item, llmw_string type) {

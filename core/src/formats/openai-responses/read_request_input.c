@@ -167,6 +167,9 @@ void llmw_read_responses_item(llmw_decoder *decoder, llmw_json *item) {
     read_reference(decoder, item);
   } else if (llmw_text_is(type, "|message")) {
     read_message(decoder, item);
+  } else if (llmw_text_is(type, "agent_message")) { /* To other APIs, another agent is a user. */
+    llmw_leave(decoder, llmw_json_get(item, "type"));
+    llmw_read_responses_prompt(decoder, item, llmw_require(decoder, item, "content", LLMW_A_LIST));
   } else if (llmw_text_is(type, "function_call_output|custom_tool_call_output")) {
     read_result(decoder, item);
   } else if (llmw_text_contains(type, "_call_output|tool_search_output")) {

@@ -33,32 +33,38 @@ static llmw_tool *read_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *n
   return tool;
 }
 
-/* A late tool is declared again for other APIs. Its own gets the item that it came in. */
-static void read_grouped_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *group,
-                              bool is_late) {
-  llmw_string space = llmw_json_text_at(group, "name");
+typedef struct tool_group {
+  llmw_string space;
+  llmw_quoted description;
+  bool is_late; /* An item of the input declares it, and goes to its own API in the tools' place. */
+} tool_group;
+
+static void read_grouped_tool(llmw_decoder *decoder, llmw_json *item, tool_group group) {
   if (!is_function_or_custom(llmw_expect(decoder, item, LLMW_AN_OBJECT))) {
     llmw_note(decoder, item, "@ is a tool that only its own provider can run.");
     return;
   }
-  llmw_quoted description = llmw_take_text(decoder, group, "description");
-  if (!llmw_count_copy(decoder, space.len + description.len) ||
-      (is_late && llmw_has_tool(decoder, space, llmw_json_text_at(item, "name"))))
+  if (!llmw_count_copy(decoder, group.space.len + group.description.len) ||
+      (group.is_late && llmw_has_tool(decoder, group.space, llmw_json_text_at(item, "name"))))
     return;
-  llmw_tool *tool = read_tool(decoder, item, item, space);
-  tool->space_description = description;
-  if (is_late)
+  llmw_tool *tool = read_tool(decoder, item, item, group.space);
+  tool->space_description = group.description;
+  if (group.is_late)
     tool->native = (llmw_native){decoder->dialect, LLMW_LITERAL("{\"givenIn\":\"input\"}")};
 }
 
 static void read_listed_tool(llmw_decoder *decoder, llmw_json *item, bool is_late) {
-  if (!llmw_json_matches(item, "type", "namespace")) {
-    read_grouped_tool(decoder, item, NULL, is_late);
+  tool_group group = {.is_late = is_late};
+  if (!llmw_take_word(decoder, item, "type", "namespace")) {
+    read_grouped_tool(decoder, item, group);
     return;
   }
-  llmw_require(decoder, item, "name", LLMW_A_STRING);
-  llmw_json *tools = llmw_require(decoder, item, "tools", LLMW_A_LIST);
-  LLMW_EACH_ITEM (tool, tools) read_grouped_tool(decoder, tool, item, is_late);
+  group.space = llmw_json_text(llmw_require(decoder, item, "name", LLMW_A_STRING));
+  group.description = llmw_take_text(decoder, item, "description");
+  LLMW_EACH_ITEM (tool, llmw_require(decoder, item, "tools", LLMW_A_LIST))
+    read_grouped_tool(decoder, tool, group);
+  if (!is_late && llmw_rest_of(decoder, item).json.len)
+    llmw_note(decoder, item, "The other members of @ were left out.");
 }
 
 void llmw_read_responses_late_tools(llmw_decoder *decoder, llmw_json *item) {

@@ -37,8 +37,11 @@ void llmw_write_responses_part(llmw_encoder *encoder, llmw_buffer *out, const ll
 
 static void write_prompt(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces turn) {
   bool is_system = turn.first->role == LLMW_ROLE_SYSTEM;
-  llmw_write_word(out, "role", is_system ? llmw_system_role(encoder, turn.first) : "user");
-  if (is_system || llmw_is_bare_text(turn)) {
+  llmw_json *native = llmw_parse_scratch(encoder, turn.first->message_native);
+  bool is_from_agent = llmw_json_matches(native, "type", "agent_message");
+  if (!is_from_agent)
+    llmw_write_word(out, "role", is_system ? llmw_system_role(encoder, turn.first) : "user");
+  if (is_system || (llmw_is_bare_text(turn) && !is_from_agent)) {
     llmw_write_quoted(out, "content", llmw_join_texts(encoder, turn, turn.first->kind, "*"));
   } else {
     llmw_write_pieces(encoder, out, "content", turn, llmw_write_responses_part);
