@@ -96,9 +96,12 @@ static void read_result(llmw_decoder *decoder, llmw_json *item) {
 
 static void add_tool_names(llmw_buffer *text, llmw_json *tools) {
   LLMW_EACH_ITEM (tool, tools) {
-    llmw_buffer_add_char(text, ' ');
+    llmw_buffer_add_literal(text, "\n");
     llmw_buffer_add(text, llmw_json_text_at(tool, "name"));
-    add_tool_names(text, llmw_json_get(tool, "tools"));
+    LLMW_EACH_ITEM (inner, llmw_json_get(tool, "tools")) {
+      llmw_buffer_add_literal(text, "\n- ");
+      llmw_buffer_add(text, llmw_json_text_at(inner, "name"));
+    }
   }
 }
 

@@ -12,6 +12,15 @@ static bool is_function_or_custom(llmw_json *item) {
   return llmw_json_matches(item, "type", "function|custom");
 }
 
+/* Codex asks OpenAI to encrypt what its agents tell one another. */
+static void note_encrypted_arguments(llmw_decoder *decoder, llmw_json *schema) {
+  LLMW_EACH_MEMBER (property, llmw_json_get(schema, "properties")) {
+    if (llmw_json_flag(property, "encrypted") &&
+        !llmw_text_contains(llmw_buffer_text(&decoder->context), "encryption"))
+      llmw_write_flag(&decoder->context, "wantsEncryption", true);
+  }
+}
+
 static llmw_tool *read_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *name_holder,
                             llmw_string space) {
   llmw_tool *tool = llmw_add_tool(decoder, name_holder, space);
@@ -28,6 +37,7 @@ static llmw_tool *read_tool(llmw_decoder *decoder, llmw_json *item, llmw_json *n
     llmw_take_word(decoder, item, "type", "function");
     tool->schema = llmw_take_whole(decoder, item, "parameters", LLMW_AN_OBJECT);
     tool->strict = llmw_take_switch(decoder, item, "strict");
+    note_encrypted_arguments(decoder, tool->schema);
   }
   tool->native = llmw_rest_of(decoder, item);
   return tool;
@@ -74,6 +84,7 @@ void llmw_read_responses_late_tools(llmw_decoder *decoder, llmw_json *item) {
 
 /* To other APIs it is a function, whose calls the response's writer changes back. */
 static void read_tool_search(llmw_decoder *decoder, llmw_json *item) {
+  if (decoder->error.len) return;
   llmw_json *name = llmw_parse_text(decoder, LLMW_LITERAL("{\"name\":\"tool_search\"}"));
   read_tool(decoder, item, name, LLMW_NO_TEXT);
   llmw_write_flag(&decoder->context, "searchesTools", true);

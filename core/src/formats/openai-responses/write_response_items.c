@@ -125,6 +125,10 @@ static void write_call(llmw_reply *reply, llmw_buffer *item, const llmw_reply_pa
   llmw_write_text(item, "namespace", call->space);
   llmw_write_string(item, row->key, is_done ? call->text : LLMW_NO_TEXT);
   llmw_write_members(item, fields, "id|type|status|call_id|name|namespace|arguments|input");
+  /* Or Codex would pass plain arguments on as content that only OpenAI can read. */
+  if (call->dialect != LLMW_DIALECT_OPENAI_RESPONSES && !call->is_custom &&
+      llmw_json_flag(reply->context, "wantsEncryption"))
+    llmw_write_source(item, "encrypted_function_args", LLMW_LITERAL("[]"));
   llmw_write_close(item, '}');
 }
 
