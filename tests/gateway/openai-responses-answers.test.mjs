@@ -45,6 +45,8 @@ for (const { name, dialect, bytes, status, headers, options } of fixtures()) {
     assert.deepEqual(comparable(await ask({}, false)), comparable((await streamed(api)).at(-1).response));
   });
 
+  // Its items go through as they are, and lack members that the AI SDK asks of OpenAI too.
+  if (name.includes("built-in-tools")) continue;
   test(`the AI SDK reads ${name}`, async () => {
     const parts = await collect(streamText(settings).fullStream);
     assert.equal(parts.some(({ type }) => type === "error"), !!direct.error);

@@ -26,7 +26,7 @@ test("another API gets the settings, and a warning for each that it lacks", () =
     {
       instructions: "Be brief.",
       input: [{ type: "message", id: "msg_1", role: "developer", content: [text("Rules.")] }, user("Hi")],
-      tools: [tool("f", { description: "Does." }), { type: "web_search" }],
+      tools: [tool("f", { description: "Does.", parameters: schema }), { type: "web_search" }],
       tool_choice: { type: "function", name: "f" },
       parallel_tool_calls: false,
       temperature: 0.5,
@@ -41,7 +41,7 @@ test("another API gets the settings, and a warning for each that it lacks", () =
   assert.deepEqual(body, {
     model: "m",
     messages: [{ role: "system", content: "Be brief." }, { role: "system", content: "Rules." }, user("Hi")],
-    tools: [{ type: "function", function: { name: "f", description: "Does.", parameters: { type: "object" } } }],
+    tools: [{ type: "function", function: { name: "f", description: "Does.", parameters: schema } }],
     tool_choice: { type: "function", function: { name: "f" } },
     parallel_tool_calls: false,
     temperature: 0.5,
@@ -145,7 +145,7 @@ test("what only OpenAI has stored goes to OpenAI, and is refused for others", ()
   const reference = { type: "item_reference", id: "fc_1" };
   for (const [request, fix] of [
     [{ input: [user("Hi"), reference, output("a")] }, /item_reference.*store: false/],
-    [{ input: [user("Hi"), call("a"), reference, output("a"), output("b")] }, /item_reference/],
+    [{ input: [user("Hi"), call("a"), reference, output("a")] }, /item_reference/],
     [{ input: [{ type: "compaction", encrypted_content: "X" }, user("Hi")] }, /compaction/],
     [{ input: [output("a")], previous_response_id: "resp_1" }, /previous_response_id.*whole history/],
     [{ input: [user("Hi")], conversation: "conv_1" }, /conversation/],

@@ -5,18 +5,27 @@ static bool is_among(llmw_string name, const char *words) {
   return words && llmw_text_is(name, words);
 }
 
+static void warn_of(llmw_encoder *encoder, llmw_string name, llmw_dialect dialect) {
+  llmw_warn_about(encoder,
+                  dialect == encoder->to.dialect
+                      ? "The client's % was left out: it is sent only with passThrough."
+                      : "The client's % was left out: @ has nothing like it.",
+                  name);
+}
+
 static void warn_of_members(llmw_encoder *encoder, llmw_json *holder, llmw_dialect dialect) {
   const llmw_request_dialect *writer = llmw_request_dialect_of(dialect);
   LLMW_EACH_MEMBER (value, holder) {
     llmw_string key = llmw_json_text(llmw_json_key(value));
     if (writer && value->type == LLMW_JSON_OBJECT && is_among(key, writer->native_groups)) {
       warn_of_members(encoder, value, dialect);
+    } else if (llmw_text_is(key, "tools") && value->type == LLMW_JSON_ARRAY) {
+      LLMW_EACH_ITEM (tool, value) { /* The client's other tools are being sent. */
+        llmw_string name = llmw_json_text_at(tool, "name|type");
+        warn_of(encoder, name.len ? name : key, dialect);
+      }
     } else if (!writer || !is_among(key, writer->unmissed_natives)) {
-      llmw_warn_about(encoder,
-                      dialect == encoder->to.dialect
-                          ? "The client's % was left out: it is sent only with passThrough."
-                          : "The client's % was left out: @ has nothing like it.",
-                      key);
+      warn_of(encoder, key, dialect);
     }
   }
 }
