@@ -10,9 +10,14 @@ import { chat, claude, gemini, responses, sse } from "../support/wire.mjs";
 import { claudeSays, clientOf, format, gateway, output, tool, user } from "./openai-responses-support.mjs";
 
 const textOf = ({ output }) =>
-  output.flatMap((item) => (item.type === "message" ? item.content : [])).map((part) => part.text ?? part.refusal).join("");
+  output
+    .flatMap((item) => (item.type === "message" ? item.content : []))
+    .map((part) => part.text ?? part.refusal)
+    .join("");
 const proseOf = ({ content }) =>
-  (content?.parts ?? []).map((part) => (!part.thought && (part.text ?? part.refusal ?? part.transcript)) || "").join("");
+  (content?.parts ?? [])
+    .map((part) => (!part.thought && (part.text ?? part.refusal ?? part.transcript)) || "")
+    .join("");
 async function collect(stream) {
   const events = [];
   for await (const event of stream) events.push(event);
@@ -33,14 +38,20 @@ for (const { name, dialect, bytes, status, headers, options } of fixtures()) {
     t.mock.method(crypto, "getRandomValues", (random) => random.fill(7));
     const response = await ask({});
     assert.equal(textOf(response), proseOf(direct));
-    const calls = direct.finishKind === "TOOL_EXECUTION" ? direct.toolCalls.filter((call) => !call.invalid) : [];
-    assert.deepEqual(response.output.flatMap(({ call_id }) => call_id ?? []), calls.map(({ id }) => id));
+    const calls =
+      direct.finishKind === "TOOL_EXECUTION" ? direct.toolCalls.filter((call) => !call.invalid) : [];
+    assert.deepEqual(
+      response.output.flatMap(({ call_id }) => call_id ?? []),
+      calls.map(({ id }) => id),
+    );
     assert.equal(response.status === "completed", /STOP|TOOL_EXECUTION/.test(direct.finishKind));
 
     // Envelopes may differ: a stream's are written before all is known.
     const comparable = ({ output, output_text, ...rest }) => ({
       ...rest,
-      output: output.filter(({ summary }) => summary?.length !== 0).map(({ id, encrypted_content, ...item }) => item),
+      output: output
+        .filter(({ summary }) => summary?.length !== 0)
+        .map(({ id, encrypted_content, ...item }) => item),
     });
     assert.deepEqual(comparable(await ask({}, false)), comparable((await streamed(api)).at(-1).response));
   });
@@ -49,9 +60,15 @@ for (const { name, dialect, bytes, status, headers, options } of fixtures()) {
   if (name.includes("built-in-tools")) continue;
   test(`the AI SDK reads ${name}`, async () => {
     const parts = await collect(streamText(settings).fullStream);
-    assert.equal(parts.some(({ type }) => type === "error"), !!direct.error);
+    assert.equal(
+      parts.some(({ type }) => type === "error"),
+      !!direct.error,
+    );
     if (direct.error || direct.refusal) return;
-    assert.equal(parts.map((part) => (part.type === "text-delta" ? part.text : "")).join(""), proseOf(direct));
+    assert.equal(
+      parts.map((part) => (part.type === "text-delta" ? part.text : "")).join(""),
+      proseOf(direct),
+    );
     assert.equal((await generateText(settings)).text, proseOf(direct));
   });
 }
@@ -63,20 +80,40 @@ const use = (id, name = "f", input = {}) => ({ type: "tool_use", id, name, input
 const summary = ["One.", "Two."].map((text) => ({ type: "summary_text", text }));
 const OWN_ITEMS = [
   { type: "reasoning", id: "rs_1", summary, encrypted_content: "SIGNED" },
-  { type: "message", id: "msg_1", role: "assistant", status: "completed", phase: "commentary", content: [{ type: "output_text", text: "Wait.", annotations: [] }] },
+  {
+    type: "message",
+    id: "msg_1",
+    role: "assistant",
+    status: "completed",
+    phase: "commentary",
+    content: [{ type: "output_text", text: "Wait.", annotations: [] }],
+  },
   { type: "function_call", id: "fc_1", call_id: "a", name: "f", arguments: "{}" },
 ];
-const BLOCKS = [thinking("SIGNED"), { type: "redacted_thinking", data: "HIDDEN" }, { type: "text", text: "Wait." }, use("a")];
-const PARTS = [{ text: "Wait." }, { functionCall: { id: "a", name: "f", args: {} }, thoughtSignature: "SIGNED" }];
+const BLOCKS = [
+  thinking("SIGNED"),
+  { type: "redacted_thinking", data: "HIDDEN" },
+  { type: "text", text: "Wait." },
+  use("a"),
+];
+const PARTS = [
+  { text: "Wait." },
+  { functionCall: { id: "a", name: "f", args: {} }, thoughtSignature: "SIGNED" },
+];
 const chatCall = { id: "a", type: "function", function: { name: "f", arguments: "{}" } };
 
 /** A provider's answer, how to find it in the next request, and what it must be there. */
 const SIGNED = {
   anthropic: [claudeSays(...BLOCKS), ({ messages }) => messages[1].content, BLOCKS],
   gemini: [sse(gemini(PARTS, "STOP")), ({ contents }) => contents[1].parts, PARTS],
-  "openai-responses": [sse(responses.end("completed", OWN_ITEMS)), ({ input }) => input.slice(1, -1), OWN_ITEMS],
+  "openai-responses": [
+    sse(responses.end("completed", OWN_ITEMS)),
+    ({ input }) => input.slice(1, -1),
+    OWN_ITEMS,
+  ],
   "openai-chat": [
-    sse(chat.delta({ reasoning_content: "Hm." }), chat.text("Wait."), chat.call(0, "a", "f", "{}")) + chat.end("tool_calls"),
+    sse(chat.delta({ reasoning_content: "Hm." }), chat.text("Wait."), chat.call(0, "a", "f", "{}")) +
+      chat.end("tool_calls"),
     ({ messages }) => messages[1],
     { role: "assistant", content: "Wait.", reasoning_content: "Hm.", tool_calls: [chatCall] },
   ],
@@ -98,7 +135,10 @@ for (const [dialect, [answer, find, expected]] of Object.entries(SIGNED)) {
 
 test("no other provider sees a signature or an envelope, whole or damaged", async () => {
   const first = await gateway("anthropic", [SIGNED.anthropic[0]]).ask({ tools: [tool("f")] });
-  const damaged = first.output.map((item) => ({ ...item, encrypted_content: item.encrypted_content?.slice(0, 30) }));
+  const damaged = first.output.map((item) => ({
+    ...item,
+    encrypted_content: item.encrypted_content?.slice(0, 30),
+  }));
   for (const dialect of ["gemini", "openai-responses", "openai-chat"]) {
     for (const items of [first.output, damaged]) {
       const { ask, sent } = gateway(dialect, [SIGNED[dialect][0]]);
@@ -110,14 +150,22 @@ test("no other provider sees a signature or an envelope, whole or damaged", asyn
 });
 
 test("thinking that a cut stream left behind does not join the answer that replaced it", async () => {
-  const cut = sse(claude.start, claude.open(0, thinking("ORPHAN")), claude.close(0), claude.open(1, { type: "text", text: "Ha" }));
+  const cut = sse(
+    claude.start,
+    claude.open(0, thinking("ORPHAN")),
+    claude.close(0),
+    claude.open(1, { type: "text", text: "Ha" }),
+  );
   const { api, ask, sent } = gateway("anthropic", [cut, SIGNED.anthropic[0]]);
   const kept = [];
   await assert.rejects(async () => {
     for await (const { type, item } of await api.create({ model: "m", input: "Hi", stream: true }))
       if (type === "response.output_item.done") kept.push(item);
   });
-  assert.deepEqual(kept.map(({ type }) => type), ["reasoning"]);
+  assert.deepEqual(
+    kept.map(({ type }) => type),
+    ["reasoning"],
+  );
   const second = await ask({ tools: [tool("f")], input: [user("Hi"), ...kept] });
   await ask({ tools: [tool("f")], input: [user("Hi"), ...kept, ...second.output, output("a")] });
   assert.deepEqual(sent[2].messages[1].content, BLOCKS);
@@ -143,7 +191,10 @@ test("each call comes in the kind and under the name that was declared", async (
       output.map(({ id, status, parsed_arguments, ...item }) => [id.split("_")[0], item]),
       [
         ["fc", { type: "function_call", call_id: "c0", name: long, arguments: '{"input":"1\\n"}' }],
-        ["tsc", { type: "tool_search_call", call_id: "c1", execution: "client", arguments: { input: "1\n" } }],
+        [
+          "tsc",
+          { type: "tool_search_call", call_id: "c1", execution: "client", arguments: { input: "1\n" } },
+        ],
         ["ctc", { type: "custom_tool_call", call_id: "c2", namespace: "n", name: "exec", input: "1\n" }],
       ],
     );
@@ -173,7 +224,12 @@ test("with passThrough, OpenAI's own tools and ids reach the client", async () =
 
 test("a keep-alive in the middle of an item does not confuse the official SDK", async () => {
   async function* slowly() {
-    for (const delta of [{ reasoning_content: "H" }, { reasoning_content: "m." }, { content: "A" }, { content: "sh." }]) {
+    for (const delta of [
+      { reasoning_content: "H" },
+      { reasoning_content: "m." },
+      { content: "A" },
+      { content: "sh." },
+    ]) {
       yield Buffer.from(sse(chat.delta(delta)));
       await sleep(30);
     }
@@ -186,14 +242,21 @@ test("a keep-alive in the middle of an item does not confuse the official SDK", 
   const events = await collect(stream);
   assert.deepEqual(snapshots, ["A", "Ash."]);
   assert.ok(events.some(({ type, response }) => type === "response.in_progress" && response.output.length));
-  assert.deepEqual(events.map((event) => event.sequence_number), [...events.keys()]);
+  assert.deepEqual(
+    events.map((event) => event.sequence_number),
+    [...events.keys()],
+  );
 });
 
 test("a failure before the answer is a status, in OpenAI's codes", async () => {
   for (const [status, error, expected] of [
     [429, { type: "rate_limit_error", message: "SECRET" }, { status: 429, code: "rate_limit_exceeded" }],
     [529, { type: "overloaded_error", message: "SECRET" }, { status: 503, code: "server_is_overloaded" }],
-    [400, { message: "prompt is too long: 9 tokens > 8 maximum" }, { status: 400, code: "context_length_exceeded" }],
+    [
+      400,
+      { message: "prompt is too long: 9 tokens > 8 maximum" },
+      { status: 400, code: "context_length_exceeded" },
+    ],
     [401, { type: "authentication_error", message: "SECRET" }, { status: 502, code: "server_error" }],
   ]) {
     const { ask } = gateway("anthropic", [() => Response.json({ type: "error", error }, { status })]);

@@ -100,7 +100,10 @@ test("a bare list of items is a history", () => {
 test("a late developer's message keeps its place, and its image gains no role", () => {
   const input = [user("Hi"), { role: "developer", content: [text("Late."), image] }];
   const { messages } = translate({ input }, "openai-chat").body;
-  assert.deepEqual(messages.map(({ role }) => role), ["user", "system", "user"]);
+  assert.deepEqual(
+    messages.map(({ role }) => role),
+    ["user", "system", "user"],
+  );
   assert.equal(messages[2].content[0].type, "image_url");
 });
 
@@ -153,7 +156,10 @@ test("what only OpenAI has stored goes to OpenAI, and is refused for others", ()
   ]) {
     assert.throws(() => translate(request, "gemini"), fix);
     const { input, ...rest } = translate(request, format).body;
-    assert.deepEqual({ input: new Set(input), ...rest }, { model: "m", ...request, input: new Set(request.input) });
+    assert.deepEqual(
+      { input: new Set(input), ...rest },
+      { model: "m", ...request, input: new Set(request.input) },
+    );
   }
   assert.throws(() => translate({ input: [{ id: "msg_1" }, user("Hi")] }, "gemini"), /item_reference/);
 });
@@ -178,5 +184,8 @@ test("a bad request is refused with its place", () => {
     [{ text: { format: { type: "json_schema" } } }, /text\.format needs "schema"/],
     [{ max_output_tokens: 0 }, /max_output_tokens must be a positive/],
   ])
-    assert.throws(() => decodeRequest({ input: "Hi", ...request }, { format }), { kind: "invalid_request", message });
+    assert.throws(() => decodeRequest({ input: "Hi", ...request }, { format }), {
+      kind: "invalid_request",
+      message,
+    });
 });

@@ -6,7 +6,13 @@ export const format = "openai-responses";
 
 export const user = (content) => ({ role: "user", content });
 export const tool = (name, more) => ({ type: "function", name, parameters: { type: "object" }, ...more });
-export const call = (call_id, name = "f", more = {}) => ({ type: "function_call", call_id, name, arguments: "{}", ...more });
+export const call = (call_id, name = "f", more = {}) => ({
+  type: "function_call",
+  call_id,
+  name,
+  arguments: "{}",
+  ...more,
+});
 export const output = (call_id, output = "ok") => ({ type: "function_call_output", call_id, output });
 
 /** A client's request as `dialect` gets it from encodeRequest, which passes everything on. */
