@@ -32,10 +32,14 @@ llmw_status LLMW_EXPORT(request_describe_target)(void) {
   return settings.failed ? LLMW_ERR_NOMEM : llmw_describe_target(&request, target);
 }
 
-/* Makes one of the request's strings the output, by its place in llmw_request. */
+/* Makes one of the request's strings the output, by its place in this list. */
 void LLMW_EXPORT(request_show)(size_t member) {
-  const char *members[] = {request.path,     request.headers, request.body,
-                           request.warnings, request.tools,   request.error};
+  const char *members[] = {request.path,
+                           request.headers,
+                           request.body,
+                           request.warnings,
+                           llmw_request_tools(&request).data,
+                           request.error};
   llmw_current_output.text = llmw_text_of(members[member]);
 }
 

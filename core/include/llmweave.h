@@ -170,7 +170,7 @@ LLMW_API llmw_status llmw_reader_set_tool_tags(llmw_reader *reader, llmw_string 
 
 /* Changes back what a request had to change for its API: a tool's alias to its name and namespace,
  * a function with one string to a call in free text, and, for a strict tool, the null of an
- * optional property to its absence. `json` is the request's `toolSpecifications`, and is copied.
+ * optional property to its absence. `json` is what llmw_request_tools gives, and is copied.
  * Returns LLMW_OK, LLMW_ERR_NOMEM, or LLMW_ERR_INVALID if it is no JSON array or the reader has
  * been fed. */
 LLMW_API llmw_status llmw_reader_set_tools(llmw_reader *reader, llmw_string json);
@@ -307,7 +307,6 @@ typedef struct llmw_request {
   const char *headers;  /* "name: value" lines, each ending in '\n'. Add your credentials. */
   const char *body;     /* JSON. */
   const char *warnings; /* What was left out or changed: lines, each ending in '\n'. */
-  const char *tools;    /* JSON: the tools, as the reader of the answer needs them. */
   const char *error;    /* After LLMW_ERR_INVALID, what is wrong; else empty. */
   void *memory;         /* Private. */
 } llmw_request;
@@ -321,6 +320,10 @@ typedef struct llmw_request {
  * `error` empty. Call llmw_request_free in any case. */
 LLMW_API llmw_status llmw_request_encode(llmw_request *request, llmw_string json,
                                          llmw_dialect dialect, bool stream);
+
+/* The JSON to give llmw_reader_set_tools for the answer to `request`; "[]" after an error. It lasts
+ * until llmw_request_free. */
+LLMW_API llmw_string llmw_request_tools(const llmw_request *request);
 
 /* Frees the strings and leaves them empty. Accepts NULL. */
 LLMW_API void llmw_request_free(llmw_request *request);

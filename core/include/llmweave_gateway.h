@@ -31,7 +31,7 @@ LLMW_API llmw_status llmw_decoded_request_json(const llmw_decoded_request *reque
 
 /* As llmw_request_encode, for a client's request. `settings` is a JSON object with the options of
  * JavaScript's createModel: `provider`, `extraBody`, `passThrough`, and any parameter as a default.
- * Of those, `modelName` is fixed and `maxOutputTokens` is a ceiling. Give the result's `tools` to
+ * Of those, `modelName` is fixed and `maxOutputTokens` is a ceiling. Give llmw_request_tools to
  * the reader of the answer. */
 LLMW_API llmw_status llmw_request_translate(llmw_request *request,
                                             const llmw_decoded_request *decoded,

@@ -10,7 +10,7 @@
 #include "request/writing.h"
 
 static const llmw_request empty_request = {
-    .path = "", .headers = "", .body = "", .warnings = "", .error = "", .tools = ""};
+    .path = "", .headers = "", .body = "", .warnings = "", .error = ""};
 
 static void add_segment(llmw_buffer *out, llmw_string text) {
   static const char hex[] = "0123456789ABCDEF";
@@ -115,7 +115,6 @@ static llmw_status hand_over(llmw_request *request, llmw_encoder *encoder, llmw_
   request->path = after(request->body);
   request->headers = after(request->path);
   request->warnings = after(request->headers);
-  request->tools = after(request->warnings);
   return LLMW_OK;
 }
 
@@ -205,6 +204,10 @@ llmw_status llmw_request_translate(llmw_request *request, const llmw_decoded_req
                                    llmw_string settings, llmw_dialect dialect, bool stream) {
   if (!settings.len) settings = LLMW_LITERAL("{}");
   return llmw_encode_decoded(request, decoded, (llmw_target){dialect, settings, stream});
+}
+
+llmw_string llmw_request_tools(const llmw_request *request) {
+  return llmw_text_of(*request->body ? after(request->warnings) : "[]");
 }
 
 void llmw_request_free(llmw_request *request) {
