@@ -170,7 +170,8 @@ void llmw_add_arguments(llmw_part *part, llmw_string fragment) {
       !accept_fragment(part, fragment))
     return;
   llmw_add_fragment(part, fragment);
-  if (!part->is_whole &&
+  /* Without memory, the text may have become shorter than what has been scanned of it. */
+  if (!part->is_whole && !part->response->lacks_memory &&
       llmw_extent_advance(&llmw_uncounted(part)->extent, llmw_wire_arguments(part)))
     llmw_edit(part)->is_whole = true;
 }
