@@ -9,14 +9,17 @@ set -eu
 cd "$(dirname "$0")/.."
 build=build/fuzz
 seconds=${1:-}
-targets=${2:-$(basename -s .c tests/fuzz/*.c)}
+formats=$(sed -n 's/^set(formats \(.*\))$/\1/p' tests/fuzz/CMakeLists.txt)
+# shellcheck disable=SC2086
+known=$(basename -s .c tests/fuzz/*.c | grep -vx decode && printf 'decode_%s\n' $formats)
+targets=${2:-$known}
 
 usage() {
-  echo "Usage: fuzz.sh [SECONDS [$(basename -s .c tests/fuzz/*.c | paste -s -d '|' -)]]" >&2
+  echo "Usage: fuzz.sh [SECONDS [$(echo "$known" | paste -s -d '|' -)]]" >&2
   exit 2
 }
 case $seconds in 0* | *[!0-9]*) usage ;; esac
-for target in $targets; do [ -f "tests/fuzz/$target.c" ] || usage; done
+for target in $targets; do echo "$known" | grep -qxF "$target" || usage; done
 
 cmake -S . -B $build -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O2 \
   -DLLMW_BUILD_FUZZERS=ON -DLLMW_SANITIZE=address,undefined >/dev/null
@@ -53,10 +56,19 @@ for target in $targets; do
 
   seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
   longest=4096
-  if [ "$target" = markup ]; then
+  case $target in
+  markup)
     seeds=tests/c/markup
     longest=1024
-  fi
+    ;;
+  decode_*)
+    seeds=$build/seeds/$target
+    longest=8192
+    rm -rf "$seeds" && mkdir -p "$seeds"
+    cp "tests/c/requests/${target#decode_}"-* "$seeds"
+    seeds="$seeds ${LLMWEAVE_SEEDS:-}"
+    ;;
+  esac
   if [ -n "$seconds" ]; then
     corpus=$build/corpus/$target
     extent="-max_total_time=$seconds"

@@ -37,6 +37,7 @@ add_c_test(replay)
 
 file(GLOB markup CONFIGURE_DEPENDS markup/*)
 add_c_test(markup ${markup})
+add_c_test(request_limits)
 add_c_test(requests)
 add_c_test(runs)
 
@@ -48,6 +49,7 @@ add_custom_command(OUTPUT "${words}" DEPENDS ${dialect_sources} VERBATIM
   COMMAND grep -ho "\"[^\"]*\"" ${dialect_sources} | tr -s "\"|*\\\\" "\\n" | sort -u > "${words}")
 add_custom_target(dialect_words ALL DEPENDS "${words}")
 add_c_test(agreement "${words}" ${bodies})
+add_c_test(decoders ${requests})
 add_c_test(encoders ${bodies} ${requests})
 
 find_package(Threads REQUIRED)

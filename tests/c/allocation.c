@@ -1,6 +1,10 @@
 /* Fails each allocation in turn. The linker sends the library's allocations here, and the
  * sanitizers look for the crashes and leaks. */
+#include <string.h>
+
+#include "support/decoding.h"
 #include "support/encoding.h"
+#include "support/relaying.h"
 
 static size_t allocations_left; /* The one that brings this to 0 fails. */
 static bool keeps_failing;
@@ -115,12 +119,36 @@ static void check_request_encoding(llmw_string json, llmw_dialect dialect) {
   llmw_request_free(&expected);
 }
 
-/* Returns a digest of the frames, or 0 if memory ran out. */
-static uint64_t write_relay(llmw_string chunks, llmw_relay_format format) {
-  llmw_relay_writer *writer = llmw_relay_writer_new(format, 1);
+static uint64_t digest_of(uint64_t digest, const char *text) {
+  return llmw_text_hash(digest, llmw_text_of(text));
+}
+
+typedef struct job {
+  llmw_string input;
+  relaying how;
+  llmw_dialect dialect;
+} job;
+
+/* Returns a digest of all that it makes, or 0 if memory ran out. */
+typedef uint64_t job_runner(const job *given);
+
+static void check_job(job_runner *run, job given) {
+  uint64_t expected = run(&given);
+  bool was_failed = true;
+  for (size_t nth = 1; was_failed; nth++) {
+    fail_allocation(nth);
+    uint64_t actual = run(&given);
+    was_failed = stop_failing();
+    CHECK(actual ? actual == expected : was_failed);
+  }
+}
+
+static uint64_t write_relay(const job *given) {
+  llmw_relay_writer *writer = open_writer(given->how);
   if (!writer) return 0;
   uint64_t digest = 1;
   llmw_status status = LLMW_OK;
+  llmw_string chunks = given->input;
   for (bool has_ended = false; !has_ended;) {
     llmw_string frames;
     llmw_status before = status;
@@ -130,22 +158,60 @@ static uint64_t write_relay(llmw_string chunks, llmw_relay_format format) {
     CHECK(status == LLMW_OK ? before == LLMW_OK : status == LLMW_ERR_NOMEM && !frames.len);
     digest = llmw_text_hash(digest, frames);
   }
+  digest = llmw_text_hash(digest, llmw_relay_writer_headers(writer));
   llmw_relay_writer_free(writer);
   return status == LLMW_OK ? digest : 0;
 }
 
-static void check_relay_writing(llmw_string chunks, llmw_relay_format format) {
-  uint64_t expected = write_relay(chunks, format);
-  bool was_failed = true;
-  for (size_t nth = 1; was_failed; nth++) {
-    fail_allocation(nth);
-    uint64_t actual = write_relay(chunks, format);
-    was_failed = stop_failing();
-    CHECK(actual ? actual == expected : was_failed);
+/* With no dialect it gives the stored form. */
+static uint64_t translate(const job *given) {
+  const llmw_decoded_request *decoded =
+      llmw_request_decode(given->input, given->how.format, GEMINI_PATH);
+  if (!decoded) return 0;
+  uint64_t digest =
+      digest_of(digest_of(digest_of(1, decoded->error), decoded->warnings), decoded->context);
+  llmw_status status;
+  if (given->dialect) {
+    llmw_request request;
+    status = llmw_request_translate(&request, decoded,
+                                    LLMW_LITERAL("{\"modelName\":\"m\",\"passThrough\":true}"),
+                                    given->dialect, true);
+    digest = digest_of(digest_of(digest, request.body), request.warnings);
+    digest = llmw_text_hash(digest, llmw_request_tools(&request));
+    digest = digest_of(digest, request.error);
+    llmw_request_free(&request);
+  } else {
+    llmw_string json;
+    status = llmw_decoded_request_json(decoded, &json);
+    digest = llmw_text_hash(digest, json);
   }
+  llmw_decoded_request_free(decoded);
+  return status == LLMW_ERR_NOMEM ? 0 : digest;
 }
 
-/* To save time a body's answer goes to one dialect and one format, which its bytes choose. */
+/* A client's request, whole and cut short. */
+static void check_decoders(llmw_string input, llmw_relay_format format) {
+  llmw_buffer body = sealed(input);
+  job given = {llmw_buffer_text(&body), {format}};
+  for (; given.dialect <= LLMW_DIALECT_GEMINI_INTERACTIONS; given.dialect++)
+    check_job(translate, given);
+  check_job(translate, (job){{body.data, body.len / 2}, {format}});
+  llmw_buffer_free(&body);
+}
+
+/* To save time, a body's bytes choose one mode for each format. */
+static void check_writers(llmw_string input) {
+  llmw_buffer chunks = chunks_of(input);
+  for (size_t format = 0; format < RELAY_FORMATS; format++) {
+    relaying how = {(llmw_relay_format)format,
+                    (llmw_relay_mode)((input.len + format) % RELAY_MODES),
+                    .context = "{\"model\":\"m\",\"audio\":true}"};
+    check_job(write_relay, (job){llmw_buffer_text(&chunks), how});
+  }
+  llmw_buffer_free(&chunks);
+}
+
+/* To save time a body's answer goes to one dialect, which its bytes choose. */
 static void check_encoders(llmw_string input) {
   static const llmw_dialect dialects[] = {
       LLMW_DIALECT_OPENAI_CHAT, LLMW_DIALECT_OPENAI_RESPONSES,
@@ -153,15 +219,12 @@ static void check_encoders(llmw_string input) {
       LLMW_DIALECT_BEDROCK,     LLMW_DIALECT_OLLAMA,
       LLMW_DIALECT_COHERE,      LLMW_DIALECT_GEMINI_INTERACTIONS};
   llmw_buffer request = request_for(input);
-  llmw_buffer chunks = chunks_of(input);
   bool is_request = llmw_text_equal(input, llmw_buffer_text(&request));
   for (size_t i = 0; i < LLMW_COUNT(dialects); i++) {
     if (!is_request && i != input.len % LLMW_COUNT(dialects)) continue;
     check_request_encoding(llmw_buffer_text(&request), dialects[i]);
   }
-  check_relay_writing(llmw_buffer_text(&chunks), (llmw_relay_format)(input.len % RELAY_FORMATS));
   llmw_buffer_free(&request);
-  llmw_buffer_free(&chunks);
 }
 
 static void test_only_that_reader_fails(void) {
@@ -189,7 +252,11 @@ int main(int argc, char **argv) {
     keeps_failing = false;
     check_reading(&how);
     check_encoders(check_subject);
+    check_writers(check_subject);
+    bool is_request = strstr(argv[i], "/requests/");
+    if (is_request) check_decoders(check_subject, format_of_file(argv[i]));
     keeps_failing = true;
+    if (is_request) check_decoders(check_subject, format_of_file(argv[i]));
     check_failed_readers(&how);
     check_failed_answers(&how);
     free_text(check_subject);

@@ -1,6 +1,7 @@
 /* The request encoder and the relay writer, on the inputs named and on seeded mutations. */
 #include "support/encoding.h"
 #include "support/mutation.h"
+#include "support/relaying.h"
 
 enum {
   MUTANTS_A_REQUEST = 8
@@ -12,11 +13,13 @@ static void check_requests(llmw_string input) {
   llmw_buffer mutant = {0};
   check_request(llmw_buffer_text(&request));
   for (int i = 0; i < MUTANTS_A_REQUEST; i++) {
+    check_subject = input;
     llmw_buffer_set(&mutant, llmw_buffer_text(&request));
     mutate(&mutant, &state);
     check_subject = llmw_buffer_text(&mutant);
     check_request(check_subject);
   }
+  check_subject = input;
   llmw_buffer_free(&mutant);
   llmw_buffer_free(&request);
 }
