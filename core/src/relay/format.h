@@ -141,7 +141,8 @@ typedef struct llmw_response_format {
   bool has_event_ids;  /* Its frames are numbered with `id:`. */
   bool ends_with_done;
   bool seals_all_thinking; /* Its clients lose thinking, so an envelope has even unsigned text. */
-  bool goes_on_after_end;  /* Its state stays for a socket's next turn. */
+  bool seals_files;       /* Its clients give back no file of an answer, so an envelope has them. */
+  bool goes_on_after_end; /* Its state stays for a socket's next turn. */
 
   void (*begin)(llmw_reply *reply);
   void (*begin_part)(llmw_reply *reply, const llmw_reply_part *part);

@@ -22,7 +22,9 @@ static bool is_listed(const llmw_kept_part *part, bool is_for_page) {
 static bool needs_envelope(const llmw_kept_part *part, bool is_for_page) {
   const llmw_string *details = part->info.details;
   if (!is_listed(part, is_for_page) || is_earlier(part)) return false;
-  if (part->info.kind == LLMW_PART_BLOCK) return is_for_page;
+  /* Even with no signature: a call's id and kind go back unchanged only to their own dialect. */
+  if (is_for_page && part->info.kind >= LLMW_PROSE_KINDS) return true;
+  if (part->info.kind == LLMW_PART_BLOCK) return false;
   return part->info.kind == LLMW_PART_THINKING || details[LLMW_DETAIL_SIGNATURE].len ||
          details[LLMW_DETAIL_FIELDS].len;
 }
@@ -36,7 +38,12 @@ static void write_part(llmw_buffer *json, const llmw_kept_part *part,
   llmw_write_open(json, NULL, '{');
   llmw_write_flag(json, "thought",
                   is_thinking || (is_for_page && llmw_member_of_part(part, "thought")));
-  if (info->kind == LLMW_PART_MEDIA) {
+  if (info->kind == LLMW_PART_MEDIA && format->seals_files) {
+    llmw_write_open(json, "inlineData", '{');
+    llmw_write_string(json, "mimeType", info->details[LLMW_DETAIL_NAME]);
+    llmw_write_string(json, "data", llmw_buffer_text(&part->text));
+    llmw_write_close(json, '}');
+  } else if (info->kind == LLMW_PART_MEDIA) {
     llmw_write_flag(json, "file", true);
   } else if (info->kind == LLMW_PART_BLOCK && is_for_page) {
     llmw_write_open(json, "providerBlock", '{');

@@ -99,25 +99,34 @@ static llmw_content *restore_call(restorer *self, llmw_json *call) {
   return part;
 }
 
-/* A block that the envelope holds, or else the client's next file. */
-static llmw_content *restore_whole(restorer *self, llmw_json *block) {
-  if (!block) {
-    llmw_content *file = use(self, LLMW_CONTENT_FILE);
-    if (file) append(self->message, file);
-    return file;
+/* A block or a file that the envelope holds, or else the client's next file. */
+static llmw_content *restore_whole(restorer *self, llmw_json *listed) {
+  llmw_json *block = llmw_json_get(listed, "providerBlock");
+  llmw_json *file = llmw_json_get(listed, "inlineData");
+  llmw_content *part = NULL;
+  if (block) {
+    part = llmw_add_part(self->decoder, self->message, LLMW_CONTENT_BLOCK);
+    part->block =
+        (llmw_block_content){llmw_json_text_at(block, "type"), llmw_json_text_at(block, "json")};
+  } else if (file) {
+    llmw_file held = {.mime_type = llmw_json_text_at(file, "mimeType"),
+                      .data = llmw_quoted_of(&self->decoder->arena, llmw_json_get(file, "data"))};
+    if (!held.data.len || !llmw_text_trim(held.mime_type).len) return NULL;
+    part = llmw_add_part(self->decoder, self->message, LLMW_CONTENT_FILE);
+    part->file = held;
+  } else {
+    part = use(self, LLMW_CONTENT_FILE);
+    if (!part) return NULL;
+    append(self->message, part);
   }
-  llmw_content *part = llmw_add_part(self->decoder, self->message, LLMW_CONTENT_BLOCK);
-  part->block =
-      (llmw_block_content){llmw_json_text_at(block, "type"), llmw_json_text_at(block, "json")};
+  part->is_thought = llmw_json_flag(listed, "thought");
   return part;
 }
 
 static void restore_part(restorer *self, llmw_json *listed) {
   llmw_content *part = NULL;
-  llmw_json *block = llmw_json_get(listed, "providerBlock");
-  if (block || llmw_json_get(listed, "file")) {
-    part = restore_whole(self, block);
-    if (part) part->is_thought = llmw_json_flag(listed, "thought");
+  if (llmw_json_get(listed, "providerBlock|inlineData|file")) {
+    part = restore_whole(self, listed);
   } else if (llmw_json_flag(listed, "thought")) {
     part = restore_thinking(self, listed);
   } else if (llmw_json_get(listed, "call")) {

@@ -158,7 +158,10 @@ static void read_message(thread_reader *self, llmw_json *item) {
 /* ---- Answers to interrupts ---- */
 
 static bool take_approval(llmw_decoder *decoder, llmw_json *entry) {
-  if (llmw_json_is_word(take_string(decoder, entry, "status"), "cancelled")) return false;
+  llmw_json *status = take_string(decoder, entry, "status");
+  if (llmw_json_is_word(status, "cancelled")) return false;
+  if (!llmw_json_is_word(status, "resolved"))
+    llmw_refuse(decoder, status, "@ must be resolved or cancelled.");
   llmw_json *payload = llmw_require(decoder, entry, "payload", LLMW_AN_OBJECT);
   llmw_json *edits = llmw_json_get(payload, "editedArgs");
   if (edits) llmw_refuse(decoder, edits, "@ is not taken: a call runs as the model made it.");

@@ -269,6 +269,7 @@ const llmw_response_format llmw_ag_ui_response = {.state_size = sizeof(llmw_ag_s
                                                   .free_state = free_state,
                                                   .stream_headers = LLMW_SSE_HEADERS,
                                                   .is_for_page = true,
+                                                  .seals_files = true,
                                                   .begin = begin,
                                                   .delta = write_delta,
                                                   .end_part = end_part,

@@ -1,0 +1,4 @@
+import * as ai from "ai";
+import { testChatClass } from "./ai-sdk-ui-cases.mjs";
+
+testChatClass(ai);
