@@ -3,6 +3,7 @@
 #   setup.sh [build]   the wasm toolchain, cJSON's source and the npm packages
 #   setup.sh test      also what `npm test` runs
 #   setup.sh servers  also what examples/curl is built with
+#   setup.sh clients   also what cuts the real clients off from the network
 #   setup.sh lint      also the C linters
 #   setup.sh ci        also what the slow checks run
 #   setup.sh check     as build, but installs no package: for npm's `prepare`
@@ -45,6 +46,10 @@ note_missing() {
     need pkg-config pkg-config has pkg-config
     need libcurl4-openssl-dev curl has curl-config
     need libcjson-dev cjson pkg-config --exists libcjson
+    ;;
+  esac
+  case $task in clients | ci)
+    need iproute2 "" has ip
     ;;
   esac
   case $task in lint | ci)
