@@ -21,23 +21,18 @@ if(LLMW_WASM_QUICK)
   list(APPEND wasm_options -O1 -g2)
 endif()
 
-# The client is the reader with the relay's dialect alone.
-set(dialect_table "${PROJECT_SOURCE_DIR}/core/src/formats/table.c")
-set_source_files_properties(${dialect_table} PROPERTIES
-  COMPILE_DEFINITIONS "$<$<STREQUAL:$<TARGET_PROPERTY:NAME>,client>:LLMW_RELAY_ONLY>")
-
 get_target_property(cold_sources llmweave_objects SOURCES)
-list(REMOVE_ITEM cold_sources ${hot_sources} ${dialect_table})
+list(REMOVE_ITEM cold_sources ${hot_sources})
 set_target_properties(llmweave_objects PROPERTIES SOURCES "${cold_sources}")
 target_compile_options(llmweave_objects PUBLIC ${wasm_options})
 # An instance has one thread, and wasm-ld refuses thread-local storage without atomics.
 target_compile_definitions(llmweave_objects PRIVATE _Thread_local=)
 
 function(add_wasm_module name)
-  add_executable(${name} exchange.c ${ARGN} ${hot_sources} ${dialect_table})
+  add_executable(${name} exchange.c ${ARGN})
   set_target_properties(${name} PROPERTIES SUFFIX .wasm RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-  target_link_libraries(${name} PRIVATE llmweave_objects)
-  target_include_directories(${name} PRIVATE .)
+  target_compile_options(${name} PRIVATE ${wasm_options})
+  target_include_directories(${name} PRIVATE . ../core/include ../core/src)
   # The stack comes first in memory, so that an overflow traps instead of writing over data. It holds
   # every recursion at the deepest input (tests/wasm/stack.test.mjs).
   target_link_options(${name} PRIVATE ${wasm_options} --no-entry -sSTANDALONE_WASM -sFILESYSTEM=0
@@ -45,7 +40,17 @@ function(add_wasm_module name)
     -sTOTAL_STACK=524288 -sGLOBAL_BASE=524288 -Wl,--stack-first -Wl,-u,malloc)
 endfunction()
 
-add_wasm_module(reader reader.c records.c live_values.c)
-add_wasm_module(client reader.c records.c live_values.c)
+set(core ${hot_sources} $<TARGET_OBJECTS:llmweave_objects>)
+add_wasm_module(reader reader.c records.c live_values.c ${core})
 file(GLOB writer_sources CONFIGURE_DEPENDS writer/*.c)
-add_wasm_module(writer ${writer_sources})
+add_wasm_module(writer ${writer_sources} ${core})
+
+# The client is the reader without the files that only providers need; client.c stands in for them.
+set(provider_files formats/table.c formats/gemini/ markup/ framing/aws.c
+  reader/detection.c reader/replay.c reader/shapes.c
+  aggregate/answers.c aggregate/declared_tools.c aggregate/finish_reasons.c aggregate/free_text.c
+  aggregate/growing_blocks.c aggregate/provider_usage.c
+  errors/provider_codes.c errors/provider_prose.c errors/rate_limits.c)
+list(JOIN provider_files "|" provider_files)
+add_wasm_module(client client.c reader.c records.c live_values.c
+  "$<FILTER:${core},EXCLUDE,src/(${provider_files})>")

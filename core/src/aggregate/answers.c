@@ -1,6 +1,8 @@
 /* Keeps two answers apart: one that begins inside another is an error, or waits for its turn. */
 #include "aggregate/internal.h"
 
+bool llmw_is_verbatim(llmw_response *response) { return response->is_verbatim; }
+
 void llmw_report_second_answer(llmw_response *response) {
   if (!response->first.parts.len && !response->first.finish_reason.len) return;
   /* If the first was cut, the same request can still succeed. */

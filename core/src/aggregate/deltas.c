@@ -145,11 +145,16 @@ static void fill_prose(llmw_part *part, llmw_string whole) {
   llmw_buffer_free(&joined);
 }
 
+void llmw_fill_arguments(llmw_part *call, llmw_json *arguments) {
+  if (llmw_kind_of(call) == LLMW_PART_CALL && arguments)
+    route(call, llmw_rest_of_arguments(call, text_of(llmw_edit(call), arguments)));
+}
+
 void llmw_fill(llmw_part *part, llmw_json *text) {
-  if (!part || !text) return;
+  llmw_fill_arguments(part, text);
+  if (llmw_kind_of(part) >= LLMW_PART_CALL || !text) return;
   llmw_string whole = text_of(llmw_edit(part), text);
-  if (part->kind == LLMW_PART_CALL) route(part, llmw_rest_of_arguments(part, whole));
-  if (part->kind < LLMW_PART_CALL && whole.len) fill_prose(part, whole);
+  if (whole.len) fill_prose(part, whole);
 }
 
 void llmw_hold_arguments(llmw_part *part, llmw_json *arguments) {

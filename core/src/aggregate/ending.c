@@ -4,51 +4,6 @@
 #include "aggregate/turn.h"
 #include "json/write.h"
 
-enum {
-  NEEDS_CONTINUATION = 1,
-  VOIDS_CALLS = 2
-};
-
-typedef struct finish_rule {
-  const char *words; /* In any case. */
-  const char *reason;
-  llmw_finish_kind kind;
-  unsigned flags;
-} finish_rule;
-
-/* No two providers use one word differently, and compatible servers pass each other's through. */
-static const finish_rule finish_rules[] = {
-    {"|stop|end_turn|stop_sequence|complete|completed|eos|eos_token|end|tool_call|tool_calls|"
-     "tool_use|function_call|requires_action",
-     "STOP", LLMW_FINISH_STOP, 0},
-    {"length|max_tokens|max_output_tokens|model_length|error_limit|model_context_window_exceeded|"
-     "incomplete|maxtokens|finishreason.max_tokens|finish_reason_max_tokens",
-     "MAX_TOKENS", LLMW_FINISH_LENGTH, 0},
-    {"recitation|image_recitation", "RECITATION", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
-    {"content_filter*|refusal|safety|blocklist|prohibited_*|spii|image_safety|image_prohibited*|"
-     "model_armor|escalation|jailbreak|guardrail_intervened|sensitive|error_toxic|input_*|"
-     "generated_*|output_image_*|unsafe_*",
-     "SAFETY", LLMW_FINISH_CONTENT_FILTER, VOIDS_CALLS},
-    {"pause_turn|continuation|requires_continuation|compaction|server_timeout|queued|in_progress",
-     "OTHER", LLMW_FINISH_OTHER, NEEDS_CONTINUATION},
-    {"schema_enforcement_failed|malformed_tool_use|malformed_model_output", "OTHER",
-     LLMW_FINISH_OTHER, VOIDS_CALLS},
-    {"*", "OTHER", LLMW_FINISH_OTHER, 0},
-};
-
-/* A reason that no other rule names, and that holds one of these, says that the server gave up. */
-static const char failure_words[] =
-    "error|fail|abort|timeout|timed|exception|disconnect|overload|insufficient";
-
-static const finish_rule *rule_for(llmw_candidate *candidate) {
-  llmw_string word = llmw_buffer_text(&candidate->finish_reason);
-  if (candidate->is_prompt_blocked) word = LLMW_LITERAL("safety");
-  const finish_rule *rule = finish_rules;
-  /* A relay brings its own ending, so llmweave/client needs only the first rule. */
-  while (llmw_reads_providers && !llmw_text_is_like(word, rule->words)) rule++;
-  return rule;
-}
-
 void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_json *message) {
   /* DashScope quotes its null, and Google's enums have a word for it. */
   const char *none = "|null|FINISH_REASON_UNSPECIFIED|TURN_COMPLETE_REASON_UNSPECIFIED";
@@ -61,7 +16,8 @@ void llmw_set_finish_reason(llmw_candidate *candidate, llmw_json *reason, llmw_j
   if (message) llmw_buffer_set(&edited->finish_message, llmw_json_text(message));
   llmw_check_buffer(candidate->response, &candidate->finish_reason);
   llmw_check_buffer(candidate->response, &candidate->finish_message);
-  if (rule_for(candidate)->kind == LLMW_FINISH_STOP) llmw_finalize_whole_calls(candidate);
+  if (llmw_finish_rule_of(candidate)->kind == LLMW_FINISH_STOP)
+    llmw_finalize_whole_calls(candidate);
 }
 
 void llmw_block_prompt(llmw_response *response, llmw_json *reason, llmw_json *message) {
@@ -128,20 +84,7 @@ bool llmw_has_finished(llmw_response *response) {
   return has_any;
 }
 
-static void fail_by_finish_reason(llmw_candidate *candidate) {
-  llmw_failure *failure = &llmw_edit(candidate->response)->failure;
-  llmw_string word = llmw_buffer_text(&candidate->finish_reason);
-  if (*rule_for(candidate)->words != '*' || !llmw_text_contains(word, failure_words)) return;
-  llmw_error_kind kind = llmw_text_contains(word, "time") ? LLMW_ERROR_TIMEOUT : LLMW_ERROR_SERVER;
-  if (llmw_text_contains(word, "insufficient|overload")) kind = LLMW_ERROR_OVERLOADED;
-  if (!llmw_failure_set(failure, kind, "The provider gave up on the answer, with finish reason "))
-    return;
-  llmw_write_string(&failure->message, NULL, word);
-  llmw_buffer_add_char(&failure->message, '.');
-  llmw_buffer_set(&failure->provider_code, word);
-}
-
-static llmw_finish_kind finish_kind_of(llmw_candidate *candidate, const finish_rule *rule) {
+static llmw_finish_kind finish_kind_of(llmw_candidate *candidate, const llmw_finish_rule *rule) {
   bool has_calls = candidate->call_count > candidate->discarded_calls;
   return rule->kind == LLMW_FINISH_STOP && has_calls ? LLMW_FINISH_TOOL_EXECUTION : rule->kind;
 }
@@ -154,10 +97,10 @@ static bool judges_calls(llmw_candidate *candidate) {
 }
 
 /* Whether the model did not finish a call or stand by it, however whole its arguments look. */
-static bool is_void(llmw_part *call, const finish_rule *rule) {
+static bool is_void(llmw_part *call, const llmw_finish_rule *rule) {
   llmw_candidate *candidate = call->candidate;
   if (call->response->failure.kind || call->response->is_interrupted) return true;
-  if ((rule->flags & VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
+  if ((rule->flags & LLMW_VOIDS_CALLS) || candidate->prose[LLMW_PART_REFUSAL].len) return true;
   /* Gateways turn arguments that the limit has cut into {}. */
   bool is_last = !call->now.state || call->index + 1 == LLMW_PART_COUNT(candidate->parts);
   if (rule->kind == LLMW_FINISH_LENGTH && is_last && !call->is_tagged &&
@@ -170,7 +113,7 @@ static bool is_void(llmw_part *call, const finish_rule *rule) {
   return call->is_doubtful || (is_open && (call->has_end_event || !call->has_input));
 }
 
-static void withhold_unless_runnable(llmw_part *call, const finish_rule *rule) {
+static void withhold_unless_runnable(llmw_part *call, const llmw_finish_rule *rule) {
   llmw_turn_end end = {finish_kind_of(call->candidate, rule), call->response->failure.kind,
                        call->response->is_interrupted};
   if (call->now.state == LLMW_STATE_COMPLETE && !llmw_is_runnable(true, end)) llmw_withhold(call);
@@ -178,11 +121,11 @@ static void withhold_unless_runnable(llmw_part *call, const finish_rule *rule) {
 
 static void close_parts(llmw_candidate *candidate) {
   llmw_response *response = candidate->response;
-  const finish_rule *rule = rule_for(candidate);
+  const llmw_finish_rule *rule = llmw_finish_rule_of(candidate);
   bool has_stopped =
       !candidate->finish_reason.len && (response->failure.kind || response->is_interrupted);
   bool is_cut = has_stopped || llmw_is_verbatim(response) ||
-                (rule->kind != LLMW_FINISH_STOP && !(rule->flags & NEEDS_CONTINUATION));
+                (rule->kind != LLMW_FINISH_STOP && !(rule->flags & LLMW_NEEDS_CONTINUATION));
   if (llmw_stage_of(response)) llmw_stage_of(response)->end_turn(candidate, is_cut);
   for (llmw_part *part = candidate->first_begun; part; part = part->next_begun) {
     bool is_judged = part->kind == LLMW_PART_CALL && judges_calls(candidate);
@@ -201,7 +144,7 @@ static void write_failure(llmw_buffer *out, const llmw_failure *failure) {
 
 /* A finish that left no content is repeated as `errorCode`, in Gemini's words. */
 static void write_empty_finish(llmw_buffer *out, llmw_candidate *candidate,
-                               const finish_rule *rule) {
+                               const llmw_finish_rule *rule) {
   llmw_string word = llmw_buffer_text(&candidate->finish_reason);
   bool is_in_capitals = word.data[0] >= 'A' && word.data[0] <= 'Z';
   llmw_write_string(out, "errorCode", is_in_capitals ? word : llmw_text_of(rule->reason));
@@ -211,12 +154,12 @@ static void write_empty_finish(llmw_buffer *out, llmw_candidate *candidate,
 }
 
 static void write_finish(llmw_buffer *out, llmw_candidate *candidate) {
-  const finish_rule *rule = rule_for(candidate);
+  const llmw_finish_rule *rule = llmw_finish_rule_of(candidate);
   llmw_edit(candidate)->finish = finish_kind_of(candidate, rule);
   llmw_write_word(out, "finishReason", rule->reason);
   llmw_write_word(out, "finishKind", llmw_finish_kind_name(candidate->finish));
-  llmw_write_flag(out, "needsContinuation", rule->flags & NEEDS_CONTINUATION);
-  bool is_normal = rule->kind == LLMW_FINISH_STOP || (rule->flags & NEEDS_CONTINUATION) ||
+  llmw_write_flag(out, "needsContinuation", rule->flags & LLMW_NEEDS_CONTINUATION);
+  bool is_normal = rule->kind == LLMW_FINISH_STOP || (rule->flags & LLMW_NEEDS_CONTINUATION) ||
                    candidate->response->is_interrupted;
   if (!is_normal && !candidate->parts.len) write_empty_finish(out, candidate, rule);
 }
@@ -232,7 +175,7 @@ static void write_ending(llmw_candidate *candidate) {
   } else if (candidate->finish_reason.len || !response->is_interrupted) {
     write_finish(out, candidate);
   }
-  if (!candidate->index && llmw_reads_providers) {
+  if (!candidate->index) {
     llmw_write_buffer(out, "requestId", &response->failure.request_id);
     llmw_write_rate_limits(out, &response->failure);
     llmw_write_source(out, "cost", llmw_buffer_text(&response->cost));
@@ -249,9 +192,9 @@ static void write_ending(llmw_candidate *candidate) {
 void llmw_end_turn(llmw_response *response) {
   llmw_candidate *first = &response->first;
   struct llmw_response *edited = llmw_edit(response);
-  if (llmw_reads_providers) fail_by_finish_reason(first);
+  llmw_fail_by_finish_reason(first);
   for (llmw_candidate *each = first; each; each = each->next) close_parts(each);
-  if (llmw_reads_providers && response->needs_answer && !response->has_started)
+  if (response->needs_answer && !response->has_started)
     llmw_failure_set(&edited->failure, LLMW_ERROR_TRUNCATED,
                      "The body ended with nothing answered.");
   edited->queue.has_new_usage = false; /* The last chunk has it. */

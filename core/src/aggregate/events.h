@@ -234,6 +234,7 @@ void llmw_append_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json 
 /* All of it so far, which adds what the pieces have left out. Where it contradicts them, it
  * replaces an open call's arguments, and else fails the turn. */
 void llmw_fill(llmw_part *part, llmw_json *text);
+void llmw_fill_arguments(llmw_part *call, llmw_json *arguments);
 
 /* The same for wires without blocks: all of the candidate's text of that kind. */
 void llmw_fill_text(llmw_candidate *candidate, llmw_part_kind kind, llmw_json *text);
@@ -283,7 +284,7 @@ void llmw_withhold(llmw_part *part);
 /* Closes a call that is known to be valid or not, or withdraws one that is closed. */
 void llmw_finalize_call(llmw_part *part, bool is_valid);
 
-/* ---- Media and the provider's own blocks (blocks.c) ------------------------------------------ */
+/* ---- Media and the provider's own blocks (blocks.c, growing_blocks.c) ------------------------ */
 
 typedef enum llmw_growth {
   LLMW_GROWS_JSON,
@@ -324,7 +325,7 @@ void llmw_add_citation(llmw_candidate *candidate, const llmw_citation_event *eve
 /* The text that a citation would cover. */
 llmw_string llmw_cited_span(llmw_candidate *candidate, const llmw_citation_event *event);
 
-/* ---- Usage (usage.c) ------------------------------------------------------------------------- */
+/* ---- Usage (usage.c, provider_usage.c) ------------------------------------------------------- */
 
 typedef enum llmw_count {
   LLMW_COUNT_INPUT,
@@ -342,7 +343,6 @@ typedef struct llmw_usage_layout {
   const char *cost;        /* The path of the price in US dollars. May be NULL. */
   bool cache_is_extra;     /* The input count leaves the cache out. */
   bool reasoning_is_extra; /* The output count leaves reasoning out, unless the total disagrees. */
-  bool is_normalized;      /* The counts are already this library's. */
   bool is_event;           /* The counts are members of the event, with no object of their own. */
 } llmw_usage_layout;
 
@@ -352,6 +352,9 @@ void llmw_count_usage(llmw_response *response, llmw_json *usage, const llmw_usag
 /* Counts on top of the next report: those of the items of `reports` that are of this `type`. */
 void llmw_count_extra_usage(llmw_response *response, llmw_json *reports, const char *type,
                             const llmw_usage_layout *layout);
+
+/* The counts of a stored chunk, which are already this library's. */
+void llmw_restore_usage(llmw_response *response, llmw_json *stored);
 void llmw_mark_usage_incomplete(llmw_response *response);
 
 /* ---- Extras (extras.c), which the last chunk delivers. Each `key` is a static string. -------- */

@@ -89,14 +89,42 @@ llmw_string llmw_rest_of_kind(llmw_candidate *candidate, llmw_part_kind kind, ll
 llmw_string llmw_rest_of_prose(llmw_part *part, llmw_string known, llmw_string whole);
 
 /* blocks.c */
-void llmw_add_to_block(llmw_part *part, llmw_string piece);
 void llmw_end_block(llmw_part *part, bool is_cut);
+
+/* growing_blocks.c. The second returns false if what has grown should be JSON and is not. */
+void llmw_add_to_block(llmw_part *part, llmw_string piece);
+bool llmw_merge_grown_member(llmw_part *part);
 
 /* citations.c */
 void llmw_resolve_citations(llmw_candidate *candidate, llmw_buffer *waiting);
 void llmw_cite_remaining_sources(llmw_candidate *candidate);
 
-/* usage.c */
+/* finish_reasons.c */
+enum {
+  LLMW_NEEDS_CONTINUATION = 1,
+  LLMW_VOIDS_CALLS = 2
+};
+
+typedef struct llmw_finish_rule {
+  const char *words; /* In any case. */
+  const char *reason;
+  llmw_finish_kind kind;
+  unsigned flags;
+} llmw_finish_rule;
+
+const llmw_finish_rule *llmw_finish_rule_of(llmw_candidate *candidate);
+void llmw_fail_by_finish_reason(llmw_candidate *candidate);
+
+/* usage.c. The first adds a report to those before it, in which 0 may stand for "not given". */
+llmw_usage llmw_merge_usage(llmw_response *response, const int64_t *counts, bool is_zero_absent);
+void llmw_show_usage(llmw_response *response, llmw_usage *usage);
+
+/* Absent and absent is absent. */
+static inline int64_t llmw_count_sum(int64_t a, int64_t b) {
+  if (a < 0 || b < 0) return a < 0 ? b : a;
+  return a + b;
+}
+
 void llmw_end_usage(llmw_response *response);
 
 /* modalities.c */

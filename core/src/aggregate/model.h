@@ -304,9 +304,8 @@ static inline struct llmw_part *llmw_edit_part(llmw_part *part) {
            : llmw_edit_candidate, llmw_part *                                                      \
            : llmw_edit_part)(object)
 
-static inline bool llmw_is_verbatim(llmw_response *response) {
-  return !llmw_reads_providers || response->is_verbatim;
-}
+/* Whether its events are an aggregator's chunks, which need no second guessing. In answers.c. */
+bool llmw_is_verbatim(llmw_response *response);
 
 /* NULL if text goes straight from the dialect to the aggregator. */
 static inline const llmw_stage *llmw_stage_of(llmw_response *response) {

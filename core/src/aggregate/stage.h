@@ -26,7 +26,7 @@ typedef struct llmw_stage {
   void (*free_state)(void *state);
 } llmw_stage;
 
-/* The stage for the options on markup. NULL in a build that links none (formats/table.c). */
+/* The stage for the options on markup. NULL in a build that links none (bindings/client.c). */
 extern const llmw_stage *const llmw_text_stage;
 
 #endif

@@ -26,9 +26,6 @@
 /* Those of them in which a body is a socket's messages, with many turns. */
 #define LLMW_SOCKET_DIALECTS "openai-realtime|gemini-live"
 
-/* False in the build behind llmweave/client. Link-time optimisation drops what it guards. */
-extern const bool llmw_reads_providers;
-
 /* Dialects are numbered from 1 up to, but without, LLMW_DIALECT_END. */
 #define LLMW_DIALECT_ROW(id, ...) LLMW_DIALECT_ROW_##id,
 enum {

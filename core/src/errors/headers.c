@@ -36,10 +36,9 @@ void llmw_failure_add_header(llmw_failure *failure, llmw_string name, llmw_strin
   } else if (llmw_text_is_like(name, "x-request-id|request-id|x-amzn-requestid") ||
              (llmw_text_is_like(name, "apim-request-id") && !failure->request_id.len)) {
     set_text(&failure->request_id, value);
-  } else if (llmw_reads_providers &&
-             llmw_text_is_like(name, "x-ratelimit-*|anthropic-ratelimit-*")) {
+  } else if (llmw_text_is_like(name, "x-ratelimit-*|anthropic-ratelimit-*")) {
     llmw_add_rate_limit(failure, name, value);
-  } else if (llmw_reads_providers && llmw_text_is_like(name, "x-amzn-errortype")) {
+  } else if (llmw_text_is_like(name, "x-amzn-errortype")) {
     set_text(&failure->provider_code, take_until(&value, ':', ','));
   }
 }

@@ -53,6 +53,9 @@ typedef struct llmw_dialect_module {
 /* `dialect` is not LLMW_DIALECT_UNKNOWN. */
 const llmw_dialect_module *llmw_module_of(llmw_dialect dialect);
 
+/* What a build that lacks dialects says of events that it cannot read; else NULL. */
+extern const char *const llmw_other_format_message;
+
 /* The best match among all dialects, which is stored in `dialect` if it is certain. */
 llmw_match llmw_detect(const llmw_event *event, llmw_dialect *dialect);
 

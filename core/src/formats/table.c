@@ -1,14 +1,8 @@
 #include "formats/dialect.h"
 #include "markup/markup.h"
 
-/* With LLMW_RELAY_ONLY no other module is reached, so the linker leaves them all out. */
-#ifdef LLMW_RELAY_ONLY
-const bool llmw_reads_providers = false;
-const llmw_stage *const llmw_text_stage = NULL;
-#else
-const bool llmw_reads_providers = true;
 const llmw_stage *const llmw_text_stage = &llmw_markup;
-#endif
+const char *const llmw_other_format_message = NULL;
 
 #define MODULE(id, name, module, request) [LLMW_DIALECT_##id] = &(module),
 #define NUMBER(id, ...) LLMW_DIALECT_##id,
@@ -16,9 +10,7 @@ const llmw_stage *const llmw_text_stage = &llmw_markup;
 static const llmw_dialect_module *const modules[LLMW_DIALECT_END] = {LLMW_DIALECTS(MODULE)};
 static const uint8_t detection_order[] = {LLMW_DIALECTS(NUMBER)};
 
-const llmw_dialect_module *llmw_module_of(llmw_dialect dialect) {
-  return llmw_reads_providers ? modules[dialect] : &llmw_relay;
-}
+const llmw_dialect_module *llmw_module_of(llmw_dialect dialect) { return modules[dialect]; }
 
 llmw_match llmw_detect(const llmw_event *event, llmw_dialect *dialect) {
   llmw_match best = LLMW_MATCH_NO;

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "base/dialect_list.h"
-
 void llmw_framer_feed(llmw_framer *framer, const void *bytes, size_t len) {
   llmw_buffer_add_bytes(&framer->input, bytes, len);
 }
@@ -41,7 +39,7 @@ llmw_frame_result llmw_framer_next(llmw_framer *framer, size_t max_bytes, llmw_f
   llmw_frame_result result = LLMW_FRAME_NONE;
   if (framer->framing == LLMW_FRAMING_TEXT) {
     result = llmw_next_text_frame(framer, max_bytes, frame);
-  } else if (llmw_reads_providers && framer->framing == LLMW_FRAMING_AWS) {
+  } else if (framer->framing == LLMW_FRAMING_AWS) {
     result = llmw_next_aws_frame(framer, max_bytes, frame);
   } else if (llmw_framer_unread(framer).len > max_bytes) {
     result = LLMW_FRAME_TOO_LARGE;

@@ -75,11 +75,8 @@ static void fail_by_thrown_body(llmw_reader *reader) {
 
 void llmw_fail_as_foreign(llmw_reader *reader) {
   llmw_failure *failure = &reader->response->failure;
-  if (!llmw_reads_providers && reader->framer.framing != LLMW_FRAMING_FOREIGN) {
-    llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
-                     "llmweave/client reads only what toResponse writes. For a provider's own "
-                     "response, import from \"llmweave\".");
-  }
+  if (llmw_other_format_message && reader->framer.framing != LLMW_FRAMING_FOREIGN)
+    llmw_failure_set(failure, LLMW_ERROR_MALFORMED, llmw_other_format_message);
   if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
                         "The body is no LLM response; it looks like "))
     return;
@@ -94,8 +91,7 @@ static bool is_foreign(const llmw_reader *reader) {
     return reader->saw_foreign_event && !reader->previous && !reader->response->has_started;
   return !reader->module &&
          (reader->saw_foreign_event || reader->is_lone_value || reader->framer.saw_prose ||
-          reader->framer.framing == LLMW_FRAMING_FOREIGN ||
-          (!llmw_reads_providers && reader->framer.framing == LLMW_FRAMING_AWS));
+          reader->framer.framing == LLMW_FRAMING_FOREIGN);
 }
 
 /* What follows [DONE] is not waited for, so whether it has come must not matter. */
@@ -163,7 +159,7 @@ void llmw_read_bad_framing(llmw_reader *reader, llmw_frame_result result) {
     llmw_fail_as_foreign(reader);
   } else if (result == LLMW_FRAME_TOO_LARGE) {
     llmw_failure_exceed(failure, "An event", reader->settings.max_event_bytes, "bytes");
-  } else if (llmw_reads_providers) {
+  } else {
     llmw_failure_set(failure, LLMW_ERROR_MALFORMED,
                      "An AWS event stream frame is corrupt: its CRC or a length is wrong.");
   }

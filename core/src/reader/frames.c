@@ -1,7 +1,5 @@
-/* From a frame to its dialect: unwrapping, detection, and the errors that look alike everywhere. */
-#include "base/base64.h"
+/* From a frame to its dialect: its JSON, and the errors that look alike everywhere. */
 #include "errors/describe.h"
-#include "formats/batches.h"
 #include "formats/llmweave/read_response.h"
 #include "reader/reader.h"
 
@@ -12,114 +10,38 @@ static bool is_nonempty_error(llmw_json *error) {
   return llmw_json_text(error).len > 0;
 }
 
-static bool is_error_event(llmw_json *event) {
+bool llmw_is_error_event(llmw_json *event) {
   return is_nonempty_error(llmw_json_get(event, "error")) ||
          llmw_json_matches(event, "type|object", "error");
 }
 
 /* What gateways and web frameworks answer, at times with status 200. */
-static bool is_foreign_error(llmw_json *event) {
+bool llmw_is_foreign_error(llmw_json *event) {
   return llmw_json_get(event, "detail|Message") ||
          (llmw_json_text_at(event, "message|msg").len &&
           (event->size == 3 || llmw_json_get(event, "code|status|statusCode|__type")));
 }
 
-static void refuse_dialect(llmw_reader *reader, llmw_dialect found) {
-  llmw_failure *failure = &reader->response->failure;
-  if (!llmw_failure_set(failure, LLMW_ERROR_MALFORMED, "The body looks like the ")) return;
-  llmw_buffer_add_literal(&failure->message, llmw_dialect_name(found));
-  llmw_buffer_add_literal(&failure->message, " dialect, not ");
-  llmw_buffer_add_literal(&failure->message, llmw_dialect_name(reader->named_dialect));
-  llmw_buffer_add_literal(&failure->message, "; name that one, or none to have it detected.");
-}
-
-static void adopt(llmw_reader *reader, llmw_dialect dialect) {
-  struct llmw_response *response = reader->response;
-  reader->module = llmw_module_of(dialect);
-  response->free_dialect_state = reader->module->free_state;
-  response->is_verbatim = reader->module->is_verbatim;
+void llmw_adopt_module(llmw_reader *reader, const llmw_dialect_module *module) {
+  reader->module = module;
+  reader->response->free_dialect_state = module->free_state;
+  reader->response->is_verbatim = module->is_verbatim;
   if (!reader->saw_foreign_event) llmw_buffer_free(&reader->head);
-  if (dialect == LLMW_DIALECT_LLMWEAVE) return; /* Its events name their first dialect. */
-  llmw_string name = llmw_text_of(llmw_dialect_name(dialect));
-  if (reader->is_wrapped) {
-    llmw_set_extra_text(&response->first, "wrappedDialect", name);
-    name = llmw_text_of(llmw_dialect_name(LLMW_DIALECT_BEDROCK));
-  }
-  llmw_set_dialect(response, name);
-}
-
-static void recognise(llmw_reader *reader, const llmw_event *event) {
-  llmw_dialect named = reader->named_dialect;
-  if (!llmw_reads_providers) {
-    if (llmw_relay.recognise(event)) {
-      adopt(reader, LLMW_DIALECT_LLMWEAVE);
-    } else if (!is_error_event(event->json) && !is_foreign_error(event->json)) {
-      llmw_fail_as_foreign(reader);
-    }
-    return;
-  }
-  if (named && !reader->is_wrapped && llmw_module_of(named)->recognise(event)) {
-    adopt(reader, named);
-    return;
-  }
-  llmw_dialect found;
-  llmw_match match = llmw_detect(event, &found);
-  /* InvokeModel answers in the model's own dialect. */
-  if (match == LLMW_MATCH_CERTAIN && named == LLMW_DIALECT_BEDROCK &&
-      found == LLMW_DIALECT_ANTHROPIC) {
-    reader->is_wrapped = true;
-  }
-  if (match == LLMW_MATCH_NO) reader->saw_foreign_event = true;
-  if (match != LLMW_MATCH_CERTAIN) return;
-  if (!named || reader->is_wrapped) {
-    adopt(reader, found);
-  } else if (!is_error_event(event->json)) {
-    refuse_dialect(reader, found);
-  }
-}
-
-/* A line of a batch result, and some gateways' bodies, hold a response as a member. */
-static llmw_json *open_envelope(llmw_reader *reader, const llmw_event *outer) {
-  llmw_json *json = outer->json;
-  llmw_json *batch_body = llmw_batch_line_body(json);
-  llmw_event inner = {batch_body ? batch_body : llmw_json_get(json, "data"), outer->name};
-  llmw_dialect found;
-  if (!llmw_json_is(inner.json, LLMW_JSON_OBJECT) || is_error_event(json) ||
-      !(batch_body || reader->is_enveloped ||
-        llmw_detect(outer, &found) < llmw_detect(&inner, &found)))
-    return json;
-  reader->is_enveloped = true;
-  return inner.json;
-}
-
-/* With no status to go by, an event that has no framing is a socket's message. */
-static bool is_socket(const llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
-  if (!llmw_reads_providers || !reader->module || !reader->module->may_be_socket) return false;
-  return reader->status ? reader->status == LLMW_SOCKET_STATUS
-                        : frame->is_bare && llmw_json_has(json, "type");
 }
 
 static void read_event(llmw_reader *reader, const llmw_frame *frame, llmw_json *json) {
   struct llmw_response *response = reader->response;
   llmw_event event = {.json = json, .name = frame->name, .is_bare = frame->is_bare};
-  if (llmw_reads_providers && (!reader->module || reader->is_enveloped)) {
-    if (!reader->is_error_body && llmw_report_batch_failure(response, json)) return;
-    event.json = open_envelope(reader, &event);
-    if (event.json != json && !reader->is_error_body && llmw_report_batch_job(response, event.json))
-      return;
-    json = event.json;
-  }
-  if (!reader->module && !reader->is_error_body) {
-    recognise(reader, &event);
-    if (is_socket(reader, frame, json)) llmw_mark_socket(response);
-  }
+  if ((!reader->module || reader->is_enveloped) && !llmw_find_dialect(reader, frame, &event))
+    return;
+  json = event.json;
   const llmw_dialect_module *module = reader->is_error_body ? NULL : reader->module;
   if (module && module->sets_aside && module->sets_aside(response, &event)) return;
   response->event_count++;
   if (module && !(frame->is_error && !module->owns_errors)) module->read(response, &event);
   if (module && module->owns_errors) return;
-  if (frame->is_error || reader->is_error_body || is_error_event(json) ||
-      (!module && is_foreign_error(json))) {
+  if (frame->is_error || reader->is_error_body || llmw_is_error_event(json) ||
+      (!module && llmw_is_foreign_error(json))) {
     llmw_failure_read(&response->failure, json, frame->name);
   }
 }
@@ -137,9 +59,9 @@ static void read_document(llmw_reader *reader, const llmw_frame *frame, llmw_jso
 static bool is_lost_event(llmw_reader *reader, llmw_json *json, llmw_string before) {
   llmw_event event = {json};
   llmw_dialect found;
-  const llmw_dialect_module *module = llmw_reads_providers ? reader->module : &llmw_relay;
+  const llmw_dialect_module *module = reader->module;
   return (module ? module->recognise(&event) : llmw_detect(&event, &found)) == LLMW_MATCH_CERTAIN ||
-         ((!json || reader->is_enveloped || is_error_event(json)) && *before.data != ':' &&
+         ((!json || reader->is_enveloped || llmw_is_error_event(json)) && *before.data != ':' &&
           llmw_text_contains(before, "data:"));
 }
 
@@ -196,23 +118,6 @@ static void read_broken_json(llmw_reader *reader, const llmw_frame *frame,
     failure->is_raw = true;
     llmw_quote_start(&failure->message, frame->data);
   }
-}
-
-/* InvokeModelWithResponseStream sends each of the model's events in base64. The AWS SDKs give the
- * frame's name as a key. */
-static void unwrap(llmw_reader *reader, llmw_frame *frame) {
-  llmw_document document = {0};
-  llmw_json *bytes = llmw_json_get(llmw_parse_content(reader->response, &document, frame->data),
-                                   "bytes|chunk.bytes");
-  if (bytes) {
-    llmw_buffer_recycle(&reader->unwrapped);
-    llmw_base64_decode(&reader->unwrapped, llmw_json_text(bytes));
-    llmw_check_buffer(reader->response, &reader->unwrapped);
-    frame->data = llmw_buffer_text(&reader->unwrapped);
-    frame->name = LLMW_NO_TEXT;
-    reader->is_wrapped = true;
-  }
-  llmw_document_free(&document);
 }
 
 static llmw_json_result parse(llmw_reader *reader, const llmw_frame *frame, bool is_stored,
@@ -276,10 +181,7 @@ void llmw_read_frame(llmw_reader *reader, llmw_frame *frame) {
       !llmw_sequence_accepts(&reader->sequence, frame, &reader->response->failure))
     return;
   if (llmw_sequence_has_repeated(&reader->sequence)) llmw_accept_other_stream(reader->response);
-  if (llmw_reads_providers &&
-      (reader->framer.framing == LLMW_FRAMING_AWS ? llmw_text_is(frame->name, "chunk")
-                                                  : llmw_text_is(frame->data, "{\"chunk\":*")))
-    unwrap(reader, frame);
+  llmw_unwrap_frame(reader, frame);
   if (!frame->data.len || frame->data.data[0] != '{') {
     frame->data = llmw_text_trim(frame->data);
     if (llmw_text_is(frame->data, "[DONE]")) {

@@ -190,8 +190,7 @@ static void begin_next_turn(llmw_reader *reader) {
   next->is_verbatim = last->is_verbatim;
   next->is_socket = last->is_socket;
   reader->has_concluded = false;
-  if (llmw_reads_providers)
-    llmw_framer_put_back(&reader->framer, llmw_buffer_text(&last->deferred_events));
+  llmw_framer_put_back(&reader->framer, llmw_buffer_text(&last->deferred_events));
   llmw_response_free(reader->previous);
   reader->previous = last;
   reader->response = next;
@@ -211,7 +210,7 @@ static void end_event(llmw_reader *reader) {
 
 /* Returns whether a run of like events has given a chunk. */
 static bool replay(llmw_reader *reader) {
-  if (!llmw_reads_providers || !reader->shapes.replay.part || reader->saw_done) return false;
+  if (!reader->shapes.replay.part || reader->saw_done) return false;
   llmw_replay_run(&reader->shapes.replay, &reader->framer, reader->settings.max_event_bytes);
   end_event(reader);
   return llmw_has_chunk(reader->response);

@@ -63,6 +63,14 @@ llmw_response *llmw_shown_turn(const llmw_reader *reader);
 
 /* frames.c */
 void llmw_read_frame(llmw_reader *reader, llmw_frame *frame);
+void llmw_adopt_module(llmw_reader *reader, const llmw_dialect_module *module);
+bool llmw_is_error_event(llmw_json *event);
+bool llmw_is_foreign_error(llmw_json *event);
+
+/* detection.c. The first opens the event's envelope, and returns false if it has been dealt with.
+ */
+bool llmw_find_dialect(llmw_reader *reader, const llmw_frame *frame, llmw_event *event);
+void llmw_unwrap_frame(llmw_reader *reader, llmw_frame *frame);
 
 /* endings.c */
 bool llmw_has_many_turns(const llmw_reader *reader);

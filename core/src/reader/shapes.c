@@ -9,7 +9,7 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
   llmw_json_result result;
   llmw_document *document = &shapes->unshaped;
   *root = NULL;
-  if (llmw_reads_providers && may_reuse && frame->data.len <= LONGEST_SHAPE) {
+  if (may_reuse && frame->data.len <= LONGEST_SHAPE) {
     llmw_shape_diff diff;
     llmw_shape *shape = &shapes->recent[shapes->latest];
     bool is_alike = llmw_shape_compare(shape, frame->data, &diff);
@@ -31,7 +31,7 @@ llmw_json_result llmw_shapes_parse(llmw_shapes *shapes, const llmw_frame *frame,
 }
 
 void llmw_shapes_end_event(llmw_shapes *shapes, const llmw_frame *frame, llmw_response *response) {
-  if (llmw_reads_providers && !llmw_document_root(&shapes->unshaped)) {
+  if (!llmw_document_root(&shapes->unshaped)) {
     llmw_replay_prepare(&shapes->replay, &shapes->recent[shapes->latest], frame, response);
   }
   llmw_document_free(&shapes->unshaped);
@@ -39,7 +39,6 @@ void llmw_shapes_end_event(llmw_shapes *shapes, const llmw_frame *frame, llmw_re
 
 void llmw_shapes_free(llmw_shapes *shapes) {
   llmw_document_free(&shapes->unshaped);
-  if (!llmw_reads_providers) return;
   llmw_shape_free(&shapes->recent[0]);
   llmw_shape_free(&shapes->recent[1]);
   llmw_replay_free(&shapes->replay);

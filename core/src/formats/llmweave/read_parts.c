@@ -57,7 +57,7 @@ static llmw_part *read_call(llmw_candidate *candidate, llmw_label label, llmw_js
   read_details(part, stored);
   bool is_exact = llmw_json_has(stored, "argsText") || llmw_json_has(call, "argsText");
   llmw_json *text = llmw_json_get(stored, "argsText");
-  llmw_fill(part, text ? text : llmw_json_get(call, is_exact ? "argsText" : "args"));
+  llmw_fill_arguments(part, text ? text : llmw_json_get(call, is_exact ? "argsText" : "args"));
   return part;
 }
 

@@ -52,16 +52,9 @@ static llmw_match recognise(const llmw_event *event) {
 }
 
 static void read_usage(llmw_response *response, llmw_json *event) {
-  static const llmw_usage_layout own = {
-      .paths = {"tokenUsage.inputTokenCount", "tokenUsage.outputTokenCount",
-                "tokenUsage.totalTokenCount", "tokenUsage.cachedInputTokenCount",
-                "tokenUsage.cacheWriteTokenCount", "tokenUsage.reasoningTokenCount",
-                "usageMetadata.toolUsePromptTokenCount"},
-      .is_normalized = true,
-      .is_event = true};
   if (llmw_json_get(event, "tokenUsage")) {
-    llmw_count_usage(response, event, &own);
-  } else if (llmw_reads_providers) { /* toResponse always writes both. */
+    llmw_restore_usage(response, event);
+  } else { /* As ADK's responses have it. */
     llmw_count_gemini_usage(response, llmw_json_get(event, "usageMetadata"));
   }
 }
