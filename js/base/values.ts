@@ -36,9 +36,14 @@ export function checkStrings(members: object): void {
   }
 }
 
+function freezeAll<Data>(data: Data): Data {
+  if (typeof data === "object" && data) Object.values(data).forEach(freezeAll);
+  return Object.freeze(data);
+}
+
 /** A copy of JSON data that nothing can change. */
 export function frozenCopy<Data>(data: Data): Data {
-  return JSON.parse(JSON.stringify(data), (_key, value) => Object.freeze(value));
+  return freezeAll(JSON.parse(JSON.stringify(data)));
 }
 
 /** The same for data that is known to be plain JSON. Its strings are shared, however long. */

@@ -11,7 +11,18 @@ import { ResponseFormat } from "./response-format.js";
 import { ToolSpecification } from "./tools.js";
 import { keepingMistakes } from "./validate.js";
 
-const PLAIN_MEMBERS = /* @__PURE__ */ new Set(["role", "text", "parts", "id", "toolName", "isError"]);
+const PLAIN_MEMBERS = /* @__PURE__ */ new Set([
+  "llmweave",
+  "role",
+  "text",
+  "parts",
+  "id",
+  "toolName",
+  "isError",
+  "dialect",
+  "wrappedDialect",
+  "model",
+]);
 
 const withReplacedText = /* @__PURE__ */ new WeakSet<object>();
 
