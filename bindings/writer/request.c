@@ -34,13 +34,10 @@ llmw_status LLMW_EXPORT(request_describe_target)(void) {
 
 /* Makes one of the request's strings the output, by its place in this list. */
 void LLMW_EXPORT(request_show)(size_t member) {
-  const char *members[] = {request.path,
-                           request.headers,
-                           request.body,
-                           request.warnings,
-                           llmw_request_tools(&request).data,
-                           request.error};
-  llmw_current_output.text = llmw_text_of(members[member]);
+  llmw_string members[] = {llmw_text_of(request.path),   llmw_text_of(request.headers),
+                           llmw_request_body(&request),  llmw_text_of(request.warnings),
+                           llmw_request_tools(&request), llmw_text_of(request.error)};
+  llmw_current_output.text = members[member];
 }
 
 void LLMW_EXPORT(request_free)(void) {

@@ -311,7 +311,7 @@ typedef struct llmw_request {
   void *memory;         /* Private. */
 } llmw_request;
 
-/* Writes a chat request, given as JSON (docs/requests.md), in one of the HTTP dialects:
+/* Writes a chat request, given as JSON (docs/formats.md), in one of the HTTP dialects:
  *
  *   {"modelName": "m", "messages": [{"role": "user", "text": "Hi"}]}
  *

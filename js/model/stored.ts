@@ -1,7 +1,7 @@
 import { check, frozenCopy, isObject } from "../base/values.js";
 import { inVersion1 } from "./versions.js";
 
-/** The stored form of a message or a request: plain JSON, described in docs/requests.md. */
+/** The stored form of a message or a request: plain JSON, described in docs/formats.md. */
 export interface StoredChat {
   llmweave: number;
   [member: string]: unknown;

@@ -67,6 +67,7 @@ static void write_request(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_set_history(encoder);
   if (dialect->prepare) dialect->prepare(encoder);
   add_body(encoder, out);
+  encoder->body_len = out->len;
   end_string(out);
   add_path(encoder, out);
   end_string(out);
@@ -112,7 +113,7 @@ static llmw_status hand_over(llmw_request *request, llmw_encoder *encoder, llmw_
   if (status == LLMW_ERR_INVALID) request->error = out->data;
   if (status) return status;
   request->body = out->data;
-  request->path = after(request->body);
+  request->path = request->body + encoder->body_len + 1;
   request->headers = after(request->path);
   request->warnings = after(request->headers);
   return LLMW_OK;
@@ -204,6 +205,10 @@ llmw_status llmw_request_translate(llmw_request *request, const llmw_decoded_req
                                    llmw_string settings, llmw_dialect dialect, bool stream) {
   if (!settings.len) settings = LLMW_LITERAL("{}");
   return llmw_encode_decoded(request, decoded, (llmw_target){dialect, settings, stream});
+}
+
+llmw_string llmw_request_body(const llmw_request *request) {
+  return llmw_text_between(request->body, *request->body ? request->path - 1 : request->body);
 }
 
 llmw_string llmw_request_tools(const llmw_request *request) {

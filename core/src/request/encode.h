@@ -20,4 +20,7 @@ llmw_status llmw_encode_decoded(llmw_request *request, const llmw_decoded_reques
  * what goes before a key. */
 llmw_status llmw_describe_target(llmw_request *request, llmw_target target);
 
+/* The body, without a search for its end. */
+llmw_string llmw_request_body(const llmw_request *request);
+
 #endif

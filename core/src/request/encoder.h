@@ -247,6 +247,7 @@ struct llmw_encoder {
   llmw_arena arena;
 
   const char *path;
+  size_t body_len;
   llmw_buffer headers;
   llmw_buffer warnings;
   llmw_string error;

@@ -8,9 +8,9 @@
 /* read_request.c. What has a version may have members of a later release or of the application,
  * and gets a warning for them; so does all that `is_lenient`. Else they are refused. */
 void llmw_read_stored_request(llmw_decoder *decoder, llmw_json *request, bool is_lenient);
-void llmw_read_stored_parameters(llmw_decoder *decoder, llmw_json *parameters, bool is_lenient);
-void llmw_read_stored_tool(llmw_decoder *decoder, llmw_json *tool);
-void llmw_read_stored_format(llmw_decoder *decoder, llmw_json *format);
+void llmw_read_stored_parameters(llmw_decoder *decoder, llmw_json *stored, bool is_lenient);
+void llmw_read_stored_tool(llmw_decoder *decoder, llmw_json *stored);
+void llmw_read_stored_format(llmw_decoder *decoder, llmw_json *stored);
 
 /* read_request_message.c */
 void llmw_read_stored_message(llmw_decoder *decoder, llmw_json *stored);
