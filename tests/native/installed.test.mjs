@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { fileURLToPath } from "node:url";
-import { parseResponse } from "llmweave";
+import { parseResponse, readStream } from "llmweave";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
 import { chat, sse } from "../support/wire.mjs";
@@ -158,25 +158,31 @@ function nativeOptions({ dialect, status, thinkTags, limits = {} }) {
   return pairs.flat().map(String);
 }
 
-function checkSameAsWasm(cases) {
-  const program = join(scratch, "final_json");
-  const sources = ["tests/native/final_json.c", "tests/c/support/answer.c", "tests/c/support/check.c"];
+/** JavaScript folds chunks into a snapshot by itself, so that content crosses from wasm only once. */
+async function checkSameAsWasm(cases) {
+  const program = join(scratch, "snapshots");
+  const sources = ["tests/native/snapshots.c", "tests/c/support/answer.c", "tests/c/support/check.c"];
   const folders = [join(prefix, "include"), "core/src", "tests/c"].map((folder) => `-I${folder}`);
   run("cc", [...folders, ...sources, join(lib, "libllmweave.a"), "-o", program]);
   assert.ok(cases.length > 0);
   for (const { name, bytes, status, headers = {}, options: { dialect, thinkTags, limits } = {} } of cases) {
     const options = { dialect, thinkTags, limits, status, headers };
     const lines = Object.entries(headers).map(([key, value]) => `${key}: ${value}\n`);
-    const native = JSON.parse(run(program, [lines.join(""), ...nativeOptions(options)], bytes));
-    // Both go through JavaScript's numbers; `argsText` holds the exact ones.
-    const [ours, theirs] = [native, parseResponse(bytes, options)].map((it) =>
-      JSON.parse(JSON.stringify(it)),
-    );
-    assert.deepEqual({ name, ...ours }, { name, ...theirs });
+    const native = run(program, [lines.join(""), ...nativeOptions(options)], bytes).split("\n");
+    const stream = readStream(bytes, { ...options, throwOnError: false });
+    let index = 0;
+    for await (const _ of stream) {
+      // Both go through JavaScript's numbers; `argsText` holds the exact ones.
+      const [ours, theirs] = [JSON.parse(native[index++]), stream.snapshot()].map((it) =>
+        JSON.parse(JSON.stringify(it)),
+      );
+      assert.deepEqual({ name, index, ...ours }, { name, index, ...theirs });
+    }
+    assert.deepEqual(native.slice(index), [""], name);
   }
 }
 
-test("native and wasm give the same final JSON on every fixture", () => checkSameAsWasm(fixtures()));
-test("native and wasm give the same final JSON on the corpus", needsCorpus, () =>
+test("native and wasm give the same snapshot after every chunk of every fixture", () => checkSameAsWasm(fixtures()));
+test("native and wasm give the same snapshots on the corpus", needsCorpus, () =>
   checkSameAsWasm(corpusCases()),
 );

@@ -1,6 +1,6 @@
-/* final_json HEADER_LINES [OPTION VALUE]... <BODY
- * Prints the final response. Each OPTION is the number of an llmw_option. It aborts if, after
- * any chunk, the llmw_answer differs from the snapshot. */
+/* snapshots HEADER_LINES [OPTION VALUE]... <BODY
+ * Prints the snapshot after each chunk, a line each. Each OPTION is the number of an llmw_option.
+ * It aborts if the llmw_answer differs from a snapshot. */
 #include <llmweave.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,6 +16,7 @@ static llmw_status read_input(llmw_reader *reader) {
       llmw_string json;
       CHECK(llmw_reader_snapshot(reader, 0, &json) == LLMW_OK);
       check_answer_shows(reader, json);
+      CHECK(printf("%.*s\n", (int)json.len, json.data) > 0);
       continue;
     }
     char bytes[1000];
@@ -33,10 +34,8 @@ int main(int argc, char **argv) {
     llmw_option option = (llmw_option)strtol(argv[i], NULL, 10);
     is_well = llmw_reader_set(reader, option, strtoll(argv[i + 1], NULL, 10)) == LLMW_OK;
   }
-  llmw_string json;
   is_well = is_well && llmw_reader_add_headers(reader, argv[1], strlen(argv[1])) == LLMW_OK &&
-            read_input(reader) == LLMW_DONE && llmw_reader_snapshot(reader, 0, &json) == LLMW_OK &&
-            fwrite(json.data, 1, json.len, stdout) == json.len;
+            read_input(reader) == LLMW_DONE;
   llmw_reader_free(reader);
   return is_well ? EXIT_SUCCESS : EXIT_FAILURE;
 }
