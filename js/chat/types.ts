@@ -11,6 +11,7 @@ import type { SoFar } from "../read/stream.js";
 import type { ChatMessageInput } from "../response/message-of.js";
 import type { Store } from "./frame-store.js";
 
+/** What a chat's functions `request` and `rejoin` are given. */
 export interface ChatContext extends SourceContext {
   /** The whole chat before the run. */
   messages: readonly ChatMessage[];
@@ -33,6 +34,7 @@ export type PartialCall<Tools extends Tool = Tool> = Tools extends Tool
   ? { readonly id: string; readonly name: Tools["name"]; readonly args?: SoFar<ArgsOf<Tools>> }
   : never;
 
+/** The options of `createChat`. */
 export interface ChatOptions<T = unknown, Tools extends Tool = Tool>
   extends Omit<StreamOptions, "signal" | "throwOnError" | "tools" | "schema"> {
   /** Starts a run that answers `messages`. */
@@ -54,6 +56,7 @@ export interface ChatOptions<T = unknown, Tools extends Tool = Tool>
 /** `sending`: nothing has arrived yet. `waiting`: for answers to `waitingCalls`. */
 export type ChatStatus = "ready" | "sending" | "streaming" | "waiting" | "stopped" | "error";
 
+/** A chat's state at one moment. What has not changed since the last one keeps its identity. */
 export interface ChatSnapshot<T = unknown, Tools extends Tool = Tool> {
   /** With the one that is arriving. */
   readonly messages: readonly ChatMessage[];

@@ -18,6 +18,7 @@ export interface Limits {
 /** In the order of their `llmw_option`. */
 export const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts", "maxCandidates"] as const;
 
+/** `Headers`, a list of pairs, or an object such as Node's `headers`. */
 export type HeadersLike =
   Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
 

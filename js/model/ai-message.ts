@@ -17,6 +17,7 @@ import { reopen, type StoredChat, store } from "./stored.js";
 import type { Dialect, Part } from "./types.js";
 import { withSharedPassages } from "./versions.js";
 
+/** A call that may run, as an `AiMessage` holds it. */
 export interface ToolExecutionRequest {
   readonly id: string;
   readonly name: string;

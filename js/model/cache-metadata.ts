@@ -1,5 +1,6 @@
 import { misuse } from "../base/values.js";
 
+/** What is known of a cached prompt. */
 export interface CacheMetadataOptions {
   fingerprint: string;
   contentsCount: number;

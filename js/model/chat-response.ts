@@ -11,6 +11,7 @@ type SharedOptions = Optional<{
   finishReason: FinishReason;
 }>;
 
+/** The members of a `ChatResponseMetadata`. */
 export type ChatResponseMetadataOptions = SharedOptions &
   Optional<{ providerFinishReason: string; interrupted: boolean }>;
 
@@ -28,6 +29,7 @@ export function checkEnding({ tokenUsage, finishReason }: SharedOptions): void {
   );
 }
 
+/** All of a `ChatResponse` but its message: the id, the model, the counts and the finish. */
 export class ChatResponseMetadata {
   declare readonly id?: string;
   declare readonly modelName?: string;

@@ -21,6 +21,7 @@ export const ERROR_KINDS = [
   "unknown",
 ] as const;
 
+/** What went wrong, in the same words for every provider. */
 export type LlmErrorKind = (typeof ERROR_KINDS)[number];
 
 /** Why an answer does not fit its schema. */
@@ -29,6 +30,7 @@ export interface SchemaIssue {
   path?: (string | number)[];
 }
 
+/** The members of an `LlmError` that you make yourself. */
 export interface LlmErrorOptions extends ErrorOptions {
   kind?: LlmErrorKind;
   raw?: boolean;

@@ -5,6 +5,7 @@ import { type Native, nativeOf } from "./native.js";
 import type { TokenUsageOptions } from "./token-usage.js";
 import type { Citation } from "./types.js";
 
+/** The application's own JSON on a message. It is stored, and never sent to a provider. */
 export type MessageMetadata = Readonly<Record<string, unknown>>;
 
 /** What a stream notes on an answer, beside the application's own members. */

@@ -16,12 +16,15 @@ import type { Native } from "./native.js";
 import { reopen, type StoredChat, store } from "./stored.js";
 import { type UserPart, type UserPartInput, userPart } from "./user-parts.js";
 
+/** A message of any role. `role` tells them apart. */
 export type ChatMessage = SystemMessage | UserMessage | AiMessage | ToolExecutionResultMessage;
 
+/** The members of a `SystemMessage`. */
 export interface SystemMessageOptions extends MessageLabels {
   text: string;
 }
 
+/** Instructions for the model. One that comes late keeps its place in the history. */
 export class SystemMessage {
   declare readonly role: "system";
   declare readonly text: string;
@@ -68,6 +71,7 @@ function userParts(content: string | readonly UserPartInput[] | UserMessageOptio
   return text === null ? files : [userPart({ text }), ...files];
 }
 
+/** What the user said: text, images and other files. */
 export class UserMessage {
   declare readonly role: "user";
   declare readonly parts: readonly UserPart[];
@@ -155,6 +159,7 @@ function outputText(output: unknown): string | undefined {
   }
 }
 
+/** The result of a tool's call, or the user's word on a call that needs approval. */
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
   declare readonly id?: string;

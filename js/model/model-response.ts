@@ -6,6 +6,7 @@ import type { FinishReason } from "./types.js";
 
 type Metadata = Readonly<Record<string, unknown>>;
 
+/** The members of a `ModelResponse`. */
 export type ModelResponseOptions<T> = { content: T } & Optional<{
   tokenUsage: TokenUsage;
   finishReason: FinishReason;

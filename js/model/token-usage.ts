@@ -2,6 +2,7 @@ import { type Builder, builderOf } from "../base/builder.js";
 import { setMember } from "../base/members.js";
 import { checkAmount } from "../base/values.js";
 
+/** The counts of a `TokenUsage`, as plain data. */
 export interface TokenUsageOptions {
   inputTokenCount?: number | undefined;
   outputTokenCount?: number | undefined;

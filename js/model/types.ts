@@ -15,8 +15,10 @@ export const DIALECTS = [
   "gemini-interactions",
 ] as const;
 
+/** A wire API that can be read. */
 export type Dialect = (typeof DIALECTS)[number];
 
+/** Why an answer ended, in the same words for every provider. */
 export const FinishReason = /* @__PURE__ */ Object.freeze({
   STOP: "STOP",
   LENGTH: "LENGTH",
@@ -74,6 +76,7 @@ export interface Part {
   providerFields?: string;
 }
 
+/** A call that the provider runs itself if you agree. Answer it with `{ role: "tool", id, approved }`. */
 export interface ApprovalRequest {
   id: string;
   name: string;
@@ -89,6 +92,7 @@ export interface UnparsedCall {
   argsText: string;
 }
 
+/** A server tool's block, or an unknown one, as the provider wrote it. */
 export interface ProviderBlock {
   type: string;
   /** JSON text, so that large integers keep their digits. */
@@ -96,6 +100,7 @@ export interface ProviderBlock {
   incomplete?: boolean;
 }
 
+/** An answer's parts, in order. */
 export interface Content {
   role?: string;
   parts?: Part[];
@@ -139,6 +144,7 @@ export interface ToolCall {
   issues?: SchemaIssue[];
 }
 
+/** The next fragment of a call's arguments. It is for showing; run only whole calls. */
 export interface PartialToolCall {
   /** Counts the candidate's tool calls from 0. */
   index: number;
@@ -152,6 +158,7 @@ export interface PartialToolCall {
   readonly args?: unknown;
 }
 
+/** A source of the answer. `text.slice(start, end)` is the passage that it supports. */
 export interface Citation {
   url?: string;
   title?: string;
@@ -165,6 +172,7 @@ export interface Citation {
   json?: string;
 }
 
+/** An answer's sources in Gemini's form, for every provider that cites. */
 export interface GroundingMetadata {
   groundingChunks?: {
     web?: { uri?: string; title?: string; domain?: string };
@@ -180,6 +188,7 @@ export interface GroundingMetadata {
   webSearchQueries?: string[];
 }
 
+/** One bucket of the provider's rate limit, from the response's headers. */
 export interface RateLimit {
   limit?: number;
   remaining?: number;

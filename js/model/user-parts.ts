@@ -18,6 +18,7 @@ export type UserPart<Data = string> =
   /** A part of a decoded request that only its own API understands. */
   | { readonly native: Native };
 
+/** Text, or a part of a user's message whose `data` may be bytes. */
 export type UserPartInput = string | UserPart<string | Uint8Array>;
 
 function withBase64(inlineData: Record<string, unknown>): object {

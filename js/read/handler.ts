@@ -7,15 +7,18 @@ import type { LlmResponse } from "../response/llm-response.js";
 import { runnableCalls, runsCallsInTurn } from "../response/runnable-calls.js";
 import type { LlmStream } from "./stream.js";
 
+/** Stops a stream from inside a callback. */
 export interface StreamingHandle {
   cancel(): void;
   readonly isCancelled: boolean;
 }
 
+/** What a handler's callbacks are given beside each piece. */
 export interface StreamingContext {
   readonly streamingHandle: StreamingHandle;
 }
 
+/** A call that may run, with its place among the turn's calls. */
 export interface CompleteToolCall {
   /** Counts the answer's tool calls from 0. */
   index: number;

@@ -10,6 +10,7 @@ import { Answer, endingOf, isAnswer } from "./answer.js";
 import { APPROVAL_EVENT, type RunEvent } from "./run-event.js";
 import type { StreamTiming } from "./timing.js";
 
+/** A message that a run adds to the history: an answer, or a tool's result. */
 export type RunMessage = AiMessage | ToolExecutionResultMessage;
 
 /** A socket can speak for hours, so past this much base64 its further audio is not kept. */

@@ -6,6 +6,7 @@ import type { StandardSchema } from "../model/standard-schema.js";
 import { DIALECTS } from "../model/types.js";
 import type { LlmResponse } from "../response/llm-response.js";
 
+/** The options of `parseResponse` and `createParser`. */
 export interface ParseOptions<T = unknown, Tools extends Tool = Tool> extends DecodeOptions {
   tools?: readonly Tools[] | undefined;
   /** Validates the final `object`. Implies `partialJson`. */
@@ -15,6 +16,7 @@ export interface ParseOptions<T = unknown, Tools extends Tool = Tool> extends De
 /** @internal */
 export const onAttempt = /* @__PURE__ */ Symbol();
 
+/** The options of `readStream`. */
 export interface StreamOptions<T = unknown, Tools extends Tool = Tool> extends ParseOptions<T, Tools> {
   signal?: AbortSignal | null | undefined;
   /** Fails with kind `timeout` if the source is silent for this long. */

@@ -28,6 +28,15 @@ function assemble(assembler: Assembler, record: ChunkRecord): void {
   throw misuse("This schema validates asynchronously; use readStream, which can wait for it.");
 }
 
+/**
+ * A synchronous parser for one body that you push in pieces. An error in it is the value `error`.
+ *
+ * @example
+ * const parser = createParser();
+ * for await (const bytes of body) parser.push(bytes);
+ * parser.end();
+ * console.log(parser.snapshot().tokenUsage);
+ */
 export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmParser<T> {
   checkParseOptions(options, "createParser");
   const decoder = new Decoder(options);
@@ -69,7 +78,12 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
   } as LlmParser<T>;
 }
 
-/** Reads a whole body, streamed or not. An error in it is the value `error`. */
+/**
+ * Reads a whole body, streamed or not. An error in it is the value `error`.
+ *
+ * @example
+ * const { text, error } = parseResponse(await response.text(), { status: response.status });
+ */
 export function parseResponse<T = unknown, const Tools extends Tool = never>(
   body: Bytes | string | object,
   options: ParseOptions<T, Tools> = {},
@@ -89,7 +103,12 @@ export function parseResponse<T = unknown, const Tools extends Tool = never>(
 /** As a run's frames, chunks may be of any number of turns. */
 const RUN = { llmweave: 2, run: true };
 
-/** The response that `final()` gives for these chunks. Without a last chunk it is `partial`. */
+/**
+ * The response that `final()` gives for these chunks. Without a last chunk it is `partial`.
+ *
+ * @example
+ * const { text } = aggregate(await Array.fromAsync(stream));
+ */
 export function aggregate<T = unknown>(chunks: Iterable<LlmResponseData<T>>): LlmResponse<T> {
   if (typeof chunks?.[Symbol.iterator] !== "function") {
     throw misuse("aggregate takes a list of chunks; for a stream, use its final().");

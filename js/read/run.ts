@@ -30,6 +30,7 @@ export type RunStep<T = unknown, Call extends ToolCall = ToolCall> =
   | ({ role: "tool" } & ToolExecutionResultOptions)
   | RunEvent;
 
+/** What a run's generator is given. */
 export interface RunContext {
   /** Aborts when the run is stopped, or ends in an error. */
   signal: AbortSignal;
@@ -39,6 +40,7 @@ export interface RunContext {
 type Steps<Step = RunStep> =
   AsyncGenerator<Step, unknown, LlmResponse> | Generator<Step, unknown, LlmResponse>;
 
+/** The generator of a run. It yields turns, tools' results and events. */
 export type RunFunction<Step extends RunStep = RunStep> = (context: RunContext) => Steps<Step>;
 
 type AnswerOf<Step> =
@@ -47,6 +49,7 @@ type AnswerOf<Step> =
 /** A run has the types of its turns. */
 type RunOf<Step> = [AnswerOf<Step>] extends [LlmResponse<infer T, infer Call>] ? LlmStream<T, Call> : never;
 
+/** The options of `streamRun`. */
 export type RunOptions = Pick<StreamOptions, "signal" | "throwOnError">;
 
 /** `answer` or `thrown` is what the generator's `yield` will give. */

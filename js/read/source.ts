@@ -8,6 +8,7 @@ export type Piece = Bytes | Blob | string | object;
 export type Body =
   Response | ReadableStream<Piece> | AsyncIterable<Piece> | Iterable<Piece> | Bytes | Blob | string;
 
+/** What a source function is given on each attempt. */
 export interface SourceContext {
   /** 0 for the first call. */
   attempt: number;
@@ -17,7 +18,9 @@ export interface SourceContext {
   signal: AbortSignal;
 }
 
+/** Makes a request. The stream can abort it, and call it again to retry or resume. */
 export type SourceFunction = (context: SourceContext) => Body | PromiseLike<Body>;
+/** What `readStream` reads: a body in any form, a function that fetches one, or a promise of either. */
 export type Source = Body | SourceFunction | PromiseLike<Body | SourceFunction>;
 
 export type Step = { done?: boolean | undefined; value?: unknown };

@@ -156,7 +156,14 @@ export class LlmStream<T = unknown, Call extends ToolCall = ToolCall>
   }
 }
 
-/** Reads an LLM API's response, streamed or whole. */
+/**
+ * Reads an LLM API's response, streamed or whole.
+ *
+ * @example
+ * const stream = readStream(({ signal }) => fetch(url, { ...init, signal }));
+ * for await (const { text } of stream) if (text) console.log(text);
+ * const { tokenUsage } = await stream.final();
+ */
 export function readStream<T = unknown, const Tools extends Tool = never>(
   source: Source,
   options?: StreamOptions<T, Tools>,

@@ -32,6 +32,7 @@ export interface AnswerContext {
 
 type Answer = LlmStream | LlmResponse;
 
+/** The options of `createHandler`. */
 export interface HandlerOptions {
   /** One is served on any path. Of a list the path picks one, and a page's format gets the other paths. */
   format: RelayFormat | readonly RelayFormat[];

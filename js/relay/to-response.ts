@@ -6,6 +6,7 @@ import { checkFormat, type RelayFormat } from "./formats.js";
 import { FrameSource } from "./frame-source.js";
 import { Mode, streamHeadersOf } from "./relay-writer.js";
 
+/** The options of `toResponse`. */
 export interface RelayOptions {
   /** Default `llmweave`, which `readStream` reads back whole. The others are for other clients. */
   format?: RelayFormat | undefined;

@@ -108,7 +108,13 @@ function observer(onResponse: ModelOptions["onResponse"], inContext: InContext, 
   );
 }
 
-/** A function that sends requests to one model and reads its answers, with retries. */
+/**
+ * A function that sends requests to one model and reads its answers, with retries.
+ *
+ * @example
+ * const model = createModel({ dialect: "gemini", modelName: "gemini-3-pro", apiKey });
+ * const { text } = await model("Say hello.").final();
+ */
 export function createModel(options: ModelOptions): Model {
   checkKnownOptions("createModel", options, [
     "dialect",

@@ -8,12 +8,14 @@ import { ChatRequest } from "./chat-request.js";
 import { type ClientRequest, type Outline, openRequest, storedFormOf } from "./core-decoder.js";
 import { linesOf } from "./status.js";
 
+/** How a body came: in which format, and to which path. */
 export interface DecodeRequestOptions {
   format: Format;
   /** The URL's path, in which Gemini has the model's name and whether to stream. */
   path?: string | undefined;
 }
 
+/** A client's request, as `decodeRequest` has read it. */
 export interface DecodedRequest {
   request: ChatRequest;
   /** Whether the client asked for a stream. */
@@ -73,6 +75,9 @@ function inputOf(body: unknown): Input {
 /**
  * Reads a client's request, or another library's stored messages, from text, bytes or a parsed value.
  * What is no such request throws an `LlmError` of kind `invalid_request` that names the place.
+ *
+ * @example
+ * const { request } = decodeRequest([{ role: "user", content: "Hi" }], { format: "openai-chat" });
  */
 export function decodeRequest(body: unknown, options: DecodeRequestOptions): DecodedRequest {
   checkKnownOptions("decodeRequest", options, ["format", "path"]);

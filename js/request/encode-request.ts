@@ -8,6 +8,7 @@ import { requestJson } from "./stored-request.js";
 /** The dialects that are spoken over HTTP. */
 export type RequestDialect = Exclude<Dialect, "openai-realtime" | "gemini-live" | "llmweave">;
 
+/** Where a request goes, and whether its answer is to be a stream. */
 export interface EncodeOptions {
   dialect: RequestDialect;
   /** The server, where several share the dialect. Its differences are then allowed for. */
@@ -40,7 +41,15 @@ export interface EncodedRequest {
   warnings: string[];
 }
 
-/** Writes a request for a provider, with all that its earlier answers must bring back. */
+/**
+ * Writes a request for a provider, with all that its earlier answers must bring back.
+ *
+ * @example
+ * const { path, headers, body } = encodeRequest(
+ *   { modelName: "gpt-5", messages: [{ role: "user", text: "Hi" }] },
+ *   { dialect: "openai-responses", stream: true },
+ * );
+ */
 export function encodeRequest(
   request: ChatRequest | ChatRequestOptions,
   options: EncodeOptions,

@@ -11,6 +11,7 @@ export type Reasoning = Optional<{
   budgetTokens: number;
 }>;
 
+/** How to answer. What an API lacks is left out, with a warning. */
 export type ChatRequestParametersOptions = Optional<{
   modelName: string;
   temperature: number;

@@ -5,15 +5,18 @@ import { type JsonSchema, jsonSchemaOf, validatorOf } from "../model/json-schema
 import type { StandardSchema } from "../model/standard-schema.js";
 import { validate } from "./validate.js";
 
+/** Whether an answer is to be text or JSON. */
 export const ResponseFormatType = /* @__PURE__ */ Object.freeze({ TEXT: "TEXT", JSON: "JSON" } as const);
 
 export type ResponseFormatType = keyof typeof ResponseFormatType;
 
+/** A JSON Schema, with the name that some APIs need for it. */
 export interface NamedSchema {
   readonly name: string;
   readonly schema: JsonSchema;
 }
 
+/** The members of a `ResponseFormat`. A Standard Schema also validates and types the answer. */
 export interface ResponseFormatOptions {
   type: ResponseFormatType;
   jsonSchema?: NamedSchema | null | undefined;
@@ -30,6 +33,7 @@ function namedSchema({ name, schema }: NamedSchema): NamedSchema {
   return Object.freeze({ name, schema: jsonSchemaOf("jsonSchema.schema", schema) });
 }
 
+/** Asks for the answer as text or as JSON, perhaps held to a schema. */
 export class ResponseFormat {
   declare readonly type: ResponseFormatType;
   declare readonly jsonSchema?: NamedSchema;

@@ -6,6 +6,7 @@ import { type Native, nativeOf } from "../model/native.js";
 import type { StandardSchema } from "../model/standard-schema.js";
 import { validate } from "./validate.js";
 
+/** Whether the model may, must or must not call a tool. */
 export const ToolChoice = /* @__PURE__ */ Object.freeze({
   AUTO: "AUTO",
   REQUIRED: "REQUIRED",
@@ -19,6 +20,7 @@ interface Grammar {
   readonly definition: string;
 }
 
+/** What the model is told of a tool. */
 export type ToolSpecificationOptions<Name extends string = string, Args = unknown> = {
   name: Name;
 } & Optional<{

@@ -40,6 +40,7 @@ type TypedTools<Tools> = {
 
 type SchemaOf<Tool> = "parameters" extends keyof Tool ? Tool["parameters"] : object;
 
+/** The options of `runTools`. Request parameters among them go into each request. */
 export interface RunToolsOptions<Tools = readonly ToolDefinition[], T = unknown>
   extends Omit<ChatRequestParametersOptions, "toolSpecifications" | "responseFormat">,
     ToolboxOptions,

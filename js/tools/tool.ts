@@ -2,6 +2,7 @@ import type { JsonSchema } from "../model/json-schema.js";
 import type { StandardSchema } from "../model/standard-schema.js";
 import type { ToolSpecificationOptions } from "../request/tools.js";
 
+/** What a tool's `execute` is given beside the arguments. */
 export interface ToolContext {
   /** The call's. A tool that must not run twice, on a server of several processes, can tell by it. */
   id: string;
