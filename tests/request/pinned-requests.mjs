@@ -56,6 +56,31 @@ const SETTINGS = {
   "late system message": { messages: [system, user, answer(undefined, { text: "A" }), user, system] },
   "question after a result": history(answer(undefined, call("a")), result("a"), user),
   prefill: history(answer(undefined, { text: "An a " })),
+  "seed and serial calls": { seed: 7, parallelToolCalls: false, toolSpecifications: tools },
+  "free text and namespaces": {
+    modelName: "gpt-5.5",
+    toolSpecifications: [
+      { name: "f", kind: "custom", grammar: { syntax: "regex", definition: "a+" } },
+      { name: "g", namespace: "n", namespaceDescription: "A group." },
+    ],
+    ...history(
+      answer(undefined, custom("a"), call("b", "g", { namespace: "n" })),
+      result("a", { text: "", isError: true }),
+      result("b"),
+    ),
+  },
+  "named files": history(
+    answer(undefined, call("a")),
+    result("a", { parts: [inline("application/pdf", { displayName: "A book.pdf" })] }),
+    {
+      role: "user",
+      parts: [
+        { fileData: { ...linked("application/pdf", "https://example.com/a").fileData, displayName: "B" } },
+      ],
+    },
+    answer(undefined, { text: "A" }),
+    user,
+  ),
 };
 
 const BUILT_IN = ["computer", "local_shell", "shell", "apply_patch", "tool_search", "other", "custom_tool"];
