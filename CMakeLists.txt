@@ -1,7 +1,7 @@
-# Builds the native libraries or, under emcmake, the two wasm modules, from the same core.
+# Builds the native libraries or, under emcmake, the wasm modules, from the same core.
 cmake_minimum_required(VERSION 3.18)
-project(llmweave VERSION 0.1.0 LANGUAGES C
-  DESCRIPTION "Parses, error-maps and aggregates the responses of LLM APIs")
+project(llmweave VERSION 0.2.0 LANGUAGES C
+  DESCRIPTION "Reads, writes and translates the requests and responses of LLM APIs")
 
 option(LLMW_BUILD_TESTS "Build the C tests" OFF)
 option(LLMW_BUILD_FUZZERS "Build the libFuzzer targets, which need Clang" OFF)

@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.18)
 project(ask LANGUAGES C)
 
 find_package(CURL REQUIRED)
-find_package(llmweave 0.1 REQUIRED)
+find_package(llmweave 0.2 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CJSON REQUIRED IMPORTED_TARGET libcjson)
 
