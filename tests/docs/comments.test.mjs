@@ -5,7 +5,8 @@ import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { root } from "./pages.mjs";
 
-const MAIN_FUNCTIONS = `aggregate createChat createHandler createModel createParser decodeRequest encodeRequest
+const MAIN_FUNCTIONS =
+  `aggregate createChat createHandler createModel createParser decodeRequest encodeRequest
   parseResponse readStream runTools runnableCalls streamRun toResponse`.split(/\s+/);
 
 /** Each name that a file of declarations exports again, with the file that declares it. */
@@ -23,7 +24,9 @@ function commentOn(name, file) {
   return readFileSync(file, "utf8").match(declaration)?.[1];
 }
 
-const exported = new Map(["index", "client"].flatMap((name) => exportsOf(join(root, `dist/types/${name}.d.ts`))));
+const exported = new Map(
+  ["index", "client"].flatMap((name) => exportsOf(join(root, `dist/types/${name}.d.ts`))),
+);
 
 test("every export has a doc comment", () => {
   assert.deepEqual(

@@ -15,7 +15,7 @@ import { chat, claude, overloaded, sse } from "../support/wire.mjs";
 import { root, samples } from "./pages.mjs";
 
 const CLAUDE = "https://api.anthropic.com/v1/messages";
-const LOCAL = "http://localhost:11434/v1/chat/completions";
+const LOCAL = "http://127.0.0.1:11434/v1/chat/completions";
 const HELLO = { messages: [{ role: "user", text: "Say hello." }] };
 
 const scratch = join(root, "build/guide");
@@ -42,7 +42,7 @@ async function printedBy(t, name) {
 function provide(t, ...replies) {
   const requests = [];
   t.mock.method(globalThis, "fetch", async (url, { headers, body }) => {
-    requests.push({ url, headers, body: JSON.parse(body) });
+    requests.push({ url, headers, body: await new Response(body).json() });
     const reply = replies.shift() ?? assert.fail("One request too many.");
     return typeof reply === "string" ? new Response(reply) : reply;
   });
@@ -94,7 +94,7 @@ test("the tool loop refuses a call that does not fit, and runs the next", async 
 });
 
 test("the chat page shows a failure, then the answer, and sends its history", async (t) => {
-  const requests = provide(t, refusal(529, "Overloaded"), says("Hel", "lo."), says("Bye."));
+  const requests = provide(t, refusal(402, "No credit."), says("Hel", "lo."), says("Bye."));
   const [{ POST }, { Page }] = [await load("route.ts"), await load("page.tsx")];
   const store = (await import(pathToFileURL(fileOf("chat.ts")))).chat; // The one that the page has.
   const provider = fetch;
@@ -102,7 +102,7 @@ test("the chat page shows a failure, then the answer, and sends its history", as
     url === "/chat" ? POST(new Request("http://localhost/chat", init)) : provider(url, init);
   const html = () => renderToStaticMarkup(createElement(Page));
 
-  assert.equal((await store.send("Hi")).error.kind, "overloaded");
+  assert.equal((await store.send("Hi")).error.kind, "quota");
   assert.match(html(), /<p>Hi<\/p><input.*value="Retry"/);
   await store.retry();
   assert.match(html(), /<p>Hi<\/p><p>Hello\.<\/p><input[^>]*><\/form>/);

@@ -14,11 +14,11 @@ export function samples(languages, from = pages) {
   const found = from.flatMap((page) =>
     Array.from(
       readFileSync(page, "utf8").matchAll(/^```(\w+)\n([\s\S]*?)^```/gm),
-      ([, language, code], index) => ({
-        name: code.match(/^\/\/ ([\w.-]+\.tsx?)\n/)?.[1] ?? `${basename(page, ".md")}-${index}.${language}`,
-        language,
-        code,
-      }),
+      ([, language, code], index) => {
+        const fileName = code.match(/^\/\/ ([\w.-]+\.tsx?)\n/)?.[1];
+        const name = fileName ?? `${basename(page, ".md")}-${index}.${language}`;
+        return { name, hasFileName: !!fileName, language, code };
+      },
     ),
   );
   const wanted = found.filter(({ language }) => languages.includes(language));

@@ -182,7 +182,8 @@ async function checkSameAsWasm(cases) {
   }
 }
 
-test("native and wasm give the same snapshot after every chunk of every fixture", () => checkSameAsWasm(fixtures()));
+test("native and wasm give the same snapshot after every chunk of every fixture", () =>
+  checkSameAsWasm(fixtures()));
 test("native and wasm give the same snapshots on the corpus", needsCorpus, () =>
   checkSameAsWasm(corpusCases()),
 );
