@@ -3,6 +3,23 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
+import { after, test } from "node:test";
+import { launchChromium } from "../support/chromium.mjs";
+import { chat } from "../support/wire.mjs";
+import { PATIENCE, startApp } from "./app.mjs";
+
+export const sentTexts = ({ body }) => JSON.parse(body).messages.map(({ content }) => content);
+export const noteCall = (index, title) =>
+  chat.call(index, `call_${index}`, "save_note", JSON.stringify({ title, text: "Text." }));
+
+/** A browser and an app for a file's tests, each of which gets a new chat. */
+export async function setUp(variables, options) {
+  const [browser, app] = await Promise.all([launchChromium(), startApp({ after }, variables, options)]);
+  after(() => browser.close());
+  const pageTest = (name, body, options) =>
+    test(name, PATIENCE, async (t) => body(await openChat(t, browser, app, options), t));
+  return { browser, app, pageTest };
+}
 
 /** Forwards to the app, until the test cuts every connection. */
 async function startProxy(t, target) {
@@ -43,7 +60,7 @@ async function startProxy(t, target) {
 export async function openChat(t, browser, app, { path = "/", ...options } = {}) {
   const network = await startProxy(t, app.url);
   const page = await browser.newPage({ viewport: { width: 820, height: 720 }, ...options });
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(PATIENCE.timeout / 2);
   const faults = [];
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => {
@@ -51,6 +68,7 @@ export async function openChat(t, browser, app, { path = "/", ...options } = {})
       faults.push(message.text());
   });
   t.after(async () => {
+    await page.unrouteAll({ behavior: "ignoreErrors" });
     await page.close();
     assert.deepEqual(faults, []);
   });
@@ -58,8 +76,10 @@ export async function openChat(t, browser, app, { path = "/", ...options } = {})
 
   const box = page.getByRole("textbox", { name: "Message" });
   const button = (name) => page.getByRole("button", { name, exact: true });
-  const stored = () => app.storedMessages(page.url().split("/").at(-1));
-  const idle = () => button("Stop").and(page.locator('[aria-disabled="true"]')).waitFor();
+  const chatId = () => page.url().split("/").at(-1);
+  const stored = () => app.storedMessages(chatId());
+  const textsOf = (selector) => page.locator(`main ${selector}`).allTextContents();
+  const idle = () => page.locator('main[aria-busy="false"]').waitFor();
 
   async function ask(prompt) {
     await box.fill(prompt);
@@ -83,19 +103,45 @@ export async function openChat(t, browser, app, { path = "/", ...options } = {})
     ask,
     nextRequest,
     shows: (text) => page.locator("main").getByText(text).first().waitFor(),
-    textsOf: (selector) => page.locator(`main ${selector}`).allTextContents(),
+    warns: (text) => page.locator("footer").getByRole("alert").getByText(text).waitFor(),
+    textsOf,
+    /** The questions, answers and notes. */
+    said: () => textsOf(":is(.question, article, .notice p)"),
+    openTab: () => openChat(t, browser, app, { path: `/chats/${chatId()}` }),
+    /** Keeps the page from hearing of changes, until it asks for a run. */
+    async fallBehind() {
+      let release;
+      const asked = new Promise((resolve) => (release = resolve));
+      page.on("request", (request) => request.method() === "POST" && release());
+      await new Promise((isHeld) =>
+        page.route("**/api/chats/*", async (route) => {
+          isHeld();
+          await asked;
+          await route.continue();
+        }),
+      );
+    },
+    async reload() {
+      await page.reload();
+      await idle();
+    },
     async askProvider(prompt) {
       await ask(prompt);
       return nextRequest();
     },
-    /** The page's messages are read from its next request, which goes no further. */
-    async assertSameAsServer() {
+    /** Asks, and waits until the page has all of the provider's `body`. */
+    async exchange(prompt, body) {
+      await ask(prompt);
+      const request = await nextRequest();
+      request.response.end(body);
       await idle();
-      await page.route("**/runs", (route) => route.abort(), { times: 1 });
-      const [request] = await Promise.all([page.waitForRequest("**/runs"), ask("Probe")]);
-      const withoutLabels = (messages) =>
-        messages.map(({ id, metadata, ...content }) => [content, metadata?.ending]);
-      assert.deepEqual(withoutLabels(request.postDataJSON().messages.slice(0, -1)), withoutLabels(stored()));
+      return request;
+    },
+    async assertSameAfterReload() {
+      await idle();
+      const before = await textsOf(".transcript");
+      await this.reload();
+      assert.deepEqual(await textsOf(".transcript"), before);
     },
     async photograph(name) {
       const folder = process.env.LLMWEAVE_SCREENSHOTS;

@@ -12,12 +12,12 @@ after(() => browser.close());
 
 const DISTURBANCES = {
   async "the connection drops"({ page, network }) {
-    const resumed = page.waitForResponse("**/api/runs/*");
+    const resumed = page.waitForResponse("**/runs/*");
     network.cut();
     assert.match((await resumed).request().headers()["last-event-id"], /^[1-9]\d*$/);
   },
   async "the page is reloaded"({ page }) {
-    await Promise.all([page.waitForResponse("**/api/runs/*"), page.reload()]);
+    await Promise.all([page.waitForResponse("**/runs/*"), page.reload()]);
   },
 };
 
@@ -63,7 +63,7 @@ for (const [dialect, wire] of Object.entries(DIALECTS)) {
           ui.stored().map(({ role }) => role),
           ["user", "assistant", "tool", "assistant", "tool", "tool", "assistant"],
         );
-        await ui.assertSameAsServer();
+        await ui.assertSameAfterReload();
       });
     }
   });

@@ -1,22 +1,12 @@
 // The chat example, used as a person would.
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launchChromium } from "../support/chromium.mjs";
+import { test } from "node:test";
 import { chat, claude, sse } from "../support/wire.mjs";
 import { PATIENCE, startApp } from "./app.mjs";
-import { openChat } from "./chat-page.mjs";
+import { noteCall, openChat, sentTexts, setUp } from "./chat-page.mjs";
 
-const browser = await launchChromium();
-after(() => browser.close());
-const app = await startApp({ after });
-const scripted = await startApp({ after }, { BASE_URL: "" });
+const { browser, app, pageTest } = await setUp();
 
-const pageTest = (name, body, options) =>
-  test(name, PATIENCE, async (t) => body(await openChat(t, browser, app, options), t));
-
-const sentTexts = ({ body }) => JSON.parse(body).messages.map(({ content }) => content);
-const noteCall = (index, title) =>
-  chat.call(index, `call_${index}`, "save_note", JSON.stringify({ title, text: "Text." }));
 const hasFocus = (locator) => locator.evaluate((element) => element === document.activeElement);
 
 async function answer(ui, prompt, text) {
@@ -34,10 +24,10 @@ pageTest("a reload keeps the chat, and an answer goes on", async (ui) => {
   await ui.shows("Second,");
   response.end(chat.answer("and last."));
   await ui.idle();
-  assert.deepEqual(await ui.textsOf("> *"), ["One", "First.", "Two", "Second, and last."]);
+  assert.deepEqual(await ui.said(), ["One", "First.", "Two", "Second, and last."]);
   await ui.page.reload();
   await ui.shows("and last.");
-  assert.deepEqual(await ui.textsOf("> *"), ["One", "First.", "Two", "Second, and last."]);
+  assert.deepEqual(await ui.said(), ["One", "First.", "Two", "Second, and last."]);
 });
 
 pageTest("a run that ends while the network is down is fetched when it is back", async (ui) => {
@@ -50,41 +40,12 @@ pageTest("a run that ends while the network is down is fetched when it is back",
   await Promise.all([closed, refused]);
   ui.network.setDown(false);
   await ui.shows("Before, after.");
-  await ui.assertSameAsServer();
-});
-
-pageTest("a question that never reached the server is sent by Retry", async (ui) => {
-  ui.network.setDown(true);
-  await ui.ask("Hi");
-  await ui.shows("The connection broke");
-  ui.network.setDown(false);
-  await ui.button("Retry").click();
-  const retried = await ui.nextRequest();
-  assert.deepEqual(sentTexts(retried), ["Hi"]);
-  retried.response.end(chat.answer("Hello."));
-  await ui.assertSameAsServer();
-});
-
-pageTest("a 429 gets plain words, and Retry asks the same again", async (ui) => {
-  const { response } = await ui.askProvider("Hi");
-  response.writeHead(429, { "retry-after": "20" }).end('{"error":{"message":"rpm exceeded for org-1"}}');
-  assert.equal(
-    await ui.page.getByRole("alert").textContent(),
-    "The model is getting too many requests. Try again in 20 s.",
-  );
-  await ui.page.reload();
-  await ui.shows("No answer came.");
-  await ui.button("Retry").click();
-  const retried = await ui.nextRequest();
-  assert.deepEqual(sentTexts(retried), ["Hi"]);
-  retried.response.end(chat.answer("Hello."));
-  await ui.idle();
-  assert.deepEqual(await ui.textsOf("> *"), ["Hi", "Hello."]);
+  await ui.assertSameAfterReload();
 });
 
 pageTest("a cut answer is replaced by Retry, or stays with its question for the next", async (ui) => {
   (await ui.askProvider("Hi")).response.end(chat.texts("Hel"));
-  await ui.shows("The connection broke before the answer was complete.");
+  await ui.shows("The provider hung up before the answer was complete.");
   await ui.button("Retry").click();
   const retried = await ui.nextRequest();
   assert.deepEqual(sentTexts(retried), ["Hi"]);
@@ -95,8 +56,8 @@ pageTest("a cut answer is replaced by Retry, or stays with its question for the 
   assert.deepEqual(sentTexts(next), ["Hi", "Good mor", "Go on"]);
   next.response.end(chat.answer("ning."));
   await ui.idle();
-  assert.deepEqual(await ui.textsOf("article"), ["Good morThis answer broke off.", "ning."]);
-  await ui.assertSameAsServer();
+  assert.deepEqual(await ui.said(), ["Hi", "Good mor", "This answer broke off.", "Go on", "ning."]);
+  await ui.assertSameAfterReload();
 });
 
 test("a silent provider is a timeout", PATIENCE, async (t) => {
@@ -119,7 +80,7 @@ pageTest("a double click on Send gives one answer, and a late Stop does nothing"
   await ui.idle();
   await ui.page.mouse.click(stop.x + stop.width / 2, stop.y + stop.height / 2);
   assert.equal(await ui.box.inputValue(), "A draft");
-  assert.deepEqual(await ui.textsOf("> *"), ["Hi", "Hello."]);
+  assert.deepEqual(await ui.said(), ["Hi", "Hello."]);
   assert.equal(posts.length, 1);
 });
 
@@ -140,8 +101,8 @@ pageTest("Markdown is rendered, and two text blocks stand apart", async (ui) => 
     sse(claude.start, ...events, claude.finish("end_turn"), claude.stop),
   );
   await ui.shows("12 tokens in, 30 out");
-  assert.deepEqual(await ui.textsOf("article p"), ["A bold start", "An end"]);
-  assert.deepEqual(await ui.textsOf(":is(strong, li, td, pre)"), ["bold", "one", "two", "b", "x < y\n"]);
+  assert.deepEqual(await ui.textsOf(".markdown > p"), ["A bold start", "An end"]);
+  assert.deepEqual(await ui.textsOf(":is(strong, li, td, pre)"), ["bold", "one", "two", "b", "x < y"]);
 });
 
 pageTest("markup stays text, only web links are links, and no image is loaded", async (ui) => {
@@ -163,6 +124,7 @@ pageTest("markup stays text, only web links are links, and no image is loaded", 
   assert.equal(await ui.page.locator("img, b").count(), 0);
   assert.deepEqual(await ui.textsOf(":is(.question, .title code, dt, dd)"), Array(4).fill(markup));
   assert.deepEqual(await ui.page.locator("main a").evaluateAll((links) => links.map(({ href }) => href)), [
+    "https://a.test/",
     picture,
     "https://a.test/",
   ]);
@@ -174,22 +136,10 @@ pageTest("Stop ends the server's run, and leaves a note that outlasts a reload",
   await ui.shows("Once upon");
   await ui.button("Stop").click();
   await Promise.all([closed, ui.shows("You stopped this answer."), ui.shows("At least 12 tokens in")]);
-  await ui.assertSameAsServer();
+  await ui.assertSameAfterReload();
   await ui.page.reload();
   await ui.shows("Once upon");
   assert.deepEqual(await ui.textsOf(".notice p"), ["You stopped this answer."]);
-});
-
-test("Stop before the server has answered still stops the run", PATIENCE, async (t) => {
-  // An app of its own, since the provider may or may not have been asked by then.
-  const ui = await openChat(t, browser, await startApp(t));
-  const held = new Promise((resolve) => ui.page.route("**/runs", resolve, { times: 1 }));
-  await ui.ask("Hi");
-  const route = await held;
-  await ui.button("Stop").click();
-  await route.continue();
-  await ui.shows("You stopped this answer.");
-  await ui.assertSameAsServer();
 });
 
 pageTest("the token limit leaves a note, and its turn's calls are not run", async (ui) => {
@@ -214,7 +164,7 @@ pageTest("Stop inside a call's arguments keeps its rows, with every digit", asyn
   await ui.idle();
   await ui.photograph("stopped");
   assert.deepEqual(await ui.textsOf(":is(.state, dt, dd)"), ["Stopped", ...rows]);
-  await ui.assertSameAsServer();
+  await ui.assertSameAfterReload();
 });
 
 pageTest("a finished call shows every digit too, and the value that its tool will get", async (ui) => {
@@ -233,30 +183,16 @@ pageTest("each waiting call is approved or denied, also after a reload", async (
   await ui.shows("Needs approval");
   await ui.page.reload();
   await ui.button("Approve").first().click();
-  await ui.shows("Approved");
+  await ui.shows("Done");
   assert.ok(await hasFocus(ui.page.locator(".call").first()));
   await ui.button("Deny").click();
   const next = await ui.nextRequest();
-  assert.match(sentTexts(next).slice(2).join("|"), /^Saved as note \d+\.\|Error: The tool was not run\.$/);
+  assert.match(sentTexts(next).slice(2).join("|"), /^Saved as note \d+\.\|.*The user declined this call\.$/);
   next.response.end(chat.answer("One of two."));
   await ui.idle();
   assert.deepEqual(await ui.textsOf(".state"), ["Done", "Denied"]);
   assert.deepEqual([app.notesTitled("Yes"), app.notesTitled("No")], [1, 0]);
-  await ui.assertSameAsServer();
-});
-
-pageTest("a second tab that is out of date is told so, and runs nothing again", async (ui, t) => {
-  (await ui.askProvider("Hi")).response.end(sse(noteCall(0, "Tabs")) + chat.end("tool_calls"));
-  await ui.shows("Needs approval");
-  const other = await openChat(t, browser, app, { path: new URL(ui.page.url()).pathname });
-  await ui.button("Approve").click();
-  (await ui.nextRequest()).response.end(chat.answer("Saved it."));
-  await ui.shows("Saved it.");
-  await other.button("Approve").click();
-  await other.shows("This page is out of date");
-  await other.button("Reload").click();
-  await other.shows("Saved it.");
-  assert.equal(app.notesTitled("Tabs"), 1);
+  await ui.assertSameAfterReload();
 });
 
 pageTest("New chat starts empty, and the old one is under Chats", async (ui) => {
@@ -281,7 +217,7 @@ pageTest("the focus stays put, Escape stops, and answers are announced", async (
   await ui.shows("bold");
   assert.equal(await status.textContent(), "Answering.");
   assert.ok(await hasFocus(ui.box));
-  await ui.page.keyboard.press("Tab");
+  await ui.button("Stop").focus();
   first.response.end(chat.answer("answer."));
   await ui.idle();
   assert.equal(await status.textContent(), "A bold answer.");
@@ -299,13 +235,17 @@ pageTest("the page follows an answer, unless the user has scrolled up", async (u
   const { response } = await ui.askProvider("Hi");
   response.write(chat.texts(`${"Line\n\n".repeat(60)}Middle`));
   await ui.shows("Middle");
-  assert.ok(await main.evaluate((at) => at.scrollHeight - at.scrollTop - at.clientHeight < 1));
+  await ui.page.waitForFunction(
+    (at) => at.scrollHeight - at.scrollTop - at.clientHeight < 1,
+    await main.elementHandle(),
+  );
   await main.evaluate((at) => {
     at.scrollTop = 0;
     return new Promise((resolve) => at.addEventListener("scroll", () => resolve()));
   });
   response.end(chat.answer("\n\nThe end"));
   await ui.shows("The end");
+  await ui.idle();
   assert.equal(await main.evaluate((at) => at.scrollTop), 0);
 });
 
@@ -327,35 +267,20 @@ pageTest(
   { viewport: { width: 320, height: 568 } },
 );
 
-test(
-  "the built-in provider says that it is scripted, and a suggestion keeps the draft",
-  PATIENCE,
-  async (t) => {
-    const ui = await openChat(t, browser, scripted);
-    assert.ok(await ui.page.getByText("Answers are scripted.").isVisible());
-    await ui.ask("What is 2 + 2?");
-    await ui.shows("I am a script, not a model");
-    await ui.idle();
-    await ui.box.fill("A draft");
-    await ui.button("Show an error").click();
-    await ui.shows("The model is overloaded right now.");
-    assert.equal(await ui.box.inputValue(), "A draft");
-    await ui.photograph("error");
-    await ui.button("Retry").click();
-    await ui.shows("This time it worked.");
-    await ui.button("Hit the rate limit").click();
-    await ui.shows("The model is getting too many requests.");
+pageTest(
+  "on a phone each control is 44 px high, and Deny is well away from Approve",
+  async (ui) => {
+    await ui.exchange("Hi", sse(noteCall(0, "Phone")) + chat.end("tool_calls"));
+    await ui.button("Chats").click();
+    await ui.page.locator("nav a").first().waitFor();
+    const heights = await ui.page
+      .locator("button, header a")
+      .evaluateAll((all) => all.map((at) => at.getBoundingClientRect().height));
+    assert.ok(heights.length > 8 && Math.min(...heights) >= 44, String(heights));
+    const [deny, approve] = await Promise.all(
+      ["Deny", "Approve"].map((name) => ui.button(name).boundingBox()),
+    );
+    assert.ok(approve.x - deny.x - deny.width >= 24);
   },
+  { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true },
 );
-
-test("the script runs one tool and asks approval for the other", PATIENCE, async (t) => {
-  const ui = await openChat(t, browser, scripted);
-  await ui.photograph("welcome");
-  await ui.button("Plan a walk in Lisbon").click();
-  await ui.shows("Needs approval");
-  await ui.photograph("chat");
-  await ui.button("Approve").click();
-  await ui.shows("Saved. Enjoy the walk!");
-  assert.deepEqual(await ui.textsOf(".state"), ["Done", "Done"]);
-  assert.equal(scripted.notesTitled("Lisbon on foot"), 1);
-});

@@ -1,8 +1,11 @@
 // One turn of the model, part by part.
-import type { AiMessage, Part, ToolExecutionResultMessage } from "llmweave/client";
-import { memo } from "react";
-import { Link, Markdown } from "./markdown.js";
-import { endingNote } from "./status.js";
+import type { AiMessage, ToolExecutionResultMessage } from "llmweave/client";
+import { Component, Fragment, memo } from "react";
+import { OtherPart } from "./media.js";
+import { Link } from "./text/elements.js";
+import { Markdown } from "./text/markdown.js";
+import { isProse, type Passage, passagesOf } from "./text/passages.js";
+import { type Mark, type Source, sourcesOf } from "./text/sources.js";
 import { type Decide, ToolCall } from "./tool-call.js";
 import { callOf, type Phase } from "./tool-state.js";
 
@@ -11,60 +14,84 @@ interface Props {
   /** The decisions and results that follow it. */
   replies: readonly ToolExecutionResultMessage[];
   phase: Phase;
-  /** The last message's note is shown by `Outcome`, beside Retry. */
-  isLast: boolean;
-  onDecide: Decide;
+  /** Undefined while no call may be decided on. */
+  onDecide: Decide | undefined;
 }
 
-function PartView({ part, message, replies, phase, onDecide }: Props & { part: Part }) {
+function PassageView(props: Props & Passage & { marks: readonly Mark[] }) {
+  const { part, start, marks, message, replies, phase, onDecide } = props;
   const call = callOf(part, message, replies, phase);
   if (call) return <ToolCall call={call} onDecide={onDecide} />;
-  const text = part.text ?? part.refusal;
-  if (!text) return null;
-  if (!part.thought) return <Markdown text={text} />;
+  const text = part.text ?? part.refusal ?? part.transcript;
+  const isGrowing = phase === "running";
+  if (!text) return <OtherPart part={part} />;
+  if (part.thought) {
+    return (
+      <details className="thinking" open>
+        <summary>Thinking</summary>
+        <Markdown text={text} isGrowing={isGrowing} />
+      </details>
+    );
+  }
+  const own = isProse(part) ? marks.filter(({ at }) => at > start && at <= start + text.length) : [];
   return (
-    <details className="thinking" open>
-      <summary>Thinking</summary>
-      <Markdown text={text} />
-    </details>
+    <Markdown
+      text={text}
+      isGrowing={isGrowing}
+      marks={own.map((mark) => ({ ...mark, at: mark.at - start }))}
+    />
   );
 }
 
-function Sources({ parts }: { parts: readonly Part[] }) {
-  const citations = parts.flatMap((part) => part.citations ?? []);
-  const sources = new Map(citations.map((citation) => [citation.url ?? citation.title, citation]));
-  if (!sources.size) return null;
+function Sources({ sources }: { sources: readonly Source[] }) {
+  if (!sources.length) return null;
   return (
-    <ul className="sources" aria-label="Sources">
-      {Array.from(sources, ([key = "", { url, title }]) => (
-        <li key={key}>
-          <Link href={url}>{title || url || "Source"}</Link>
+    <ol className="sources" aria-label="Sources">
+      {sources.map(({ number, url, label }) => (
+        <li key={number}>
+          [{number}] <Link href={url}>{label}</Link>
         </li>
       ))}
-    </ul>
+    </ol>
   );
 }
 
 function AnswerView(props: Props) {
-  const { message, isLast } = props;
-  const note = !isLast && endingNote(message);
+  const { sources, marks } = sourcesOf(props.message);
+  const passages = passagesOf(props.message.parts);
+  const lastText = passages.findLast(({ part }) => isProse(part)) ?? passages.at(-1);
   return (
     <article>
-      {message.parts.map((part, index) => (
-        <PartView key={index} part={part} {...props} />
+      {passages.map((passage, index) => (
+        <Fragment key={index}>
+          <PassageView marks={marks} {...passage} {...props} />
+          {passage === lastText && <Sources sources={sources} />}
+        </Fragment>
       ))}
-      <Sources parts={message.parts} />
-      {note && <p className="notice">{note}</p>}
     </article>
   );
 }
 
+/** An answer that cannot be drawn is shown as plain text. React would otherwise blank the whole page. */
+class GuardedAnswer extends Component<Props, { hasFailed: boolean }> {
+  override state = { hasFailed: false };
+
+  static getDerivedStateFromError() {
+    return { hasFailed: true };
+  }
+
+  override render() {
+    if (!this.state.hasFailed) return <AnswerView {...this.props} />;
+    return <article className="plain">{this.props.message.text}</article>;
+  }
+}
+
 /** An unchanged message keeps its identity, and its replies only grow. So a frame draws one answer. */
 export const Answer = memo(
-  AnswerView,
+  GuardedAnswer,
   (before, after) =>
     before.message === after.message &&
     before.replies.length === after.replies.length &&
     before.phase === after.phase &&
-    before.isLast === after.isLast,
+    before.onDecide === after.onDecide,
 );

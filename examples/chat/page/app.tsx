@@ -1,21 +1,23 @@
 // The page: a view of the chat's snapshot.
-import { useEffect, useRef, useSyncExternalStore } from "react";
+import { useCallback, useEffect, useRef, useSyncExternalStore } from "react";
 import { Announcer } from "./announcer.js";
 import { Composer } from "./composer.js";
 import { Header } from "./header.js";
-import { Outcome } from "./outcome.js";
+import { ServerNotice } from "./notices.js";
+import type { Send } from "./question.js";
 import { ScriptedNote } from "./scripted-note.js";
-import type { Session } from "./session.js";
-import { isBusy } from "./status.js";
+import { isBusy, type Session } from "./state/session.js";
 import { Transcript } from "./transcript.js";
 import { useFollow } from "./use-follow.js";
 
 export function App({ session }: { session: Session }) {
-  const { id, chat, model, stop } = session;
+  const { id, chat, draft, stop, decide } = session;
   const snapshot = useSyncExternalStore(chat.subscribe, chat.getSnapshot);
+  const standing = useSyncExternalStore(session.standing.subscribe, session.standing.getSnapshot);
+  const { model, isSettling } = standing;
   const busy = isBusy(snapshot);
   const input = useRef<HTMLTextAreaElement>(null);
-  const scroller = useFollow();
+  const { scroller, content, onScroll, follow } = useFollow();
 
   useEffect(() => {
     function stopOnEscape({ key, isComposing }: KeyboardEvent) {
@@ -26,31 +28,38 @@ export function App({ session }: { session: Session }) {
     return () => removeEventListener("keydown", stopOnEscape);
   }, [busy, stop]);
 
-  /** False if a run is under way. */
-  function send(text: string): boolean {
-    if (!chat.send(text)) return false;
-    scroller.follow();
-    return true;
-  }
+  const send: Send = useCallback(
+    (question, at) => {
+      if (!session.send(question, at)) return false;
+      follow();
+      // An editor goes away, and would take the focus with it.
+      if (at !== undefined) input.current?.focus();
+      return true;
+    },
+    [session, follow],
+  );
 
   function retry() {
-    chat.retry();
-    // The button goes away, and would take the focus with it.
+    session.retry();
     input.current?.focus();
   }
 
   return (
     <>
-      <Header chatId={id} modelName={model.name} />
-      <main ref={scroller.ref} onScroll={scroller.onScroll}>
-        <Transcript snapshot={snapshot} onDecide={chat.answer} />
-        <Outcome snapshot={snapshot} onRetry={retry} />
+      <Header chatId={id} modelName={model?.name} />
+      <main ref={scroller} onScroll={onScroll} aria-busy={busy || isSettling || !model}>
+        <div ref={content} className="transcript">
+          {model && (
+            <Transcript {...{ snapshot, standing }} onSend={send} onDecide={decide} onRetry={retry} />
+          )}
+        </div>
       </main>
       <footer>
-        {model.isScripted && <ScriptedNote isBusy={busy} onSend={send} />}
-        <Composer inputRef={input} isBusy={busy} onSend={send} onStop={stop} />
+        <ServerNotice standing={standing} />
+        {model?.isScripted && <ScriptedNote isBusy={busy} onSend={(text) => send({ text, images: [] })} />}
+        {model && <Composer draft={draft} inputRef={input} isBusy={busy} onSend={send} onStop={stop} />}
       </footer>
-      <Announcer snapshot={snapshot} />
+      <Announcer snapshot={snapshot} isSettling={isSettling} />
     </>
   );
 }

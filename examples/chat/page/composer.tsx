@@ -1,46 +1,41 @@
 // The message box. Send and Stop each keep their place, so a late or second click never hits the other.
-// They are aria-disabled, since a disabled button loses the focus.
-import { type KeyboardEvent, type RefObject, type SyntheticEvent, useEffect, useState } from "react";
+import { type RefObject, useEffect, useSyncExternalStore } from "react";
+import { Button } from "./button.js";
+import { QuestionForm } from "./question-form.js";
+import { type Draft, isBlank, type Question } from "./state/draft.js";
 
 interface Props {
+  draft: Draft;
   inputRef: RefObject<HTMLTextAreaElement | null>;
   isBusy: boolean;
-  onSend(text: string): boolean;
+  onSend(question: Question): boolean;
   onStop(): void;
 }
 
-export function Composer({ inputRef, isBusy, onSend, onStop }: Props) {
-  const [draft, setDraft] = useState("");
-  const canSend = !isBusy && draft.trim() !== "";
+export function Composer({ draft, inputRef, isBusy, onSend, onStop }: Props) {
+  const question = useSyncExternalStore(draft.subscribe, draft.getSnapshot);
+  const canSend = !isBusy && !isBlank(question);
 
   useEffect(() => inputRef.current?.focus(), [inputRef]);
 
-  function submit(event: SyntheticEvent) {
-    event.preventDefault();
-    if (canSend && onSend(draft)) setDraft("");
-  }
-
-  function submitOnEnter(event: KeyboardEvent) {
-    if (event.key === "Enter" && !event.shiftKey && !event.nativeEvent.isComposing) submit(event);
+  function submit() {
+    if (canSend && onSend(question)) draft.set({ text: "", images: [] });
   }
 
   return (
-    <form className="composer" onSubmit={submit}>
-      <textarea
-        ref={inputRef}
-        aria-label="Message"
-        placeholder="Message"
-        rows={1}
-        value={draft}
-        onChange={({ target }) => setDraft(target.value)}
-        onKeyDown={submitOnEnter}
-      />
-      <button type="button" className="button" aria-disabled={!isBusy} onClick={() => isBusy && onStop()}>
+    <QuestionForm
+      label="Message"
+      question={question}
+      inputRef={inputRef}
+      onChange={(changes) => draft.set(changes)}
+      onSubmit={submit}
+    >
+      <Button isOff={!isBusy} onPress={onStop}>
         Stop
-      </button>
-      <button type="submit" className="button primary" aria-disabled={!canSend}>
+      </Button>
+      <Button look="primary" isOff={!canSend} onPress={submit}>
         Send
-      </button>
-    </form>
+      </Button>
+    </QuestionForm>
   );
 }

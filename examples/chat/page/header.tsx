@@ -1,9 +1,10 @@
 // The model's name, the stored chats, and New chat.
 import { type ToggleEvent, useId, useState } from "react";
 import type { ChatSummary } from "../protocol.js";
-import { fetchJson } from "./requests.js";
+import { Button } from "./button.js";
+import { listChats } from "./state/api.js";
 
-export function Header({ chatId, modelName }: { chatId: string; modelName: string }) {
+export function Header({ chatId, modelName }: { chatId: string; modelName: string | undefined }) {
   const menuId = useId();
   const [chats, setChats] = useState<ChatSummary[]>([]);
   const [note, setNote] = useState("Loading…");
@@ -11,7 +12,7 @@ export function Header({ chatId, modelName }: { chatId: string; modelName: strin
   async function load({ newState }: ToggleEvent) {
     if (newState !== "open") return;
     try {
-      setChats(await fetchJson<ChatSummary[]>("/api/chats"));
+      setChats(await listChats());
       setNote("No chats yet.");
     } catch {
       setNote("The chats could not be loaded.");
@@ -22,9 +23,7 @@ export function Header({ chatId, modelName }: { chatId: string; modelName: strin
     <header>
       <h1>llmweave</h1>
       <span className="model">{modelName}</span>
-      <button type="button" className="button" popoverTarget={menuId}>
-        Chats
-      </button>
+      <Button popoverTarget={menuId}>Chats</Button>
       <nav id={menuId} popover="auto" aria-label="Chats" onToggle={load}>
         {chats.map(({ id, title }) => (
           <a key={id} href={`/chats/${id}`} aria-current={id === chatId && "page"}>

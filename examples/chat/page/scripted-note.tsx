@@ -1,4 +1,6 @@
 // Says that no model is answering, and offers the prompts that the script knows.
+import { Button } from "./button.js";
+
 const SUGGESTIONS = ["Plan a walk in Lisbon", "Show an error", "Hit the rate limit"];
 
 export function ScriptedNote({ isBusy, onSend }: { isBusy: boolean; onSend(text: string): void }) {
@@ -6,9 +8,9 @@ export function ScriptedNote({ isBusy, onSend }: { isBusy: boolean; onSend(text:
     <div className="scripted">
       <p>Answers are scripted.</p>
       {SUGGESTIONS.map((text) => (
-        <button key={text} type="button" aria-disabled={isBusy} onClick={() => onSend(text)}>
+        <Button key={text} look="chip" isOff={isBusy} onPress={() => onSend(text)}>
           {text}
-        </button>
+        </Button>
       ))}
     </div>
   );

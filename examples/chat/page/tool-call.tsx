@@ -1,6 +1,7 @@
 // A tool call's card: its arguments, the question of approval, and its result.
 import { useRef } from "react";
-import { argumentRows } from "./argument-rows.js";
+import { Button } from "./button.js";
+import { Rows } from "./media.js";
 import type { Call, CallState } from "./tool-state.js";
 
 export type Decide = (decision: { id: string; approved: boolean }) => void;
@@ -15,15 +16,16 @@ const LABELS: Record<CallState, string> = {
   failed: "Failed",
   stopped: "Stopped",
   invalid: "Invalid",
+  skipped: "Not run",
   unfinished: "Not finished",
 };
 
-export function ToolCall({ call, onDecide }: { call: Call; onDecide: Decide }) {
+export function ToolCall({ call, onDecide }: { call: Call; onDecide: Decide | undefined }) {
   const { id, name, argsText, state, result } = call;
   const card = useRef<HTMLElement>(null);
 
   function decide(approved: boolean) {
-    onDecide({ id, approved });
+    onDecide?.({ id, approved });
     // The buttons go away, and would take the focus with them.
     card.current?.focus();
   }
@@ -34,23 +36,16 @@ export function ToolCall({ call, onDecide }: { call: Call; onDecide: Decide }) {
         <code>{name}</code>
         <span className="state">{LABELS[state]}</span>
       </p>
-      <dl>
-        {Array.from(argumentRows(argsText), ([key, value]) => (
-          <div key={key}>
-            <dt>{key}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
+      <Rows json={argsText} />
       {result && <p className="result">{result}</p>}
       {state === "asking" && (
         <p className="decision">
-          <button type="button" className="button" onClick={() => decide(false)}>
+          <Button isOff={!onDecide} onPress={() => decide(false)}>
             Deny
-          </button>
-          <button type="button" className="button primary" onClick={() => decide(true)}>
+          </Button>
+          <Button look="primary" isOff={!onDecide} onPress={() => decide(true)}>
             Approve
-          </button>
+          </Button>
         </p>
       )}
     </section>

@@ -14,6 +14,7 @@ export type CallState =
   | "failed"
   | "stopped"
   | "invalid"
+  | "skipped"
   | "unfinished";
 
 export interface Call {
@@ -36,7 +37,7 @@ function stateOf(
   if (ending) return ending === "stopped" ? "stopped" : "unfinished";
   if (part.invalidFunctionCall) return "invalid";
   if (part.partialFunctionCall) return "writing";
-  if (phase === "over") return "unfinished";
+  if (phase === "over") return "skipped";
   return phase === "waiting" ? "asking" : "pending";
 }
 
@@ -57,6 +58,6 @@ export function callOf(
     name,
     argsText: part.argsText ?? unparsed?.argsText ?? "",
     state: stateOf(part, answer.metadata?.ending, reply, phase),
-    result: reply?.text,
+    result: reply?.approved === false ? undefined : reply?.text,
   };
 }

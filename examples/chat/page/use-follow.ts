@@ -1,33 +1,34 @@
 // Keeps the end of a scrolling element in view, unless the user has scrolled up.
-import { useCallback, useEffect, useLayoutEffect, useRef } from "react";
+import { useCallback, useEffect, useRef } from "react";
 
 const NEAR_END_PX = 8;
 
 export function useFollow() {
-  const ref = useRef<HTMLElement>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const content = useRef<HTMLDivElement>(null);
   const isFollowing = useRef(true);
+  const lastTop = useRef(0);
 
-  const showEnd = useCallback(() => {
-    if (isFollowing.current) ref.current?.scrollTo({ top: ref.current.scrollHeight });
+  const follow = useCallback(() => {
+    isFollowing.current = true;
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight });
+    lastTop.current = scroller.current?.scrollTop ?? 0;
   }, []);
 
-  useLayoutEffect(showEnd);
-
-  // The element shrinks as the draft grows.
+  // The content grows with an answer or as an image loads, and the element shrinks as the draft grows.
   useEffect(() => {
-    const observer = new ResizeObserver(showEnd);
-    observer.observe(ref.current as HTMLElement);
+    const observer = new ResizeObserver(() => isFollowing.current && follow());
+    for (const { current } of [scroller, content]) observer.observe(current as HTMLElement);
     return () => observer.disconnect();
-  }, [showEnd]);
+  }, [follow]);
 
-  return {
-    ref,
-    onScroll() {
-      const { scrollHeight, scrollTop, clientHeight } = ref.current as HTMLElement;
-      isFollowing.current = scrollHeight - scrollTop - clientHeight < NEAR_END_PX;
-    },
-    follow() {
-      isFollowing.current = true;
-    },
-  };
+  function onScroll() {
+    const { scrollHeight, scrollTop, clientHeight } = scroller.current as HTMLElement;
+    // The content may have grown since the scroll, so only a move upwards ends the following.
+    if (scrollHeight - scrollTop - clientHeight < NEAR_END_PX) isFollowing.current = true;
+    else if (scrollTop < lastTop.current) isFollowing.current = false;
+    lastTop.current = scrollTop;
+  }
+
+  return { scroller, content, onScroll, follow };
 }

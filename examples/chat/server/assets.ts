@@ -25,6 +25,7 @@ async function bundle(file: string): Promise<string> {
     entryPoints: [pathOf(file)],
     bundle: true,
     format: "esm",
+    jsx: "automatic",
     minify: true,
     write: false,
   });

@@ -1,81 +1,72 @@
-// What a page may change in a chat. The stored messages are the truth, and the page's are a claim.
-import { isDeepStrictEqual } from "node:util";
-import {
-  type ChatMessage,
-  type ToolExecutionRequest,
-  ToolExecutionResultMessage,
-  UserMessage,
-} from "llmweave";
+// What a page may change in a chat. The server's messages are the truth, and the page can only add its own.
+import { type ChatMessage, ToolExecutionResultMessage, UserMessage } from "llmweave";
 import { z } from "zod";
+import { IMAGE_TYPES, isDecision } from "../protocol.js";
+import { waitingCalls } from "./calls.js";
 
-export interface RunInput {
+const text = z.object({ text: z.string().regex(/\S/) });
+const image = z.object({
+  inlineData: z.object({
+    mimeType: z.enum(IMAGE_TYPES),
+    data: z.string().regex(/^[A-Za-z0-9+/]+=*$/),
+    displayName: z.string().exactOptional(),
+  }),
+});
+const id = z.string().min(1).max(1000);
+const question = z.object({ role: z.literal("user"), id, parts: z.union([text, image]).array().min(1) });
+const decision = z.object({ role: z.literal("tool"), id, approved: z.boolean(), text: z.literal("") });
+
+export const changeSchema = z.object({
+  seen: z.string(),
+  keep: z.int().min(0),
+  add: z.discriminatedUnion("role", [question, decision]).array(),
+});
+
+type Change = z.infer<typeof changeSchema>;
+
+export interface Plan {
+  /** What the run answers. */
   history: readonly ChatMessage[];
-  /** Only those that this request approved, so no call is run a second time. */
-  approvedCalls: readonly ToolExecutionRequest[];
+  /** For Retry: the answer that holds until there is a new one. */
+  replaces?: ChatMessage | undefined;
+  /** A question was edited, and what followed it is gone. */
+  isEdit?: boolean;
 }
 
-const question = z.object({
-  role: z.literal("user"),
-  parts: z.tuple([z.object({ text: z.string().regex(/\S/) })]),
-});
-const decision = z.object({
-  role: z.literal("tool"),
-  id: z.string(),
-  approved: z.boolean(),
-  text: z.literal(""),
-});
-const addition = z.discriminatedUnion("role", [question, decision]);
-
-/** The valid calls of the last answer that nothing has answered. An answer that is not whole has none. */
-export function waitingCalls(messages: readonly ChatMessage[]): ToolExecutionRequest[] {
-  const at = messages.findLastIndex(({ role }) => role !== "tool");
-  const answer = messages[at];
-  if (answer?.role !== "assistant" || answer.metadata?.ending) return [];
-  const replies = messages.slice(at + 1);
-  return answer.toolCalls.filter((call) => !replies.some(({ id }) => id === call.id));
-}
-
-/** The page gives a question its id, and times an answer itself. */
-function contentOf(message: unknown): unknown {
-  const { id, metadata, ...content } = JSON.parse(JSON.stringify(message ?? {}));
-  return content.role === "tool" ? { id, ...content } : content;
-}
-
-function sharedLength(stored: readonly ChatMessage[], sent: readonly unknown[]): number {
-  const at = stored.findIndex(
-    (message, index) => !isDeepStrictEqual(contentOf(message), contentOf(sent[index])),
-  );
-  return at < 0 ? stored.length : at;
+/** A page sends its last messages again with a retry. */
+function isSame(stored: ChatMessage | undefined, sent: Change["add"][number]): boolean {
+  if (stored?.id !== sent.id) return false;
+  return stored.role === "tool" ? sent.role === "tool" && isDecision(stored) : stored.role === sent.role;
 }
 
 /**
- * A page may drop the last answer, to retry. Or it may add questions, and decisions on waiting calls.
- * Anything else gives undefined: the page is out of date, or is lying.
+ * A page may drop the last answer, to retry; put a question in the place of another; or add questions, and
+ * decisions on waiting calls. Anything else gives undefined.
  */
-export function acceptMessages(
-  stored: readonly ChatMessage[],
-  sent: readonly unknown[],
-): RunInput | undefined {
-  const history = stored.slice(0, sharedLength(stored, sent));
-  const added = addition.array().safeParse(sent.slice(history.length)).data;
-  const dropped = stored.slice(history.length);
-  const isRetry = dropped.length === 1 && dropped[0]?.role === "assistant" && !added?.length;
-  if (!added || (dropped.length && !isRetry)) return undefined;
+export function planChange(stored: readonly ChatMessage[], { keep, add }: Change): Plan | undefined {
+  if (keep > stored.length) return undefined;
+  const firstNew = add.findIndex((sent, index) => !isSame(stored[keep + index], sent));
+  const added = firstNew < 0 ? [] : add.slice(firstNew);
+  const history = stored.slice(0, keep + add.length - added.length);
+  const [dropped, ...droppedLater] = stored.slice(history.length);
 
-  let approvedCalls: ToolExecutionRequest[] = [];
-  for (const message of added) {
-    if (message.role === "user") {
-      history.push(new UserMessage(message.parts));
-      // A result must follow its call, and now it cannot.
-      approvedCalls = [];
+  if (dropped?.role === "assistant")
+    return history.length && !added.length && !droppedLater.length
+      ? { history, replaces: dropped }
+      : undefined;
+  if (dropped && (dropped.role !== "user" || added[0]?.role !== "user")) return undefined;
+
+  for (const sent of added) {
+    if (sent.role === "user") {
+      history.push(new UserMessage({ id: sent.id, parts: sent.parts }));
       continue;
     }
-    const { id, approved } = message;
-    const call = waitingCalls(history).find((waiting) => waiting.id === id);
+    const call = waitingCalls(history).find(({ id }) => id === sent.id);
     if (!call) return undefined;
-    history.push(new ToolExecutionResultMessage({ id, toolName: call.name, approved }));
-    if (approved) approvedCalls.push(call);
+    history.push(
+      new ToolExecutionResultMessage({ id: call.id, toolName: call.name, approved: sent.approved }),
+    );
   }
   const last = history.at(-1);
-  return last && last.role !== "assistant" ? { history, approvedCalls } : undefined;
+  return last && last.role !== "assistant" ? { history, isEdit: droppedLater.length > 0 } : undefined;
 }

@@ -7,14 +7,16 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import type { ReadableStream as NodeStream } from "node:stream/web";
 
-/** A method and a path, in which `:id` stands for the handler's second argument. */
-export type Route = [pattern: string, handle: (request: Request, id: string) => Response | Promise<Response>];
+/** A method and a path, in which each `:id` stands for a further argument of the handler. */
+export type Route = [
+  pattern: string,
+  handle: (request: Request, ...ids: string[]) => Response | Promise<Response>,
+];
 
 const MAX_BODY_BYTES = 32 * 2 ** 20;
 
-/** In the shape of a provider's error, so the page gets it as an `LlmError` with this `providerCode`. */
-export function refusal(status: number, message: string, code?: string): Response {
-  return Response.json({ error: { code, message } }, { status });
+export function refusal(status: number, message: string): Response {
+  return Response.json({ error: { message } }, { status });
 }
 
 /** Any web page can send requests to a loopback port, and these spend the user's key. */
@@ -38,8 +40,8 @@ async function respond(routes: readonly Route[], incoming: IncomingMessage): Pro
   if (headers["transfer-encoding"]) return refusal(411, "A body needs a Content-Length.");
   if (Number(headers["content-length"]) > MAX_BODY_BYTES) return refusal(413, "The body is too large.");
   for (const [pattern, handle] of routes) {
-    const match = `${method} ${url}`.match(`^${pattern.replace(":id", "([\\w-]{1,64})")}(?:\\?.*)?$`);
-    if (match) return handle(await toRequest(incoming), match[1] ?? "");
+    const match = `${method} ${url}`.match(`^${pattern.replaceAll(":id", "([\\w-]{1,64})")}(?:\\?.*)?$`);
+    if (match) return handle(await toRequest(incoming), ...match.slice(1));
   }
   return refusal(404, "Not found.");
 }

@@ -1,16 +1,19 @@
 // Starts the chat: npm run chat
+import { createModel } from "llmweave";
+import { createAgent } from "./agent.js";
 import { buildAssets } from "./assets.js";
 import { type Config, readConfig } from "./config.js";
 import { listen } from "./http.js";
-import { providerModel } from "./model.js";
 import { createRoutes } from "./routes.js";
-import { scriptedModel } from "./scripted-model.js";
 import { Store } from "./store.js";
 
-async function start({ provider, database, port }: Config): Promise<void> {
-  const model = provider ? providerModel(provider) : scriptedModel();
-  const routes = createRoutes(model, new Store(database), await buildAssets());
-  console.log(`Chat with ${model.name} at ${await listen(routes, port)}`);
+async function start(config: Config): Promise<void> {
+  const { modelName: name } = config.model;
+  const model = createModel(config.model);
+  const store = new Store(config.database);
+  const about = { name, isScripted: config.isScripted };
+  const routes = createRoutes(createAgent(model, store), about, store, await buildAssets());
+  console.log(`Chat with ${name} at ${await listen(routes, config.port)}`);
 }
 
 try {

@@ -1,73 +1,62 @@
 // The server's addresses, as functions from a web Request to a Response.
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
-import { CHAT_CHANGED, type OpenedChat } from "../protocol.js";
-import { runAgent } from "./agent.js";
+import type { ChatState } from "../protocol.js";
+import type { Agent } from "./agent.js";
 import type { Assets } from "./assets.js";
-import { acceptMessages } from "./history.js";
+import { changeSchema, planChange } from "./history.js";
 import { type Route, refusal } from "./http.js";
-import type { Model } from "./model.js";
-import { Run } from "./run.js";
+import { LiveChat } from "./live-chat.js";
 import type { Store } from "./store.js";
-import { createTools } from "./tools.js";
 
-/** How long a page that lost its connection can still fetch the end of a run. */
-const KEEP_RUN_MS = 5 * 60_000;
+/** How long a chat stays in memory after a page last asked for it. */
+const KEEP_CHAT_MS = 5 * 60_000;
 
-const runRequest = z.object({ messages: z.array(z.unknown()) });
+const noContent = () => new Response(null, { status: 204 });
 
-const urlOf = (run: Run) => `/api/runs/${run.id}`;
+export function createRoutes(agent: Agent, model: ChatState["model"], store: Store, assets: Assets): Route[] {
+  const open = new Map<string, { chat: LiveChat; timer: NodeJS.Timeout }>();
 
-export function createRoutes(model: Model, store: Store, assets: Assets): Route[] {
-  const tools = createTools(store);
-  const runsById = new Map<string, Run>();
-  const activeRunsByChat = new Map<string, Run>();
-
-  function openChat(_: Request, chatId: string): Response {
-    const run = activeRunsByChat.get(chatId);
-    return Response.json({
-      messages: run?.history ?? store.messages(chatId),
-      runUrl: run && urlOf(run),
-      model: { name: model.name, isScripted: model.isScripted },
-    } satisfies OpenedChat);
+  function chatNamed(id: string): LiveChat {
+    const known = open.get(id);
+    known?.timer.refresh();
+    if (known) return known.chat;
+    const chat = new LiveChat(id, store);
+    const timer: NodeJS.Timeout = setTimeout(
+      () => (chat.isInUse ? timer.refresh() : open.delete(id)),
+      KEEP_CHAT_MS,
+    );
+    open.set(id, { chat, timer });
+    return chat;
   }
 
-  async function startRun(request: Request, chatId: string): Promise<Response> {
-    const body = runRequest.safeParse(await request.json().catch(() => undefined)).data;
-    if (!body) return refusal(400, "The body must be JSON with a list of messages.");
+  function readChat({ url }: Request, chatId: string): Response {
+    const chat = chatNamed(chatId);
+    if (new URL(url).searchParams.get("revision") === chat.revision) return noContent();
+    return Response.json({ ...chat.state(), model } satisfies ChatState);
+  }
 
+  async function startRun(request: Request, chatId: string, runId: string): Promise<Response> {
+    const change = changeSchema.safeParse(await request.json().catch(() => undefined)).data;
+    if (!change)
+      return refusal(400, "The body must be { seen, keep, add }, and add only questions and decisions.");
     // Nothing below waits, so two requests cannot both start a run or both approve a call.
-    const stored = store.messages(chatId);
-    const input = activeRunsByChat.has(chatId) ? undefined : acceptMessages(stored, body.messages);
-    if (!input) return refusal(409, "These messages do not continue the stored chat.", CHAT_CHANGED);
-    const { history } = input;
-    store.save(chatId, history, Math.min(stored.length, history.length));
-
-    const stream = runAgent(model, tools, input);
-    const run = new Run(history, stream, (messages) => store.save(chatId, messages, history.length));
-    // The page is not told all of an error, such as which key was refused.
-    stream.final().catch((error) => console.error(`${error.kind}: ${JSON.stringify(error.message)}`));
-    runsById.set(run.id, run);
-    activeRunsByChat.set(chatId, run);
-    run.ended.then(() => {
-      activeRunsByChat.delete(chatId);
-      setTimeout(() => runsById.delete(run.id), KEEP_RUN_MS);
-    });
-
-    const response = run.listen(0);
-    response.headers.set("location", urlOf(run));
-    return response;
+    const chat = chatNamed(chatId);
+    if (!chat.isAt(change.seen)) return refusal(409, "The chat has changed.");
+    const plan = planChange(chat.messages, change);
+    return plan ? chat.start(runId, plan, agent).listen(0) : refusal(400, "This does not continue the chat.");
   }
 
-  function readRun(request: Request, runId: string): Response {
-    const lastEventId = request.headers.get("last-event-id") ?? "0";
+  function readRun({ headers }: Request, chatId: string, runId: string): Response {
+    const lastEventId = headers.get("last-event-id") ?? "0";
     if (!/^\d+$/.test(lastEventId)) return refusal(400, "Last-Event-ID must be a frame's number.");
-    return runsById.get(runId)?.listen(Number(lastEventId)) ?? refusal(404, "No such run.", CHAT_CHANGED);
+    return chatNamed(chatId).runNamed(runId)?.listen(Number(lastEventId)) ?? refusal(404, "No such run.");
   }
 
-  function stopRun(_: Request, runId: string): Response {
-    runsById.get(runId)?.stop();
-    return new Response(null, { status: 204 });
+  async function stopRun(_: Request, chatId: string, runId: string): Promise<Response> {
+    const run = chatNamed(chatId).runNamed(runId);
+    run?.stream.cancel();
+    await run?.ended;
+    return noContent();
   }
 
   return [
@@ -76,9 +65,9 @@ export function createRoutes(model: Model, store: Store, assets: Assets): Route[
     ["GET /chat.js", assets.script],
     ["GET /chat.css", assets.styles],
     ["GET /api/chats", () => Response.json(store.recentChats())],
-    ["GET /api/chats/:id", openChat],
-    ["POST /api/chats/:id/runs", startRun],
-    ["GET /api/runs/:id", readRun],
-    ["POST /api/runs/:id/stop", stopRun],
+    ["GET /api/chats/:id", readChat],
+    ["POST /api/chats/:id/runs/:id", startRun],
+    ["GET /api/chats/:id/runs/:id", readRun],
+    ["POST /api/chats/:id/runs/:id/stop", stopRun],
   ];
 }

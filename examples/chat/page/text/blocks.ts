@@ -1,0 +1,91 @@
+// Parses Markdown that grows at its end. Blocks that can no longer change are not parsed again.
+import type { Nodes, RootContent } from "mdast";
+import remarkGfm from "remark-gfm";
+import remarkParse from "remark-parse";
+import { unified } from "unified";
+
+/** A paragraph, list, table and so on. It keeps its identity until its text changes. */
+export interface Block {
+  node: RootContent;
+  /** The text that was parsed, in which the node's positions count, and where that begins in the whole. */
+  source: string;
+  base: number;
+  /** In the whole text. */
+  start: number;
+  end: number;
+}
+
+/** With single tildes, "5~10 minutes at 180~200" would be struck through. */
+const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false }).freeze();
+
+const MAX_DEPTH = 50;
+/** Quotes and lists in one another, which the parser is slow to get through. */
+const TOO_DEEP = new RegExp(`^(?:[ \\t]{0,4}(?:>|[-+*][ \\t]|\\d{1,9}[.)][ \\t])){${MAX_DEPTH}}`, "m");
+
+/** A link's or a footnote's, which gives meaning to text in other blocks. */
+function hasDefinition(node: Nodes): boolean {
+  return /definition/i.test(node.type) || ("children" in node && node.children.some(hasDefinition));
+}
+
+function isDeeperThan(depth: number, node: Nodes): boolean {
+  return depth < 0 || ("children" in node && node.children.some((child) => isDeeperThan(depth - 1, child)));
+}
+
+/** Throws if the text nests too deeply to be drawn. */
+function parse(source: string, base: number): Block[] {
+  const root = TOO_DEEP.test(source) ? undefined : parser.parse(source);
+  if (!root || isDeeperThan(MAX_DEPTH, root)) throw new RangeError("The Markdown is nested too deeply.");
+  return root.children.map((node) => {
+    const { start, end } = node.position ?? {};
+    return {
+      node,
+      source,
+      base,
+      start: base + (start?.offset ?? 0),
+      end: base + (end?.offset ?? source.length),
+    };
+  });
+}
+
+export class BlockParser {
+  #blocks: readonly Block[] = [];
+  #text = "";
+  #hasDefinition = false;
+
+  update(text: string): readonly Block[] {
+    const old = text.startsWith(this.#text) && !this.#hasDefinition ? this.#blocks : [];
+    // The last block may yet join the one before it, as when "2" becomes "2. Next".
+    const kept = old.slice(0, -2);
+    // The parser reads a line differently just after indented code.
+    while (kept.at(-1)?.node.type === "code") kept.pop();
+    const from = kept.length ? text.lastIndexOf("\n", old[kept.length]?.start) + 1 : 0;
+    const fresh = parse(text.slice(from), from);
+    this.#hasDefinition = fresh.some(({ node }) => hasDefinition(node));
+    if (this.#hasDefinition && old.length) return this.update(text);
+    const unlessSame = (block: Block, index: number) => {
+      const before = old[kept.length + index];
+      const isSame = before?.start === block.start && before.end === block.end;
+      return isSame && before.node.type === block.node.type ? before : block;
+    };
+    this.#text = text;
+    this.#blocks = [...kept, ...fresh.map(unlessSame)];
+    return this.#blocks;
+  }
+}
+
+function wordsOf(node: Nodes): string {
+  if (!("children" in node)) return "value" in node ? node.value : "";
+  const hasBlocks = /^(list|blockquote|table)/.test(node.type) && node.type !== "tableCell";
+  return node.children.map(wordsOf).join(hasBlocks ? "\n" : "");
+}
+
+/** The words without their markup, to be read aloud. */
+export function plainText(text: string): string {
+  try {
+    return parse(text, 0)
+      .map(({ node }) => wordsOf(node))
+      .join("\n");
+  } catch {
+    return text;
+  }
+}
