@@ -132,6 +132,12 @@ test("AG-UI: reasoning joins its answer, an activity is no message, and a tool's
   assert.deepEqual([messages.length, id, toolName, text, isError], [3, "a", "f", "No signal.", true]);
 });
 
+test("AG-UI: a state is not for the model, and gets a warning unless it is empty", () => {
+  const warningsOf = (state) => read("ag-ui", { messages: [AG_HI], state }).warnings;
+  assert.deepEqual(warningsOf({}), []);
+  assert.match(warningsOf({ step: 1 })[0], /state was left out/);
+});
+
 test("a page never speaks as the system, and AG-UI's context is a user's message", async () => {
   async function rolesOf(format, body) {
     let seen;

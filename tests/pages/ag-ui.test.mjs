@@ -24,7 +24,7 @@ import { callEvent, hasOneTurn, manualSource, publicMessage } from "../relay/sup
 import { UNRUNNABLE } from "../relay/unrunnable.mjs";
 import { runOf } from "../run/support.mjs";
 import { fixtures } from "../support/fixtures.mjs";
-import { responses } from "../support/wire.mjs";
+import { gemini, responses, sse } from "../support/wire.mjs";
 
 const format = "ag-ui";
 const say = (agent, content) => agent.addMessage({ id: crypto.randomUUID(), role: "user", content });
@@ -194,6 +194,23 @@ test("after a run that failed, the same answer to its interrupt goes on from the
   assert.equal((await run(agent, decision)).at(-1).code, "overloaded");
   await run(agent, decision);
   assert.deepEqual([paid.length, resultsIn(server.sent[2])], [1, [["Paid 1.", false]]]);
+});
+
+test("a turn whose signed call was invalid, and so not shown, is still one that Gemini takes", async () => {
+  const calls = [
+    { functionCall: { id: "a", name: "made_up", args: {} }, thoughtSignature: "QQ==" },
+    { functionCall: { id: "b", name: "ask", args: {} } },
+  ];
+  const replies = [calls, [{ text: "Done." }]].map((parts) => sse(gemini(parts, "STOP")));
+  const server = serverOf(format, replies, [{ name: "ask" }], "gemini");
+  const agent = agentOf(server);
+  await run(agent);
+  agent.addMessage({ id: "result", role: "tool", toolCallId: "b", content: "Yes." });
+  await run(agent);
+  assert.deepEqual(
+    server.sent[1].contents[1].parts.map((part) => [part.functionCall.name, part.thoughtSignature]),
+    [["ask", "skip_thought_signature_validator"]],
+  );
 });
 
 test("a provider's search is an activity, and goes back between its signed thinking", async () => {

@@ -25,7 +25,7 @@ typedef struct llmw_server_calls {
 
 /* The result lasts until the next call. */
 llmw_server_call llmw_server_call_in(llmw_reply *reply, llmw_server_calls *calls,
-                                     const llmw_reply_part *block);
+                                     const llmw_reply_part *part);
 
 void llmw_server_calls_free(llmw_server_calls *calls);
 

@@ -131,6 +131,9 @@ static void restore_part(restorer *self, llmw_json *listed) {
     part = restore_thinking(self, listed);
   } else if (llmw_json_get(listed, "call")) {
     part = restore_call(self, llmw_json_get(listed, "call"));
+    /* Gemini signs only a turn's first call, and takes the others alone only as a stranger's. */
+    if (!part && !self->decoder->dialect && llmw_json_get(listed, "thoughtSignature"))
+      self->message->dialect = LLMW_DIALECT_UNKNOWN;
   } else if (llmw_json_count(listed, "length") >= 0) {
     part = restore_text(self, llmw_json_count(listed, "length"));
   } else if (llmw_json_get(listed, "block") && peek(self, LLMW_CONTENT_BLOCK)) {

@@ -242,6 +242,9 @@ void llmw_read_ag_ui_request(llmw_decoder *decoder, llmw_json *body) {
   LLMW_EACH_ITEM (entry, llmw_take(decoder, body, "resume", LLMW_A_LIST)) read_resume(&self, entry);
   llmw_write_close(context, ']');
   LLMW_EACH_ITEM (tool, llmw_take(decoder, body, "tools", LLMW_A_LIST)) read_tool(decoder, tool);
+  llmw_json *state = llmw_json_get(body, "state");
+  if (llmw_json_has_children(state))
+    llmw_note(decoder, state, "@ was left out: read it from the request's body.");
   decoder->wants_stream = true;
   llmw_map_free(&self.open_calls);
   llmw_map_free(&self.decisions);

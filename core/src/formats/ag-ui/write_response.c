@@ -196,11 +196,14 @@ static void begin(llmw_reply *reply) {
 /* The envelope goes on the turn's last message, and so also marks where the turn ends. */
 static void end_turn(llmw_reply *reply, const llmw_ending *ending) {
   llmw_ag_state *ag = reply->state;
-  for (size_t i = 0; ending->finish && i < llmw_part_count(reply); i++) {
+  bool has_content = false;
+  for (size_t i = 0; i < llmw_part_count(reply); i++) {
     llmw_reply_part part = llmw_part_in(reply, i);
-    if (part.approval.id.len) llmw_ag_write_provider_approval(reply, &part.approval);
+    has_content |= part.kind != LLMW_PART_CALL || part.is_runnable;
+    if (ending->finish && part.approval.id.len)
+      llmw_ag_write_provider_approval(reply, &part.approval);
   }
-  llmw_string envelope = llmw_seal_rest(reply, 0);
+  llmw_string envelope = has_content ? llmw_seal_rest(reply, 0) : LLMW_NO_TEXT;
   if (envelope.len && !ag->latest) open_message(reply, LLMW_AG_REASONING);
   close_message(reply);
   if (envelope.len) {
