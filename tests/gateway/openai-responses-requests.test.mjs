@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { decodeRequest } from "llmweave";
+import { decodeRequest, encodeRequest } from "llmweave";
 import { call, format, output, tool, translate, user } from "./openai-responses-support.mjs";
 
 const sample = (name) =>
@@ -17,7 +17,7 @@ test("its own API gets a request back as it was", () => {
 test("numbers stay exact", () => {
   const body = '{"model":"m","input":"Hi","temperature":0.10,"novelty":12345678901234567890}';
   const { request } = decodeRequest(body, { format });
-  assert.match(JSON.stringify(request), /12345678901234567890/);
+  assert.match(encodeRequest(request, { dialect: format }).body, /:0\.10,.*:12345678901234567890}/);
 });
 
 test("another API gets the settings, and a warning for each that it lacks", () => {

@@ -7,6 +7,9 @@
 void llmw_read_responses_prompt(llmw_decoder *decoder, llmw_json *item, llmw_json *content);
 void llmw_read_responses_item(llmw_decoder *decoder, llmw_json *item);
 
+/* The other members of an item, with those of one entry of its content as `content`. */
+llmw_native llmw_with_content(llmw_decoder *decoder, llmw_native item, llmw_native entry);
+
 /* read_request_answers.c. Returns false if `item` is nothing that a model wrote. */
 bool llmw_read_responses_answer(llmw_decoder *decoder, llmw_json *item, llmw_string type);
 

@@ -22,15 +22,19 @@ static llmw_string take_fields(llmw_decoder *decoder, llmw_json *item, const cha
 static llmw_content *read_content(llmw_decoder *decoder, llmw_json *entry) {
   bool is_refusal = llmw_json_matches(entry, "type", "refusal");
   llmw_content *part = add_part(decoder, is_refusal ? LLMW_CONTENT_REFUSAL : LLMW_CONTENT_TEXT);
+  llmw_json *text = entry;
   if (!llmw_json_is(entry, LLMW_JSON_STRING)) {
     llmw_buffer citations = {0};
     LLMW_EACH_ITEM (citation, llmw_take(decoder, entry, "annotations", LLMW_A_LIST))
       llmw_write_source(&citations, NULL, llmw_all_of(decoder, citation).json);
     part->citations = llmw_arena_keep(&decoder->arena, &citations);
-    entry = llmw_require(decoder, llmw_expect(decoder, entry, LLMW_AN_OBJECT),
-                         is_refusal ? "refusal" : "text", LLMW_A_STRING);
+    text = llmw_require(decoder, llmw_expect(decoder, entry, LLMW_AN_OBJECT),
+                        is_refusal ? "refusal" : "text", LLMW_A_STRING);
+    llmw_take_string(decoder, entry, "type");
+    llmw_take_whole(decoder, entry, "parsed", LLMW_ANY_VALUE); /* The SDK's own addition. */
+    part->native = llmw_rest_of(decoder, entry);
   }
-  part->text = llmw_quoted_of(&decoder->arena, entry);
+  part->text = llmw_quoted_of(&decoder->arena, text);
   return part;
 }
 
@@ -45,7 +49,7 @@ static void read_message(llmw_decoder *decoder, llmw_json *item) {
   for (; entry && llmw_count_copy(decoder, fields.len); rest = (llmw_native){0}) {
     llmw_content *part = read_content(decoder, entry);
     part->provider_fields = fields;
-    part->native = rest;
+    part->native = llmw_with_content(decoder, rest, part->native);
     entry = entry == content ? NULL : llmw_json_next(entry);
   }
 }

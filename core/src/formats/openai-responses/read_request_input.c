@@ -37,20 +37,23 @@ static void read_part(llmw_decoder *decoder, llmw_message *message, llmw_json *e
   if (part) part->native = llmw_rest_of(decoder, entry);
 }
 
-/* A system message has one text, whose other members are kept as the message's `content`. */
+llmw_native llmw_with_content(llmw_decoder *decoder, llmw_native item, llmw_native entry) {
+  if (!entry.json.len) return item;
+  llmw_buffer json = {0};
+  llmw_write_open(&json, NULL, '{');
+  llmw_write_source(&json, "content", entry.json);
+  llmw_write_close(&json, '}');
+  entry.json = llmw_arena_keep(&decoder->arena, &json);
+  return llmw_join_natives(decoder, item, entry);
+}
+
+/* A system message has one text, and nothing else. */
 static void read_system_part(llmw_decoder *decoder, llmw_json *entry, llmw_native rest) {
   bool is_text = llmw_json_matches(entry, "type", TEXT_TYPES);
   llmw_message *message = llmw_add_message(decoder, is_text ? LLMW_ROLE_SYSTEM : LLMW_ROLE_USER);
   read_part(decoder, message, entry);
   if (!is_text || !message->parts) return;
-  message->native = rest;
-  if (!message->parts->native.json.len) return;
-  llmw_buffer json = {0};
-  llmw_write_open(&json, NULL, '{');
-  llmw_write_source(&json, "content", message->parts->native.json);
-  llmw_write_close(&json, '}');
-  message->native = llmw_join_natives(
-      decoder, rest, (llmw_native){decoder->dialect, llmw_arena_keep(&decoder->arena, &json)});
+  message->native = llmw_with_content(decoder, rest, message->parts->native);
 }
 
 void llmw_read_responses_prompt(llmw_decoder *decoder, llmw_json *item, llmw_json *content) {

@@ -72,7 +72,7 @@ static void write_system(llmw_encoder *encoder, llmw_buffer *out, llmw_pieces tu
   llmw_buffer_add_literal(out, "}]}");
 }
 
-static void write_output_part(llmw_buffer *out, const llmw_piece *piece) {
+static void write_output_part(llmw_encoder *encoder, llmw_buffer *out, const llmw_piece *piece) {
   llmw_write_open(out, NULL, '{');
   if (piece->kind == LLMW_PIECE_REFUSAL) {
     llmw_write_word(out, "type", "refusal");
@@ -82,6 +82,8 @@ static void write_output_part(llmw_buffer *out, const llmw_piece *piece) {
     llmw_write_quoted(out, "text", piece->text);
     llmw_write_list(out, "annotations", piece->citations);
   }
+  llmw_write_members(out, llmw_json_get(llmw_parse_scratch(encoder, piece->native), "content"),
+                     "type|text|refusal|annotations");
   llmw_write_close(out, '}');
 }
 
@@ -95,14 +97,14 @@ static llmw_piece *write_answer_message(llmw_encoder *encoder, llmw_buffer *out,
   size_t start = llmw_open_item(out);
   llmw_write_word(out, "type", "message");
   llmw_write_word(out, "role", "assistant");
-  if (first->fields.len) {
+  if (first->fields.len || first->native.len) {
     llmw_write_word(out, "status", "completed");
     llmw_write_fields(encoder, out, first->fields, "type|role|status|content");
     llmw_write_open(out, "content", '[');
-    write_output_part(out, first);
-    while (rest.first != rest.end && is_text_or_refusal(rest.first) &&
+    write_output_part(encoder, out, first);
+    while (first->fields.len && rest.first != rest.end && is_text_or_refusal(rest.first) &&
            llmw_text_equal(rest.first->fields, first->fields))
-      write_output_part(out, rest.first++);
+      write_output_part(encoder, out, rest.first++);
     llmw_write_close(out, ']');
   } else {
     llmw_write_quoted(out, "content", first->text);
