@@ -135,6 +135,7 @@ static bool ask(client *llm, const cJSON *chat) {
   need_memory(status != LLMW_ERR_NOMEM);
   print(stderr, string_of(request.warnings));
   if (status == LLMW_OK) {
+    need_memory(llmw_reader_set_tools(llm->reader, llmw_request_tools(&request)) == LLMW_OK);
     post(llm, &request);
   } else {
     print(stderr, string_of(request.error));
@@ -153,7 +154,7 @@ static const char tools[] =
 
 /* Returns what is wrong with the call, or else NULL. The model chose its name and arguments. */
 static const char *run_tool(const llmw_answer_call *call, size_t *count) {
-  if (!call->is_valid) return "The call is unfinished or is not JSON.";
+  if (!call->may_run) return "The call is unfinished or is not JSON.";
   if (strcmp(call->name.data, "count_characters") != 0) return "There is no such tool.";
   cJSON *arguments = cJSON_Parse(call->arguments.data);
   const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(arguments, "text"));

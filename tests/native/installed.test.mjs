@@ -10,8 +10,9 @@ import { parseResponse, readStream } from "llmweave";
 import { corpusCases, needsCorpus } from "../support/corpus.mjs";
 import { fixtures } from "../support/fixtures.mjs";
 import { chat, sse } from "../support/wire.mjs";
-import { buildAsk, install } from "./ask.mjs";
+import { buildAsk, buildExample, install } from "./ask.mjs";
 import { testEndings, testToolLoop } from "./ask-cases.mjs";
+import { testGateway } from "./gateway-cases.mjs";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const scratch = mkdtempSync(join(tmpdir(), "llmweave-native-"));
@@ -94,18 +95,33 @@ test("the header, the library, CMake and package.json have one version", () => {
   assert.equal(run("pkg-config", ["--modversion", "llmweave"]).trim(), version);
 });
 
-test("the manual's programs start and work when built with its pkg-config line", () => {
-  const manual = readFileSync(join(root, "docs/c-api.md"), "utf8");
-  const blocks = (language) =>
-    Array.from(manual.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, "gms")), ([, code]) => code);
-  const commands = blocks("sh").find((code) => code.includes("pkg-config --cflags"));
-  const [stream, report, request] = blocks("c").filter((code) => code.includes("int main"));
-  function outputOf(code, input) {
-    writeFileSync(join(scratch, "app.c"), code);
-    const options = { cwd: scratch, env: { PATH: process.env.PATH, HOME: scratch }, encoding: "utf8" };
-    execFileSync("sh", ["-ec", commands], options);
-    return execFileSync(join(scratch, "app"), { env: {}, input, encoding: "utf8" });
-  }
+function blocks(page, language) {
+  const manual = readFileSync(join(root, "docs", page), "utf8");
+  return Array.from(manual.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}`, "gms")), ([, code]) => code);
+}
+
+/** Builds a program with the manual's pkg-config line, and runs it. */
+function outputOf(code, input) {
+  const commands = blocks("c-api.md", "sh").find((code) => code.includes("pkg-config --cflags"));
+  writeFileSync(join(scratch, "app.c"), code);
+  const options = { cwd: scratch, env: { PATH: process.env.PATH, HOME: scratch }, encoding: "utf8" };
+  execFileSync("sh", ["-ec", commands], options);
+  return execFileSync(join(scratch, "app"), { env: {}, input, encoding: "utf8" });
+}
+
+test("the manual's gateway translates a request and its answer", () => {
+  const sample = readFileSync(join(root, "examples/sample.sse"));
+  const [sent, answer] = outputOf(blocks("c-gateway.md", "c")[0], sample).split("\n").map(JSON.parse);
+  assert.deepEqual(
+    [sent.model, sent.max_completion_tokens, sent.messages],
+    ["qwen3", 50, [{ role: "user", content: "Hi" }]],
+  );
+  assert.equal(answer.type, "message");
+  assert.equal(answer.content.find(({ type }) => type === "text").text, parseResponse(sample).text);
+});
+
+test("the manual's programs start and work", () => {
+  const [stream, report, request] = blocks("c-api.md", "c").filter((code) => code.includes("int main"));
   const sample = readFileSync(join(root, "examples/sample.sse"));
   assert.equal(outputOf(stream, sample), parseResponse(sample).text);
   const cited = {
@@ -138,6 +154,14 @@ describe("the libcurl example, built with pkg-config and the shared library", ()
     program = compile("examples/curl/ask.c", "ask", "libcurl", "libcjson");
   });
   testToolLoop(() => program);
+});
+
+describe("the gateway example", () => {
+  let program;
+  before(() => {
+    program = buildExample("gateway", "gateway", prefix, join(scratch, "gateway"));
+  });
+  testGateway(() => program);
 });
 
 const DIALECTS =
