@@ -25,6 +25,9 @@ static bool needs_envelope(const llmw_kept_part *part, bool is_for_page) {
   /* Even with no signature: a call's id and kind go back unchanged only to their own dialect. */
   if (is_for_page && part->info.kind >= LLMW_PROSE_KINDS) return true;
   if (part->info.kind == LLMW_PART_BLOCK) return false;
+  /* Kimi needs its own ids back, such as functions.f:0, and other APIs refuse them. */
+  if (part->info.kind == LLMW_PART_CALL && llmw_text_contains(details[LLMW_DETAIL_ID], ".|:"))
+    return true;
   return part->info.kind == LLMW_PART_THINKING || details[LLMW_DETAIL_SIGNATURE].len ||
          details[LLMW_DETAIL_FIELDS].len;
 }

@@ -102,11 +102,25 @@ static bool is_models_own(llmw_json *block, llmw_string label) {
   return !llmw_text_is(label, others);
 }
 
+/* Anthropic's summary stands for earlier messages, which a client need no longer have. */
+static bool add_summary(llmw_encoder *encoder, const llmw_block_content *block) {
+  if (!llmw_text_is(block->type, "compaction") || block->is_incomplete) return false;
+  llmw_buffer text = {0};
+  llmw_buffer_add(&text, llmw_json_text_at(llmw_parse_scratch(encoder, block->json), "content"));
+  if (text.len) llmw_buffer_add_literal(&text, "\n\n");
+  llmw_string summary = llmw_keep(encoder, &text);
+  if (!summary.len) return false;
+  llmw_add_text_piece(encoder, LLMW_PIECE_TEXT, llmw_quote(&encoder->arena, summary));
+  llmw_warn_about(encoder, "A % part was sent as text.", block->type);
+  return true;
+}
+
 static void add_block(llmw_encoder *encoder, const llmw_content *part, llmw_origin origin) {
   llmw_piece piece = llmw_answer_piece(encoder, LLMW_PIECE_BLOCK, part, origin);
   piece.name = part->block.type;
   if (!origin.is_native) {
-    llmw_warn_about(encoder, "Another provider's % block was left out.", piece.name);
+    if (!add_summary(encoder, &part->block))
+      llmw_warn_about(encoder, "Another provider's % block was left out.", piece.name);
     return;
   }
   if (part->block.is_incomplete) {

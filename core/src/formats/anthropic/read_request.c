@@ -307,12 +307,22 @@ static void read_format(llmw_decoder *decoder, llmw_json *holder, const char *ke
       LLMW_ANSWER_JSON, .schema = llmw_require(decoder, format, "schema", LLMW_AN_OBJECT)};
 }
 
+/* With 0 a client only fills the cache. No other API takes that, and 1 does the same. */
+static void read_limit(llmw_decoder *decoder, llmw_json *body) {
+  if (!llmw_text_is(llmw_json_source(llmw_json_get(body, "max_tokens")), "0")) {
+    llmw_take_limit(decoder, body, "max_tokens");
+    return;
+  }
+  llmw_note(decoder, llmw_take(decoder, body, "max_tokens", LLMW_A_NUMBER), "@ was raised to 1.");
+  decoder->chat.max_output_tokens = 1;
+}
+
 void llmw_read_anthropic_request(llmw_decoder *decoder, llmw_json *body) {
   read_system(decoder, llmw_take(decoder, body, "system", LLMW_A_STRING | LLMW_A_LIST));
   LLMW_EACH_ITEM (item, llmw_take_history(decoder, body, "messages", LLMW_A_LIST))
     read_message(decoder, item);
   llmw_take_model(decoder, body, "model");
-  llmw_take_limit(decoder, body, "max_tokens");
+  read_limit(decoder, body);
   llmw_take_number(decoder, body, "temperature", LLMW_TEMPERATURE);
   llmw_take_number(decoder, body, "top_p", LLMW_TOP_P);
   llmw_take_number(decoder, body, "top_k", LLMW_TOP_K);

@@ -204,8 +204,9 @@ static void read_answer_part(llmw_decoder *decoder, llmw_message *message, llmw_
 
 static void read_turn(llmw_decoder *decoder, llmw_json *content) {
   llmw_json *role = llmw_take(decoder, content, "role", LLMW_A_STRING);
-  llmw_json *parts = llmw_require(decoder, content, "parts", ONE_OR_MANY);
   bool is_answer = llmw_text_is_like(llmw_json_text(role), "model|assistant");
+  /* An answer that spent all its tokens on thinking has no parts. */
+  llmw_json *parts = (is_answer ? llmw_take : llmw_require)(decoder, content, "parts", ONE_OR_MANY);
   if (!is_answer && !llmw_text_is_like(llmw_json_text(role), "|user|function|tool"))
     llmw_refuse(decoder, role, "@ must be user or model; got %.");
   /* The SDK's chat keeps each chunk of a stream as a turn. */
@@ -262,19 +263,21 @@ static void read_tool_config(llmw_decoder *decoder, llmw_json *body) {
   if (!decoder->chat.tools) return;
   llmw_json *config = llmw_take(decoder, llmw_take(decoder, body, "toolConfig", LLMW_AN_OBJECT),
                                 "functionCallingConfig", LLMW_AN_OBJECT);
-  llmw_json *mode = llmw_take(decoder, config, "mode", LLMW_A_STRING);
-  llmw_string word = llmw_json_text(mode);
+  llmw_json *mode = llmw_take(decoder, config, "mode", LLMW_A_STRING | LLMW_A_NUMBER);
+  /* Google's older clients send enums as numbers. */
+  llmw_string word =
+      llmw_json_is(mode, LLMW_JSON_NUMBER) ? llmw_json_source(mode) : llmw_json_text(mode);
   llmw_json *name = llmw_json_first(llmw_json_get(config, "allowedFunctionNames"), LLMW_JSON_ARRAY);
-  if (llmw_text_is_like(word, "any") && name && name->is_last) {
+  if (llmw_text_is_like(word, "any|2") && name && name->is_last) {
     llmw_take(decoder, config, "allowedFunctionNames", LLMW_A_LIST);
     llmw_choose_tools(decoder, LLMW_CHOICE_NAMED, name);
-  } else if (llmw_text_is_like(word, "any")) {
+  } else if (llmw_text_is_like(word, "any|2")) {
     llmw_choose_tools(decoder, LLMW_CHOICE_REQUIRED, mode);
-  } else if (llmw_text_is_like(word, "auto")) {
+  } else if (llmw_text_is_like(word, "auto|1")) {
     llmw_choose_tools(decoder, LLMW_CHOICE_AUTO, mode);
-  } else if (llmw_text_is_like(word, "none")) {
+  } else if (llmw_text_is_like(word, "none|3")) {
     llmw_choose_tools(decoder, LLMW_CHOICE_NONE, mode);
-  } else if (llmw_text_is_like(word, "validated")) {
+  } else if (llmw_text_is_like(word, "validated|4")) {
     for (llmw_tool *tool = decoder->chat.tools; tool; tool = tool->next) tool->strict = LLMW_ON;
   } else {
     llmw_leave(decoder, mode);

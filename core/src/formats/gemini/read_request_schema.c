@@ -20,12 +20,14 @@ static void write_number(llmw_buffer *out, llmw_json *value) {
   llmw_write_value(out, NULL, is_quoted ? &number : value);
 }
 
-/* NULL for TYPE_UNSPECIFIED, and for a list of types. */
-static const char *type_of(llmw_json *schema) {
-  static const char *const types[] = {"number", "integer", "string", "boolean",
-                                      "array",  "object",  "null"};
+/* NULL for TYPE_UNSPECIFIED, and for a list of types. Older clients send a type's number. */
+static const char *type_named(llmw_json *name) {
+  static const char *const types[] = {"string", "number", "integer", "boolean",
+                                      "array",  "object", "null"};
   for (size_t i = 0; i < LLMW_COUNT(types); i++) {
-    if (llmw_text_is_like(llmw_json_text_at(schema, "type"), types[i])) return types[i];
+    if (llmw_text_is_like(llmw_json_text(name), types[i]) ||
+        llmw_json_number(name) == (int64_t)i + 1)
+      return types[i];
   }
   return NULL;
 }
@@ -111,7 +113,7 @@ static void write_schema(converter *self, llmw_json *schema) {
     llmw_write_value(&self->out, NULL, schema);
     return;
   }
-  const char *type = type_of(schema);
+  const char *type = type_named(llmw_json_get(schema, "type"));
   bool is_nullable = llmw_json_flag(schema, "nullable");
   llmw_write_open(&self->out, NULL, '{');
   write_type(&self->out, type, is_nullable);
@@ -128,11 +130,54 @@ static void write_schema(converter *self, llmw_json *schema) {
   llmw_write_close(&self->out, '}');
 }
 
+/* ---- JSON Schema ---- */
+
+/* The source of a schema, which is in `out` up to `copied`. */
+typedef struct rewriter {
+  llmw_buffer out;
+  const char *copied;
+} rewriter;
+
+static void lower_type(rewriter *self, llmw_json *name) {
+  const char *type = llmw_json_is(name, LLMW_JSON_STRING) ? type_named(name) : NULL;
+  if (!type || llmw_json_is_word(name, type)) return;
+  llmw_string source = llmw_json_source(name);
+  llmw_buffer_add(&self->out, llmw_text_between(self->copied, source.data + 1));
+  llmw_buffer_add_literal(&self->out, type);
+  self->copied = source.data + source.len - 1;
+}
+
+/* `is_by_name`: its keys are the user's names, and no keywords. */
+static void lower_types(rewriter *self, llmw_json *schema, bool is_by_name) {
+  LLMW_EACH_ITEM (item, schema) lower_types(self, item, false);
+  LLMW_EACH_MEMBER (value, schema) {
+    llmw_json *keyword = is_by_name ? NULL : llmw_json_key(value);
+    if (llmw_json_is_word(keyword, "type")) {
+      lower_type(self, value);
+      LLMW_EACH_ITEM (name, value) lower_type(self, name);
+    } else if (!llmw_json_is_word(keyword, "enum|const|default|example*")) {
+      lower_types(self, value,
+                  llmw_json_is_word(keyword, "properties|patternProperties|$defs|definitions"));
+    }
+  }
+}
+
+/* Gemini takes its own upper-case types even here, and Gemini CLI sends them. */
+static llmw_json *with_lower_types(llmw_decoder *decoder, llmw_json *schema) {
+  llmw_string source = llmw_json_source(schema);
+  rewriter self = {.copied = source.data};
+  lower_types(&self, schema, false);
+  if (self.copied == source.data) return schema;
+  llmw_buffer_add(&self.out, llmw_text_between(self.copied, source.data + source.len));
+  return llmw_parse_text(decoder, llmw_arena_keep(&decoder->arena, &self.out));
+}
+
 llmw_json *llmw_take_gemini_schema(llmw_decoder *decoder, llmw_json *holder, const char *key,
                                    const char *openapi_key) {
   llmw_json *schema = llmw_take_whole(decoder, holder, key, LLMW_AN_OBJECT);
   llmw_json *openapi = llmw_take_whole(decoder, holder, openapi_key, LLMW_AN_OBJECT);
-  if (schema || !openapi) return schema;
+  if (schema) return with_lower_types(decoder, schema);
+  if (!openapi) return NULL;
   converter self = {0};
   write_schema(&self, openapi);
   if (self.has_changed_values) llmw_leave(decoder, openapi); /* Gemini gets the original. */

@@ -154,7 +154,7 @@ static const char *thinking_level(const char *effort) {
   return effort ? "HIGH" : NULL;
 }
 
-static void write_generation_config(const llmw_encoder *encoder, llmw_buffer *out) {
+static void write_generation_config(llmw_encoder *encoder, llmw_buffer *out) {
   const llmw_sent_parameters *sent = &encoder->sent;
   size_t config = llmw_open_group(out, "generationConfig");
   llmw_write_numbers(out, sent, llmw_number_names); /* Ours are Gemini's. */
@@ -167,6 +167,12 @@ static void write_generation_config(const llmw_encoder *encoder, llmw_buffer *ou
   size_t thinking = llmw_open_group(out, "thinkingConfig");
   llmw_write_count(out, "thinkingBudget", sent->thinking == LLMW_THINKING_OFF ? 0 : sent->budget);
   llmw_write_word(out, "thinkingLevel", thinking_level(sent->effort));
+  /* It costs nothing, so a client gets the thoughts that it asked for even without passThrough. */
+  llmw_native native = encoder->chat->native;
+  if (!llmw_sends_native(encoder, native) && native.json.len)
+    llmw_write_flag(out, "includeThoughts",
+                    llmw_json_flag(llmw_parse_scratch(encoder, native.json),
+                                   "generationConfig.thinkingConfig.includeThoughts"));
   llmw_close_group(out, thinking);
   llmw_close_group(out, config);
 }
@@ -195,8 +201,8 @@ const llmw_request_dialect llmw_gemini_request = {
                     LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET |
                     LLMW_CAN_CACHE_ITSELF | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
     .stored_history = "cachedContent|cached_content",
-    .native_groups = "generationConfig|thinkingConfig|function*",
-    .unmissed_natives = "parameters|responseSchema|id",
+    .native_groups = "generationConfig|thinkingConfig|toolConfig|function*",
+    .unmissed_natives = "parameters|responseSchema|id|includeThoughts",
     .name_marks = "_-.:",
     .schema_rules = LLMW_GEMINI_SCHEMAS,
     .result_files = LLMW_ALL_FILES,
