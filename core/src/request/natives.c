@@ -22,6 +22,8 @@ static void warn_of_members(llmw_encoder *encoder, llmw_json *holder, llmw_diale
     } else if (llmw_text_is(key, "tools") && value->type == LLMW_JSON_ARRAY) {
       LLMW_EACH_ITEM (tool, value) { /* The client's other tools are being sent. */
         llmw_string name = llmw_json_text_at(tool, "name|type");
+        llmw_json *first = llmw_json_first(tool, LLMW_JSON_OBJECT); /* As Gemini's googleSearch. */
+        if (!name.len && first) name = llmw_json_text(llmw_json_key(first));
         warn_of(encoder, name.len ? name : key, dialect);
       }
     } else if (!writer || !is_among(key, writer->unmissed_natives)) {

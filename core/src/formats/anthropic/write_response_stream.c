@@ -117,7 +117,8 @@ static void stream_input(llmw_reply *reply, llmw_buffer *json) {
   llmw_buffer_free(json);
 }
 
-static void stream_own_block(llmw_reply *reply, const llmw_reply_part *part) {
+static void stream_whole_part(llmw_reply *reply, const llmw_reply_part *part) {
+  if (llmw_flows_on(part)) stop_block(reply);
   if (part->kind != LLMW_PART_BLOCK || !llmw_is_claude(part->dialect)) return;
   llmw_document document = {0};
   llmw_json *block = llmw_parse_for(reply, &document, part->text);
@@ -192,7 +193,7 @@ const llmw_response_format llmw_anthropic_response = {.state_size = sizeof(messa
                                                       .begin = begin,
                                                       .delta = stream_prose,
                                                       .end_part = end_prose,
-                                                      .whole_part = stream_own_block,
+                                                      .whole_part = stream_whole_part,
                                                       .citation = stream_citation,
                                                       .end = end,
                                                       .keep_alive = keep_alive,

@@ -1,7 +1,7 @@
 /* An answer as Gemini's generateContent gives it. A stream is a series of responses: server-sent
  * events, or without `alt=sse` the items of one array. https://ai.google.dev/api/generate-content
  */
-#include "formats/gemini/write_response.h"
+#include "relay/values.h"
 
 typedef struct stream_state {
   bool has_items;
@@ -144,7 +144,7 @@ static void write_last_response(llmw_reply *reply, const llmw_ending *ending, bo
     write_last_parts(reply, ending->candidate, is_whole);
     llmw_buffer_add_literal(out, "]}");
     llmw_write_string(out, "finishReason", finish_reason(reply, ending));
-    llmw_write_gemini_grounding(reply, ending->candidate);
+    llmw_write_grounding_metadata(reply, "groundingMetadata", ending->candidate);
     for (size_t i = 0; is_own(reply->dialect) && i < LLMW_COUNT(extras); i++)
       llmw_write_extra(reply, extras[i], ending->candidate, extras[i]);
     llmw_write_close(out, '}');
