@@ -76,12 +76,6 @@ void llmw_mark_start_missing(llmw_response *response) {
   llmw_edit(response)->may_lack_start = true;
 }
 
-void llmw_report_missing_start(llmw_response *response) {
-  llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_TRUNCATED,
-                   "The body lacks the start of the answer. Give a resumed stream to the reader "
-                   "that has its first part.");
-}
-
 void llmw_report_lost_call(llmw_response *response) {
   llmw_report_failure(response, LLMW_ERROR_TRUNCATED, "The body lacks the start of a tool call.");
 }

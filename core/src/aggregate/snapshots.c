@@ -3,6 +3,12 @@
  * copy. */
 #include "aggregate/internal.h"
 
+void llmw_report_missing_start(llmw_response *response) {
+  llmw_failure_set(&llmw_edit(response)->failure, LLMW_ERROR_TRUNCATED,
+                   "The body lacks the start of the answer. Give a resumed stream to the reader "
+                   "that has its first part.");
+}
+
 void llmw_report_contradiction(llmw_response *response) {
   if (response->may_lack_start) llmw_report_missing_start(response);
   llmw_report_failure(
