@@ -132,8 +132,8 @@ const llmw_request_dialect llmw_openai_chat_request = {
                     LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON |
                     LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS,
-    .native_groups = "content|*_url|file|function|custom|reasoning|response_format|json_schema|"
-                     "cache_control",
+    .native_groups = "content|image_url|video_url|file|function|custom|reasoning|response_format|"
+                     "json_schema|cache_control",
     .unmissed_natives = "type|role|annotations|url|file_*|filename|top_k|max_tokens",
     .name_marks = "_-",
     .schema_rules = LLMW_OPENAI_SCHEMAS,
