@@ -290,7 +290,7 @@ LLMW_API void llmw_answer_free(const llmw_answer *answer);
 /* ---- The library's version and dialects ------------------------------------------------------ */
 
 #define LLMW_VERSION "0.2.0"
-#define LLMW_VERSION_NUMBER 100 /* For #if: major * 10000 + minor * 100 + patch. */
+#define LLMW_VERSION_NUMBER 200 /* For #if: major * 10000 + minor * 100 + patch. */
 
 /* The LLMW_VERSION of the library that is running, which may be newer than this header. */
 LLMW_API const char *llmw_version(void);
