@@ -31,8 +31,13 @@ mkdir -p $build/findings
   cat tests/fuzz/syntax.dict
   grep -rhv '^#' core/src | grep -o '"[^" ]*"' | grep -oE '[A-Za-z][A-Za-z_-]{2,40}' | sort -u |
     sed 's/.*/"&"\n"\\"&\\":"/'
-  grep -ohE '<[|/a-z_]+>|\[[A-Z_]+\]' core/src/markup/syntax.c | sort -u | sed 's/.*/"&"/'
 } >$build/words.dict
+
+# Each tag of the markup, and what stands between them.
+{
+  cat tests/fuzz/markup.dict
+  grep -ohE '<[^<>" %&#]+>|\[[/A-Z_]+\]' core/src/markup/syntax.c | sort -u | sed 's/.*/"&"/'
+} >$build/markup.dict
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.
 export ASAN_OPTIONS="quarantine_size_mb=8:${ASAN_OPTIONS:-}"
@@ -56,10 +61,12 @@ for target in $targets; do
 
   seeds="tests/fixtures tests/c/bodies tests/c/requests ${LLMWEAVE_SEEDS:-}"
   longest=4096
+  words=$build/words.dict
   case $target in
   markup)
     seeds=tests/c/markup
-    longest=1024
+    longest=640 # A little more than the longest tag.
+    words=$build/markup.dict
     ;;
   decode_*)
     seeds=$build/seeds/$target
@@ -80,7 +87,7 @@ for target in $targets; do
   fi
   mkdir -p "$corpus"
   # shellcheck disable=SC2086
-  if "$fuzzer" $extent -max_len=$longest -timeout=20 -dict=$build/words.dict \
+  if "$fuzzer" $extent -max_len=$longest -timeout=20 -dict="$words" \
     -artifact_prefix="$build/findings/$target-" "$corpus" $seeds >"$log" 2>&1; then
     echo "$target: $(tail -n 1 "$log")"
     continue

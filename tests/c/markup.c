@@ -5,7 +5,7 @@
 #include "support/steps.h"
 
 enum {
-  SPLICES_A_TEXT = 40
+  SPLICES_A_TEXT = 100
 };
 
 static void check_splices(llmw_string first, llmw_string second) {
@@ -15,7 +15,7 @@ static void check_splices(llmw_string first, llmw_string second) {
     llmw_buffer_set(&spliced, (llmw_string){first.data, random_below(&seed, first.len + 1)});
     if (i % 2) llmw_buffer_add(&spliced, llmw_text_from(second, random_below(&seed, second.len)));
     check_subject = llmw_buffer_text(&spliced);
-    check_markup(check_subject);
+    check_markup(check_subject, (uint8_t)random_below(&seed, MARKUP_VARIANTS));
   }
   llmw_buffer_free(&spliced);
 }
@@ -38,7 +38,8 @@ int main(int argc, char **argv) {
     llmw_string text = load_file(argv[i]);
     llmw_string other = load_file(argv[i % (argc - 1) + 1]);
     check_subject = text;
-    check_markup(text);
+    for (int variant = 0; variant < MARKUP_VARIANTS; variant++)
+      check_markup(text, (uint8_t)variant);
     check_splices(text, other);
     free_text(text);
     free_text(other);

@@ -3,7 +3,10 @@
 set(formats llmweave openai-chat openai-responses anthropic gemini ai-sdk-ui ag-ui)
 
 function(add_fuzzer name source)
-  add_executable(fuzz_${name} "${source}" support/mutator.c)
+  add_executable(fuzz_${name} "${source}")
+  if(NOT name STREQUAL markup) # Its input is plain text, and the mutator's is JSON.
+    target_sources(fuzz_${name} PRIVATE support/mutator.c)
+  endif()
   target_link_libraries(fuzz_${name} PRIVATE test_support)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()

@@ -5,19 +5,10 @@ import { checkChunks } from "../support/invariants.mjs";
 import { seeded } from "../support/random.mjs";
 import { stored } from "../support/reading.mjs";
 import { chat } from "../support/wire.mjs";
-import { answerTo, callsOf, SYNTAXES } from "./support.mjs";
+import { answerTo, callsOf, cut, SYNTAXES } from "./support.mjs";
 
 const ROUNDS = 30;
 const WORDS = ["rain", " ", "a < b", "<b>", "[1]", '"', "\\", "}", "😀", "é", "x\ny", "<tool", "</", "\0"];
-
-function cut(text, { below }) {
-  const deltas = [];
-  for (let at = 0, length; at < text.length; at += length) {
-    length = 1 + below(9);
-    deltas.push(text.slice(at, at + length));
-  }
-  return deltas;
-}
 
 for (const [index, [syntax, write]] of Object.entries(SYNTAXES).entries()) {
   test(syntax, async () => {

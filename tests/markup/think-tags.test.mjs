@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { parseResponse } from "llmweave";
+import { encodeRequest, parseResponse } from "llmweave";
 import { chat, gemini, sse } from "../support/wire.mjs";
 import { answerTo } from "./support.mjs";
 
@@ -14,6 +14,10 @@ const CASES = {
   "<thinking>": ["<thinking>Hm</think></thinking>Hi", ON, "Hm</think>", "Hi"],
   "<thought>": [" <thought>Hm</thought>Hi", ON, "Hm", " Hi"],
   "Gemma's channel": ["<|channel>thought\nHm<channel|>Hi", ON, "Hm", "Hi"],
+  Seed: ["<seed:think>Hm</think></seed:think>Hi", ON, "Hm</think>", "Hi"],
+  Mistral: ["[THINK]Hm[/THINK]Hi", ON, "Hm", "Hi"],
+  "an indented tag that begins the answer": ["\t<think>Hm</think>Hi", ON, "Hm", "\tHi"],
+  "a tag in indented code": ["a\n\n\t<think>\nb", ON, undefined, "a\n\n\t<think>\nb"],
   Harmony: [`${ANALYSIS}${channel("final")}Hi<|return|>`, ON, "Hm", "Hi"],
   "Harmony, with no end": [`${channel("analysis")}Hm${channel("final")}Hi`, ON, "Hm", "Hi"],
   "Harmony, with a preamble": [
@@ -66,6 +70,21 @@ test("thinking that only starts alike is kept twice", () => {
 
 test("open: a server that has taken the thinking out leaves the answer as text", () => {
   assert.deepEqual(read(OPEN, ["Hm", null], [null, "Hi"]), ["Hm", "Hi"]);
+});
+
+test("thinking goes back in its tags, or in the field that a template reads", () => {
+  const sent = (text) => {
+    const messages = [{ role: "user", text: "Hi" }, answerTo([text], ON)];
+    return JSON.parse(encodeRequest({ modelName: "m", messages }, { dialect: "openai-chat" }).body)
+      .messages[1];
+  };
+  const seed = "<seed:think>Hm</seed:think>Hi";
+  assert.deepEqual(sent(seed), { role: "assistant", content: seed });
+  assert.deepEqual(sent("[THINK]Hm[/THINK]Hi"), {
+    role: "assistant",
+    content: "Hi",
+    reasoning_content: "Hm",
+  });
 });
 
 test("a signed Gemini part keeps its place", () => {

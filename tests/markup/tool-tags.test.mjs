@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createParser, encodeRequest, parseResponse, ToolSpecification } from "llmweave";
+import { createModel, createParser, encodeRequest, parseResponse, ToolSpecification } from "llmweave";
 import { z } from "zod";
 import { chat, claude, gemini, lines, sse } from "../support/wire.mjs";
-import { answerTo, callsOf, FORECAST, SYNTAXES } from "./support.mjs";
+import { answerTo, callsOf, FORECAST, readBothWays, SYNTAXES } from "./support.mjs";
 
 const ANY = { toolTags: true };
 const CALL = ["forecast", { city: "Oslo" }];
@@ -84,6 +84,10 @@ const VARIANTS = {
   "DSML with double bars": dsml("‖DSML‖", "tool_calls"),
   "DSML with JSON": `<｜DSML｜invoke name="forecast">\n${JSON_ARGS}\n</｜DSML｜invoke>`,
   "Kimi with no index": `<|tool_call_section_begin|><|tool_call_begin|>functions.forecast<|tool_call_argument_begin|>${JSON_ARGS}<|tool_call_end|><|tool_call_section_end|>`,
+  "Phi-4": `functools[${OBJECT}]`,
+  "Llama's built-in tool": '<|python_tag|>forecast.call(city="Oslo")<|eom_id|>',
+  "LFM2 with JSON": `<|tool_call_start|>[${OBJECT}]<|tool_call_end|>`,
+  "Harmony that begins with its recipient": ` to=functions.forecast<|channel|>commentary json<|message|>${JSON_ARGS}`,
   "Mistral with one object": `[TOOL_CALLS]${OBJECT}`,
   "Harmony in the analysis channel": `<|channel|>analysis to=functions.forecast code<|message|>${JSON_ARGS}<|call|>`,
 };
@@ -151,6 +155,51 @@ test("with specifications, only those tools are called", () => {
     assert.equal(answerTo([text], { toolTags: [FORECAST] }).text, text);
     assert.deepEqual(callsOf(answerTo([write([CALL])], { toolTags: [FORECAST] })), [CALL]);
   }
+});
+
+test("an offered tool may have any name", () => {
+  for (const write of Object.values(SYNTAXES)) {
+    for (const name of ["trees:find", "a/b c", "天气"]) {
+      const toolTags = [{ name: "trees" }, { name }];
+      assert.deepEqual(callsOf(readBothWays(write([[name, { a: "b" }]]), { toolTags })), [
+        [name, { a: "b" }],
+      ]);
+    }
+  }
+});
+
+test("a tool that was sent under an alias, or as a function for free text, is changed back", async () => {
+  const toolSpecifications = [
+    { ...FORECAST, namespace: "weather" },
+    { name: "patch", kind: "custom" },
+  ];
+  const fetch = async (_, { body }) => {
+    const [alias, patch] = (await new Response(body).json()).tools.map((tool) => tool.function.name);
+    assert.notEqual(alias, "forecast");
+    return new Response(
+      chat.answer(
+        ...SYNTAXES.Qwen([
+          [alias, { days: "3" }],
+          [patch, { input: '+ "a"\n' }],
+        ]),
+      ),
+    );
+  };
+  const model = createModel({
+    provider: "llama.cpp",
+    dialect: "openai-chat",
+    modelName: "m",
+    fetch,
+    toolTags: true,
+  });
+  const { toolCalls } = await model({ messages: [{ role: "user", text: "Hi" }], toolSpecifications }).final();
+  assert.deepEqual(
+    toolCalls.map(({ namespace, name, argsText, invalid }) => [namespace, name, argsText, invalid]),
+    [
+      ["weather", "forecast", '{"days":3}', undefined],
+      [undefined, "patch", '+ "a"\n', undefined],
+    ],
+  );
 });
 
 test("with specifications, values have their schemas' types", () => {

@@ -116,6 +116,8 @@ static bool closes_fence(const llmw_markdown *self, const char *at) {
 }
 
 static void read_head(llmw_markdown *self) {
+  self->head[self->head_len] = '\n'; /* It ends any run. */
+  self->is_past_head = true;
   const char *at = self->head;
   size_t depth = continue_containers(self, &at);
   if (self->leaf == LLMW_FENCED_CODE && depth == self->depth) {
@@ -166,8 +168,6 @@ static bool continues_head(llmw_markdown *self, char c) {
 static void add_to_head(llmw_markdown *self, char c) {
   if (!continues_head(self, c)) {
     self->head[self->head_len++] = c;
-    self->head[self->head_len] = '\n'; /* It ends any run. */
-    self->is_past_head = true;
     read_head(self);
     return;
   }
@@ -198,11 +198,16 @@ void llmw_markdown_add(llmw_markdown *self, llmw_string text) {
   }
 }
 
+/* A line that may be the opening of a fence counts as one. */
+static void add_word(llmw_markdown *self) {
+  add_byte(self, ANY_WORD);
+  if (!self->is_past_head) read_head(self);
+}
+
 llmw_quoting llmw_markdown_judge(const llmw_markdown *self, llmw_markdown *ahead) {
   *ahead = *self;
-  add_byte(ahead, ANY_WORD);
-  if (!ahead->is_past_head || ahead->leaf >= LLMW_INDENTED_CODE ||
-      ahead->opener_count == LLMW_DEEPEST_NESTING)
+  add_word(ahead);
+  if (ahead->leaf >= LLMW_INDENTED_CODE || ahead->opener_count == LLMW_DEEPEST_NESTING)
     return LLMW_IS_QUOTED;
   for (size_t i = 0; i < ahead->depth; i++) {
     if (ahead->containers[i] == QUOTE) return LLMW_IS_QUOTED;
@@ -215,6 +220,6 @@ llmw_quoting llmw_markdown_judge(const llmw_markdown *self, llmw_markdown *ahead
 
 /* They keep their places, which bounds how often one paragraph is looked through. */
 void llmw_markdown_drop_openers(llmw_markdown *self) {
-  add_byte(self, ANY_WORD);
+  add_word(self);
   memset(self->openers, 0, sizeof self->openers);
 }

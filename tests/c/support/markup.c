@@ -7,6 +7,11 @@
 #include "json/document.h"
 #include "json/write.h"
 
+enum {
+  LONGEST_DELTA = 32,
+  RUNS_A_RELAY = 32 /* Following the chunks through a relay costs many times what the rest does. */
+};
+
 /* A call that the server has parsed, which may or may not repeat one in the text. */
 #define SERVERS_CALL                                                                               \
   DELTA("\"tool_calls\":[{\"id\":\"a\",\"function\":{\"name\":\"forecast\",\"arguments\":\"{}\"}}" \
@@ -45,29 +50,28 @@ static void check_nothing_is_lost(llmw_string text, llmw_string response) {
   llmw_document_free(&document);
 }
 
-void check_markup(llmw_string input) {
-  static const char *const options[] = {"#m\n", "#s\n", "#tm\n", "#os\n"};
-  static const char *const finishes[] = {FINISH("stop"), FINISH("length"),
+void check_markup(llmw_string input, uint8_t variant) {
+  static const char *const options[] = {"#m\n", "#s\n", "#tm\n", "#tsd\n", "#os\n", "#t\n"};
+  static const char *const finishes[] = {FINISH("stop"), FINISH("stop"), FINISH("length"),
                                          SERVERS_CALL FINISH("tool_calls")};
-  uint64_t seed = llmw_text_hash(0, input);
-  const char *finish = finishes[random_below(&seed, LLMW_COUNT(finishes))];
+  _Static_assert(LLMW_COUNT(options) * LLMW_COUNT(finishes) == MARKUP_VARIANTS, "One for each.");
+  uint64_t seed = llmw_text_hash(variant, input);
+  const char *finish = finishes[variant / LLMW_COUNT(options) % LLMW_COUNT(finishes)];
+  reading how = reading_of(llmw_text_of(options[variant % LLMW_COUNT(options)]));
   llmw_buffer valid = {0};
   llmw_utf8_add(&valid, input);
   llmw_string text = llmw_buffer_text(&valid);
   llmw_buffer whole = body_of(text, 0, 0, finish);
-  for (size_t i = 0; i < LLMW_COUNT(options); i++) {
-    reading how = reading_of(llmw_text_of(options[i]));
-    llmw_buffer cut = body_of(text, 1 + random_below(&seed, 24), seed, finish);
-    llmw_buffer expected = response_to(how, &whole);
-    llmw_buffer actual = response_to(how, &cut);
-    CHECK_SAME(llmw_buffer_text(&actual), llmw_buffer_text(&expected));
-    if (!how.think_tags) check_nothing_is_lost(text, llmw_buffer_text(&actual));
-    how.body = llmw_buffer_text(&cut);
-    if (i == seed % LLMW_COUNT(options)) check_chunks_add_up(how);
-    llmw_buffer_free(&cut);
-    llmw_buffer_free(&expected);
-    llmw_buffer_free(&actual);
-  }
+  llmw_buffer cut = body_of(text, 1 + random_below(&seed, LONGEST_DELTA), seed, finish);
+  llmw_buffer expected = response_to(how, &whole);
+  llmw_buffer actual = response_to(how, &cut);
+  CHECK_SAME(llmw_buffer_text(&actual), llmw_buffer_text(&expected));
+  if (!how.think_tags) check_nothing_is_lost(text, llmw_buffer_text(&actual));
+  how.body = llmw_buffer_text(&cut);
+  if (!random_below(&seed, RUNS_A_RELAY)) check_chunks_add_up(how);
+  llmw_buffer_free(&cut);
+  llmw_buffer_free(&expected);
+  llmw_buffer_free(&actual);
   llmw_buffer_free(&whole);
   llmw_buffer_free(&valid);
 }
