@@ -48,7 +48,7 @@ function isQuoted(document) {
 }
 
 // Until its end, such a line looks like the opening of a fence. A call in doubt is text.
-const looksLikeFence = (document) => /^[^a-z`]*```[^`\n]*CALL.*`/m.test(document);
+const looksLikeFence = (document) => /^[^a-z`]*`{3,}[^`\n]*CALL.*`/m.test(document);
 
 test("a call runs where CommonMark has it unquoted, and nowhere else", () => {
   const random = seeded(1);

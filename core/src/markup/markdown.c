@@ -185,17 +185,20 @@ static void add_byte(llmw_markdown *self, char c) {
   self->is_past_head = self->is_past_head_ticks = false;
 }
 
+LLMW_TINY bool is_ordinary(char c) { return (unsigned char)c >= ' ' && c != '`' && c != '\\'; }
+
 void llmw_markdown_add(llmw_markdown *self, llmw_string text) {
-  for (size_t i = 0; i < text.len; i++) {
-    char c = text.data[i];
-    bool is_word = (unsigned char)c > '`' || (c >= ' ' && c < '\\');
-    if (!is_word || !self->is_past_head || self->ticks || self->is_escaped) {
-      if (c != '\n' || self->last != '\r') add_byte(self, (char)(c == '\r' ? '\n' : c));
-      if (c == '\n' || c == '\r') self->last_mark = 0;
+  const char *end = text.data + text.len;
+  for (const char *at = text.data; at < end;) {
+    char c = *at++;
+    if (c != '\n' || self->last != '\r') add_byte(self, (char)(c == '\r' ? '\n' : c));
+    if (self->is_past_head && is_ordinary(c)) {
+      while (at < end && is_ordinary(*at)) at++;
     }
-    if ((unsigned char)c > ' ') self->last_mark = c;
-    self->last = c;
+    self->last = at[-1];
   }
+  while (end > text.data && (end[-1] == ' ' || end[-1] == '\t')) end--;
+  if (end > text.data) self->last_mark = (char)(llmw_is_space(end[-1]) ? 0 : end[-1]);
 }
 
 /* A line that may be the opening of a fence counts as one. */

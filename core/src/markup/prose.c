@@ -40,9 +40,8 @@ void llmw_switch_prose(llmw_scanner *self, const llmw_tag *tag) {
 }
 
 /* Phi-4's opener is a word, so it counts only at the start of a line. */
-static bool may_begin_tag(const llmw_scanner *self, char before, char c) {
-  return c == '<' || c == '[' || (c == 'f' && before == '\n') ||
-         (c == '\n' && self->mode == LLMW_IN_THINK);
+LLMW_TINY bool may_begin_tag(char before, char c, bool may_be_mirrored) {
+  return c == '<' || c == '[' || (before == '\n' && c == 'f') || (c == '\n' && may_be_mirrored);
 }
 
 static uint32_t place_in_thinking(llmw_scanner *self, char next) {
@@ -93,6 +92,7 @@ static bool read_tag(llmw_scanner *self, llmw_string text, llmw_text_end end, si
       is_text ? llmw_markdown_judge(&self->text_markdown, &self->ahead) : LLMW_IS_PLAIN;
   uint32_t parsed = is_text ? thinking_place(self, quoting) : place_in_thinking(self, *text.data);
   uint32_t place = is_text ? parsed | call_place(self, quoting) : parsed;
+  if (!place || llmw_begins_no_tag(self, place, text)) return false;
   llmw_found found = llmw_find_tag(self, llmw_tags, place, text, end);
   *used = found.len;
   if (!found.tag) return found.len;
@@ -117,14 +117,15 @@ static bool read_tag(llmw_scanner *self, llmw_string text, llmw_text_end end, si
 
 size_t llmw_read_prose(llmw_scanner *self, llmw_string text, llmw_text_end end) {
   bool is_at_start = self->mode == LLMW_IN_TEXT && !self->has_begun;
+  bool may_be_mirrored = self->mode == LLMW_IN_THINK && self->field.end;
   size_t len;
-  if ((is_at_start || may_begin_tag(self, markdown_of(self)->last, *text.data)) &&
+  if ((is_at_start || may_begin_tag(markdown_of(self)->last, *text.data, may_be_mirrored)) &&
       read_tag(self, text, end, &len))
     return len;
   /* At the start, a tag may follow any white space. */
   bool may_go_on = !is_at_start || !llmw_is_space(*text.data);
   for (len = 1; may_go_on && len < text.len; len++) {
-    if (may_begin_tag(self, text.data[len - 1], text.data[len])) break;
+    if (may_begin_tag(text.data[len - 1], text.data[len], may_be_mirrored)) break;
   }
   llmw_pass_prose(self, (llmw_string){text.data, len});
   return len;

@@ -14,6 +14,7 @@
 #define LLMW_WAIT SIZE_MAX
 
 enum {
+  LLMW_DEAD_ENDS = 61,
   LLMW_LONGEST_TAG = 512 /* No tag is judged by more, which keeps the work linear. */
 };
 
@@ -75,6 +76,7 @@ typedef struct llmw_scanner {
   llmw_buffer value;
   size_t longest_typed; /* A longer value is a string, and is passed on as it comes. */
 
+  uint64_t dead_ends[LLMW_DEAD_ENDS]; /* Places, each with four bytes that begin no tag there. */
   llmw_markdown text_markdown;
   llmw_markdown thinking_markdown;
   llmw_markdown ahead;
@@ -90,6 +92,9 @@ typedef struct llmw_found {
 /* The first of `tags` that counts in `place` and begins `text`. */
 llmw_found llmw_find_tag(const llmw_scanner *self, const llmw_tag *tags, uint32_t place,
                          llmw_string text, llmw_text_end end);
+
+/* Whether the first bytes of `text` rule out every tag. It is quick for those it has seen. */
+bool llmw_begins_no_tag(llmw_scanner *self, uint32_t place, llmw_string text);
 
 /* The specification of an offered tool, by its name or its alias; else NULL. */
 llmw_json *llmw_offered_tool(const llmw_settings *settings, llmw_string name);

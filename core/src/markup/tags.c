@@ -1,4 +1,6 @@
 /* Which tag of the table comes next. */
+#include <string.h>
+
 #include "markup/scanner.h"
 
 llmw_json *llmw_offered_tool(const llmw_settings *settings, llmw_string name) {
@@ -33,4 +35,15 @@ llmw_found llmw_find_tag(const llmw_scanner *self, const llmw_tag *tags, uint32_
     if (end == LLMW_IS_CUT && match.name.len) return (llmw_found){tag, text.len, name};
   }
   return (llmw_found){0};
+}
+
+bool llmw_begins_no_tag(llmw_scanner *self, uint32_t place, llmw_string text) {
+  uint32_t start;
+  if (text.len < sizeof start) return false;
+  text.len = sizeof start;
+  memcpy(&start, text.data, sizeof start);
+  uint64_t key = (uint64_t)place << 32 | start;
+  uint64_t *known = &self->dead_ends[key % LLMW_DEAD_ENDS];
+  if (*known != key && !llmw_find_tag(self, llmw_tags, place, text, LLMW_GOES_ON).len) *known = key;
+  return *known == key;
 }
