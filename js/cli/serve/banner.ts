@@ -22,7 +22,7 @@ Codex
 Gemini CLI (choose "Use Gemini API Key"), Google's SDKs
   GOOGLE_GEMINI_BASE_URL=${url} GEMINI_API_KEY=$LLMWEAVE_KEY gemini -m ${name}
 OpenAI's SDKs, and any client that takes a base URL, such as opencode or pi
-  OPENAI_BASE_URL=${url}/v1 OPENAI_API_KEY=$LLMWEAVE_KEY
+  export OPENAI_BASE_URL=${url}/v1 OPENAI_API_KEY=$LLMWEAVE_KEY
 
 Ctrl-C stops it.
 `);
