@@ -214,8 +214,8 @@ llmw_reply_citation llmw_citation_in(llmw_reply *reply, size_t index);
  * Asked again, it gives the same, which lasts as long as the part. */
 llmw_string llmw_seal(llmw_reply *reply, const llmw_reply_part *part);
 
-/* The same for all that is left, in `end`, `end_turn` or `body`. Always ask for it. */
-llmw_string llmw_seal_rest(llmw_reply *reply, uint32_t candidate);
+/* The same for all that is left of a candidate, in `end`, `end_turn` or `body`. Always ask. */
+llmw_string llmw_seal_rest(llmw_reply *reply, uint32_t index);
 
 /* ---- The provider's extras (redaction.c), once the turn has ended ---------------------------- */
 
