@@ -157,7 +157,7 @@ test("upper-case types in JSON Schema are lowered, and values that look like the
     type: as("OBJECT"),
     properties: {
       default: { anyOf: [{ type: [as("INTEGER"), as("NULL")] }] },
-      type: { type: as("OBJECT"), const: { type: "STRING" }, default: { type: "STRING" } },
+      type: { const: { type: "STRING" }, default: { type: "STRING" } },
     },
   });
   const [upper, lower] = [schema(String), schema((type) => type.toLowerCase())];
