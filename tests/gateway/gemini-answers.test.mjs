@@ -228,3 +228,12 @@ test("a rate limit has its delay in the body", async () => {
     { "@type": "type.googleapis.com/google.rpc.RetryInfo", retryDelay: "7s" },
   ]);
 });
+
+test("a broken stream ends with its error as an event, and again bare for Gemini CLI", async () => {
+  const text = await (await gateway("openai-chat", [chat.texts("Half")]).post(EVENTS, HI)).text();
+  const [, event, bare] = text.split("\n\n");
+  assert.equal(`${event}\n`, `data: ${bare}`);
+  assert.equal(JSON.parse(bare).error.status, "UNAVAILABLE");
+  const read = parseResponse(text);
+  assert.deepEqual([read.text, read.error.retryable], ["Half", true]);
+});

@@ -125,7 +125,7 @@ static void read_output(llmw_decoder *decoder, llmw_message *message, llmw_json 
   llmw_json *key = only && only->is_last ? llmw_json_key(only) : NULL;
   llmw_json *value = llmw_json_is_word(key, "output|error|content|result") ? only : response;
   bool is_text = llmw_json_is(value, LLMW_JSON_STRING);
-  message->is_error = llmw_json_is_word(key, "error") && only->type > LLMW_JSON_FALSE;
+  message->is_error = key && llmw_json_is_word(key, "error") && only->type > LLMW_JSON_FALSE;
   message->text = is_text ? llmw_quoted_of(&decoder->arena, value)
                           : llmw_quote(&decoder->arena, llmw_valid_json(&decoder->arena, value));
   if (!is_text || !llmw_json_is_word(key, "output|error"))

@@ -261,7 +261,14 @@ static void end(llmw_reply *reply, const llmw_ending *ending) {
     write_last_response(reply, ending, false);
   }
   llmw_end_frame(reply);
-  if (reply->streams_json) llmw_write_close(&reply->out, ']');
+  if (reply->streams_json) {
+    llmw_write_close(&reply->out, ']');
+  } else if (ending->error) {
+    /* Gemini CLI and older SDKs skip that event, and would take the answer for whole. They fail on
+     * bare JSON, which is how Gemini itself ends a broken stream. */
+    write_error_body(reply, ending->error);
+    llmw_buffer_add_char(&reply->out, '\n');
+  }
 }
 
 const llmw_response_format llmw_gemini_response = {.state_size = sizeof(stream_state),
