@@ -36,7 +36,7 @@ mkdir -p $build/findings
 # Each tag of the markup, and what stands between them.
 {
   cat tests/fuzz/markup.dict
-  grep -ohE '<[^<>" %&#]+>|\[[/A-Z_]+\]' core/src/markup/syntax.c | sort -u | sed 's/.*/"&"/'
+  grep -ohE '<[|/:A-Za-z_]+>|\[[/A-Z_]+\]' core/src/markup/syntax.c | sort -u | sed 's/.*/"&"/'
 } >$build/markup.dict
 
 # The default quarantine of freed memory is sized for large programs, and only costs time here.

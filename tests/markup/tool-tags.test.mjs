@@ -125,6 +125,7 @@ test("broken markup is an invalid call, never a repaired one", () => {
     '<tool_call>{"name":"forecast","arguments":{"a":1,}}</tool_call>',
     '<tool_call>{"name":"forecast","city":"Oslo"}</tool_call>',
     '<tool_call>{"name":"forecast","parameters":{"city":"Os',
+    "<|channel|>commentary to=functions.forecast<|message|>Oslo, please<|call|>",
     "<function=forecast><parameter=city>Oslo</function>",
     "<function=forecast><parameter=city>a</parameter>b</parameter></function>",
   ])

@@ -173,6 +173,8 @@ static size_t expect_tag(llmw_scanner *self, llmw_string text, llmw_text_end end
     self->mode = LLMW_THINKING_MODES;
     return 0;
   }
+  /* A value may have had its own closing tag in it, and then the rest of it follows. */
+  self->is_in_doubt |= self->call && self->has_parameters;
   llmw_end_tagged_call(self, false);
   /* White space that ends the answer belongs to the markup before it. */
   if (text.len < LLMW_LONGEST_TAG && !llmw_text_trim(text).len) return text.len;

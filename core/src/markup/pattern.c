@@ -27,8 +27,17 @@ static llmw_fit match_name(llmw_tag_match *match, char kind, char next) {
   return len ? LLMW_FITS : LLMW_DOES_NOT_FIT;
 }
 
+/* Most patterns fail in the plain bytes that they begin with. */
+static bool starts_otherwise(const llmw_tag_match *match, const char *pattern) {
+  for (const char *at = match->at; at < match->end && (unsigned char)*pattern > '&'; at++) {
+    if (*at != *pattern++) return true;
+  }
+  return false;
+}
+
 static llmw_fit match_one_of(llmw_tag_match *match, const char *const *patterns) {
   for (; *patterns; patterns++) {
+    if (starts_otherwise(match, *patterns)) continue;
     llmw_tag_match tried = *match;
     llmw_fit fit = llmw_match_tag(&tried, *patterns);
     if (fit == LLMW_FITS) *match = tried;

@@ -14,7 +14,8 @@
 #define CALL_KEY "\32"
 #define KEYWORD "\33"
 #define BODY "\34"
-#define RECIPIENT "\35"
+#define INVOKE_END "\35"
+#define RECIPIENT "\36"
 
 #define OF(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -30,8 +31,8 @@ const llmw_choice llmw_choices[] = {
         "<|start|>assistant ")},
     /* FILLER: prefixes of tags, the index after Kimi's name, and the rest of Harmony's header */
     {0, SEVERAL,
-     OF("｜ ", "| ", "‖ ", "DSML", "minimax:", "seed:", ":# ", "<|constrain|> ", "json ", "code ",
-        "<|channel|># ")},
+     OF("｜ ", "| ", "‖ ", "DSML", "minimax:", "seed:", ":# ", "<|constrain|> ", "json ", "JSON ",
+        "code ", "<|channel|># ")},
     /* DSML */
     {1, SEVERAL, OF("｜ ", "| ", "‖ ", "DSML")},
     /* JSON_OPENER: Hermes, Hunyuan, Mistral, Granite, Nemotron, Llama, LFM2 and Phi-4 */
@@ -62,8 +63,10 @@ const llmw_choice llmw_choices[] = {
     {1, 1, OF("\"name\" : \"%\"", "\"type\" : \"function\"", ARGUMENTS_KEY)},
     /* KEYWORD: how Python's arguments begin */
     {1, 1, OF(")", "# =")},
-    /* BODY: JSON arguments, or none. Prose there means that the tag was only mentioned. */
-    {1, 1, OF("{", "[", "\"", "<")},
+    /* BODY: arguments, or none. A space and a word there mean that the tag was only mentioned. */
+    {1, 1, OF(" ${", " $[", " $\"", " $<", "$#")},
+    /* INVOKE_END */
+    {1, 1, OF("> $<", " $/>")},
     /* RECIPIENT */
     {1, 1, OF("\tto=functions.", "to=functions.")}};
 
@@ -117,7 +120,7 @@ const llmw_tag llmw_tags[] = {
 
     /* DeepSeek's DSML, and MiniMax */
     {WRAPPERS "<" FILLER "invoke name=\"%\"> ${", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {WRAPPERS "<" FILLER "invoke name=\"%\"> $<", CALL_PLACES, LLMW_BEGIN_CALL,
+    {WRAPPERS "<" FILLER "invoke name=\"%\"" INVOKE_END, CALL_PLACES, LLMW_BEGIN_CALL,
      LLMW_BEFORE_PARAMETER},
     {"<" DSML "parameter name=\"&\" string=\"true\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_STRING,
      LLMW_IN_DSML_VALUE},
@@ -131,6 +134,7 @@ const llmw_tag llmw_tags[] = {
      LLMW_IN_INVOKE_VALUE},
     {"</" DSML "parameter>", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
+    {"/>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"</" FILLER "invoke>", AFTER_PARAMETERS, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"\n$<parameter name=\"&\">", INVOKE_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"$<parameter name=\"&\">", LLMW_IN_INVOKE_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
@@ -155,27 +159,27 @@ const llmw_tag llmw_tags[] = {
     {"<tool_call> # <arg_key>", LLMW_IN_GLM_VALUE, LLMW_DOUBT},
 
     /* Kimi */
-    {WRAPPERS "<|tool_call_begin|> functions.%" FILLER " <|tool_call_argument_begin|> $" BODY,
+    {WRAPPERS "<|tool_call_begin|> functions.%" FILLER " <|tool_call_argument_begin|>" BODY,
      CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {WRAPPERS "<|tool_call_begin|> %:# <|tool_call_argument_begin|> $" BODY, CALL_PLACES,
+    {WRAPPERS "<|tool_call_begin|> %:# <|tool_call_argument_begin|>" BODY, CALL_PLACES,
      LLMW_BEGIN_CALL, LLMW_IN_JSON},
 
     /* DeepSeek V3 and R1, and V3.1 */
     {DEEPSEEK_OPENER "function<｜tool▁sep｜>% ```" FILLER " ${", CALL_PLACES, LLMW_BEGIN_CALL,
      LLMW_IN_JSON},
-    {DEEPSEEK_OPENER "% <｜tool▁sep｜> $" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
+    {DEEPSEEK_OPENER "% <｜tool▁sep｜>" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
 
     /* Mistral */
-    {"[TOOL_CALLS] % [ARGS] $" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {"[TOOL_CALLS] % [CALL_ID] # [ARGS] $" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
+    {"[TOOL_CALLS] % [ARGS]" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
+    {"[TOOL_CALLS] % [CALL_ID] # [ARGS]" BODY, CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
     {"[TOOL_CALLS] % ${", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
 
     /* Harmony. The prompt ends with the role, so an answer may begin with its recipient. */
-    {WRAPPERS "<|channel|># to=functions.% " FILLER "<|message|> $" BODY, CALL_PLACES,
+    {WRAPPERS "<|channel|># to=functions.% " FILLER "<|message|>" BODY, CALL_PLACES,
      LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {"<|start|>assistant to=functions.% " FILLER "<|message|> $" BODY, CALL_PLACES, LLMW_BEGIN_CALL,
+    {"<|start|>assistant to=functions.% " FILLER "<|message|>" BODY, CALL_PLACES, LLMW_BEGIN_CALL,
      LLMW_IN_JSON},
-    {RECIPIENT "% " FILLER "<|message|> $" BODY, LLMW_AT_START | LLMW_BEFORE_CALL, LLMW_BEGIN_CALL,
+    {RECIPIENT "% " FILLER "<|message|>" BODY, LLMW_AT_START | LLMW_BEFORE_CALL, LLMW_BEGIN_CALL,
      LLMW_IN_JSON},
     {WRAPPERS "<|channel|>analysis<|message|>", CHANNEL_PLACES, LLMW_SWITCH_CHANNEL,
      LLMW_IN_CHANNEL},
