@@ -10,9 +10,11 @@
 #define ONE_OR_MANY (LLMW_A_LIST | LLMW_AN_OBJECT)
 
 /* The API takes one object wherever it takes a list of them. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name that it declares.
 #define EACH_OBJECT(item, given)                                                                   \
   for (llmw_json *item = first_of(given); item;                                                    \
        item = item == (given) ? NULL : llmw_json_next(item))
+// NOLINTEND(bugprone-macro-parentheses)
 
 /* Scopes of the decoder's `seen`. */
 enum {
