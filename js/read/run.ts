@@ -56,10 +56,12 @@ export type RunOptions = Pick<StreamOptions, "signal" | "throwOnError">;
 type Suspended = { phase: "suspended"; answer?: LlmResponse | undefined; thrown?: LlmError };
 
 /** `held`: the turn's records until it has content. */
+type InTurn = { phase: "turn"; flow: Flow; held: ChunkRecord[] | undefined; isRequested: boolean };
+
 type State =
   | Suspended
   | { phase: "running" }
-  | { phase: "turn"; flow: Flow; held: ChunkRecord[] | undefined; isRequested: boolean }
+  | InTurn
   | { phase: "closing"; timer: Timer }
   | { phase: "misused"; error: unknown }
   | { phase: "done" };
@@ -131,11 +133,16 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     if (this.#ready.length) return this.#ready.shift();
     if (state.phase === "misused") throw state.error;
     if (state.phase === "suspended") this.#advance(state);
-    if (state.phase === "turn" && !state.isRequested) {
-      state.isRequested = true;
-      state.flow.request(this);
-    }
+    if (state.phase === "turn" && !state.isRequested) this.#request(state);
     return undefined;
+  }
+
+  /** A turn's source and its schemas are the application's code too, so they run in the run's context. */
+  #request(turn: InTurn): void {
+    const record = turn.flow.take();
+    turn.isRequested = true;
+    if (record) this.resolve(record);
+    else this.#inContext(() => this.#state === turn && turn.flow.request(this));
   }
 
   stop(reason?: unknown): void {

@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { test } from "node:test";
 import { readStream, streamRun, toResponse } from "llmweave";
+import { z } from "zod";
 import { settle } from "../support/channel.mjs";
+import { chat } from "../support/wire.mjs";
 import { refusal, STATUS, says } from "./support.mjs";
 
 const tenant = new AsyncLocalStorage();
@@ -52,4 +54,20 @@ test("a turn's retry is made in the run's async context too", async () => {
   await settle();
   await tenant.run("reader", () => late.final());
   assert.deepEqual(seen, ["a", "a", "b", "b"]);
+});
+
+test("a turn's schemas validate in the run's async context", async () => {
+  const seen = new Set();
+  const schemaOf = (name) => z.object({}).refine(async () => seen.add(`${name} ${tenant.getStore()}`));
+  const call = [chat.call(0, "a", "f", "{}"), chat.delta({}, "tool_calls")];
+  const run = tenant.run("a", () =>
+    streamRun(function* () {
+      yield readStream(call, { tools: [{ name: "f", parameters: schemaOf("tool") }] });
+      yield readStream(new Response(says("{}")), { schema: schemaOf("answer") });
+    }),
+  );
+  await tenant.run("reader", async () => {
+    for await (const _ of run) await settle();
+  });
+  assert.deepEqual([...seen], ["tool a", "answer a"]);
 });
