@@ -1,7 +1,8 @@
 // What a tool returns, as the message that answers its call.
-import { isObject } from "../base/values.js";
+import { check, isObject } from "../base/values.js";
 import { ToolExecutionResultMessage } from "../model/messages.js";
 import type { UserPartInput } from "../model/user-parts.js";
+import { tagOf } from "../read/pieces.js";
 
 interface Call {
   readonly id: string;
@@ -44,14 +45,27 @@ function mcpPart(block: McpBlock): UserPartInput {
   return { inlineData: { mimeType: resource.mimeType ?? "application/octet-stream", data: resource.blob } };
 }
 
-function isPart(value: unknown): boolean {
-  if (!isObject(value) || Object.keys(value).length !== 1) return false;
-  return typeof value.text === "string" || isObject(value.inlineData ?? value.fileData);
+const onlyMemberOf = (value: unknown) => (isObject(value) && Object.keys(value).length === 1 ? value : {});
+
+function isFile(value: unknown): boolean {
+  const { inlineData, fileData } = onlyMemberOf(value);
+  return isObject(inlineData ?? fileData);
 }
 
-/** A list of strings alone is JSON, and so is one object with a `text`. */
+/** Without a file they are JSON, since a tool's own rows may well be strings or have only a `text`. */
 function isParts(list: unknown[]): list is UserPartInput[] {
-  return list.some(isPart) && list.every((item) => typeof item === "string" || isPart(item));
+  const isText = (item: unknown) => typeof (onlyMemberOf(item).text ?? item) === "string";
+  return list.some(isFile) && list.every((item) => isFile(item) || isText(item));
+}
+
+/** JSON writes a Map, a Response, an Error or a stream as `{}`, which would pass for a result. */
+function checkJson(value: unknown): void {
+  if (!isObject(value) || "toJSON" in value) return;
+  const isStream = Symbol.asyncIterator in value;
+  check(
+    !isStream && tagOf(value) === "Object",
+    `A tool must return text, parts or JSON; got ${isStream ? "a stream" : tagOf(value)}.`,
+  );
 }
 
 function mcpContent({ content, structuredContent: output, isError }: McpResult) {
@@ -66,10 +80,10 @@ function contentOf(value: unknown) {
   if (value === undefined || typeof value === "string") return { text: value ?? "" };
   if (value instanceof ToolExecutionResultMessage) return { ...value };
   if (isMcpResult(value)) return mcpContent(value);
-  if (Array.isArray(value) && isParts(value)) return { parts: value };
-  return isPart(value) && !("text" in (value as object))
-    ? { parts: [value as UserPartInput] }
-    : { output: value };
+  const parts = Array.isArray(value) ? value : [value];
+  if (isParts(parts)) return { parts };
+  checkJson(value);
+  return { output: value };
 }
 
 /** `value` is text, parts, an MCP result or any JSON. Throws if it is none of those. */

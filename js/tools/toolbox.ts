@@ -1,6 +1,7 @@
 import { check } from "../base/values.js";
 import { noSuchTool, toolFor, verdictOn } from "../decode/tool-check.js";
 import { LlmError } from "../model/error.js";
+import { isApplicationsOwn } from "../model/error-origin.js";
 import type { ToolExecutionResultMessage } from "../model/messages.js";
 import { APPROVAL_EVENT, type ApprovalData } from "../read/run-event.js";
 import { ToolSpecification } from "../request/tools.js";
@@ -36,8 +37,11 @@ function specificationOf(tool: ToolDefinition): ToolSpecification {
   );
   const { execute, needsApproval, ...options } = tool;
   // Unnoticed, a misspelt `needsApproval` would let the tool run unasked.
-  const misspelt = Object.keys(options).find((name) => /approv/i.test(name));
-  check(!misspelt, `The tool "${tool.name}" has "${misspelt}"; call that member "needsApproval".`);
+  const misspelt = Object.keys(options).find((name) => /approv|confirm/i.test(name));
+  check(
+    !misspelt || needsApproval !== undefined,
+    `The tool "${tool.name}" has "${misspelt}"; call that member "needsApproval".`,
+  );
   const specification = tool instanceof ToolSpecification ? tool : new ToolSpecification(options);
   check(!execute || typeof execute === "function", `The execute of "${tool.name}" must be a function.`);
   check(
@@ -118,8 +122,7 @@ export class Toolbox {
       return issues ? errorResultOf(call, invalidCallText(issues)) : await use(tool, args);
     } catch (error) {
       if (!signal.aborted) await this.#options.onError?.(error);
-      const isForModel = error instanceof LlmError && !error.raw && !error.response;
-      return errorResultOf(call, isForModel ? error.message : FAILED);
+      return errorResultOf(call, isApplicationsOwn(error) ? error.message : FAILED);
     }
   }
 

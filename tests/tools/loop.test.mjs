@@ -56,6 +56,7 @@ for (const [name, [value, expected]] of Object.entries({
   null: json(null),
   "a list of strings": json(["a", "b"]),
   "rows that have a text": json([{ text: "Milk", done: false }]),
+  "rows that have only a text": json([{ text: "Milk" }, { text: "Tea" }]),
   "an object that has a content": json({ content: [{ type: "text", text: "Hi" }], author: "Al" }),
   parts: [["Look:", { inlineData: png }], { text: "", parts: [{ text: "Look:" }, { inlineData: png }] }],
   "one file": [{ inlineData: png }, { text: "", parts: [{ inlineData: png }] }],
@@ -87,12 +88,21 @@ for (const [name, [value, expected]] of Object.entries({
   });
 }
 
+const reopenAndThrow = ({ response }) => Promise.reject(LlmResponse.fromJSON(stored(response)).error);
 const throwing = (error) => () => Promise.reject(error);
 for (const [name, [execute, text]] of Object.entries({
   "an exception": [throwing(new Error("postgres://me:secret@db")), "The tool failed."],
   "the application's LlmError": [throwing(new LlmError("No such city.")), "No such city."],
   "a provider's error": [() => readStream(refusal(400, "Key secret")).final(), "The tool failed."],
+  "a provider's error that was stored": [
+    () => readStream(refusal(400, "Key secret")).final().catch(reopenAndThrow),
+    "The tool failed.",
+  ],
   "a result that is no JSON": [() => ({ big: 1n }), "The tool failed."],
+  "a Map": [() => new Map([[1, 2]]), "The tool failed."],
+  "a Response": [() => Response.json({ n: 1 }), "The tool failed."],
+  "a stream": [() => readStream(DONE), "The tool failed."],
+  "a generator": [async function* () {}, "The tool failed."],
 })) {
   test(`${name} is an error result, and goes to onError`, async () => {
     const errors = [];
@@ -227,6 +237,7 @@ test("misuse is a TypeError that names the fix", () => {
     [{ tools: [{ name: "f", needsApproval: true }] }, /no execute/],
     [{ tools: [{ ...toolOf(() => ""), needsApproval: "always" }] }, /boolean or a function/],
     [{ tools: [{ ...toolOf(() => ""), needApproval: true }] }, /needApproval/],
+    [{ tools: [{ ...toolOf(() => ""), requireConfirmation: true }] }, /"needsApproval"/],
     [{ toolSpecifications: [] }, /option tools/],
     [{ maxSteps: 0 }, /maxSteps/],
     [{ maxStep: 3 }, /maxStep"/],
