@@ -11,7 +11,7 @@ import {
 } from "../decode/chunk-record.js";
 import { errorMembers } from "../decode/decoder.js";
 import { LlmError } from "../model/error.js";
-import { ToolExecutionResultMessage, type ToolExecutionResultOptions } from "../model/messages.js";
+import type { ToolExecutionResultMessage, ToolExecutionResultOptions } from "../model/messages.js";
 import type { ToolCall } from "../model/types.js";
 import { LlmResponse } from "../response/llm-response.js";
 import { turnOf } from "./assembler.js";
@@ -20,7 +20,8 @@ import type { Flow, Producer, Waiter } from "./flow.js";
 import type { StreamOptions } from "./options.js";
 import { tagOf } from "./pieces.js";
 import type { RunEvent } from "./run-event.js";
-import { LlmStream, pacedFlow, producedBy } from "./stream.js";
+import { flowOf, resultOf } from "./run-steps.js";
+import { LlmStream, producedBy } from "./stream.js";
 
 /** What a run's generator yields. A stream or a whole response is a turn. */
 export type RunStep<T = unknown, Call extends ToolCall = ToolCall> =
@@ -66,41 +67,11 @@ type State =
   | { phase: "misused"; error: unknown }
   | { phase: "done" };
 
+/** Results that a generator has, but has yet to yield. They are kept if its run ends first. */
+export type Backlog = Set<ToolExecutionResultMessage>;
+
 /** How long the end of a run waits for a generator that does not heed its signal. */
 const CLOSING_MS = 250;
-
-function streamOf(response: LlmResponse): LlmStream {
-  check(!response.partial, "A run takes a stream or a whole response, not its chunks: write `yield stream`.");
-  const finishKind = response.toolCalls?.length ? "TOOL_EXECUTION" : "STOP";
-  const hasEnding =
-    response.error ||
-    response.errorCode ||
-    response.interrupted ||
-    response.finishReason ||
-    response.finishKind;
-  const finish = hasEnding ? {} : { finishKind, finishReason: "STOP" };
-  const stored = { ...finish, ...response.toJSON(), turnComplete: true };
-  return new LlmStream(JSON.stringify(stored), { dialect: "llmweave" });
-}
-
-function resultOf(step: object): ToolExecutionResultMessage {
-  if (step instanceof ToolExecutionResultMessage) return step;
-  return new ToolExecutionResultMessage(step as ToolExecutionResultOptions);
-}
-
-const reserved = /* @__PURE__ */ new WeakMap<LlmStream, Flow>();
-
-/** Makes a run the consumer of a stream that it is about to be given, since a `yield` takes several ticks. */
-export function reserve(stream: LlmStream): LlmStream {
-  reserved.set(stream, pacedFlow(stream));
-  return stream;
-}
-
-function flowOf(stream: LlmStream): Flow {
-  const flow = reserved.get(stream) ?? pacedFlow(stream);
-  reserved.delete(stream);
-  return flow;
-}
 
 /** Drives a run's generator, as fast as it is polled. */
 class Run implements Producer, Waiter<ChunkRecord | undefined> {
@@ -112,10 +83,12 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
   readonly #inContext = captureContext();
   /** Batches. A turn's last record ends one. */
   readonly #ready: ChunkRecord[][] = [];
+  readonly #backlog: Backlog;
   #state: State = { phase: "suspended" };
   #latestTurn: LlmResponse | undefined;
 
-  constructor(run: RunFunction, wake: () => void) {
+  constructor(run: RunFunction, wake: () => void, backlog: Backlog) {
+    this.#backlog = backlog;
     this.#steps = run({ signal: this.#aborter.signal });
     this.#wake = wake;
     check(
@@ -234,10 +207,9 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
       // As from `LlmResponse.fromError`, whose content quotes the exception.
       this.#state = { phase: "suspended", thrown: errorOf(step.error, "unknown") };
     } else if (step instanceof LlmStream || step instanceof LlmResponse) {
-      const flow = flowOf(step instanceof LlmStream ? step : streamOf(step));
-      this.#state = { phase: "turn", flow, held: [], isRequested: false };
+      this.#state = { phase: "turn", flow: flowOf(step), held: [], isRequested: false };
     } else if (isObject(step) && step.role === "tool") {
-      this.#ready.push([membersRecord(ChunkType.toolResult, { toolResult: resultOf(step) })]);
+      this.#addResult(resultOf(step));
     } else {
       check(
         isObject(step) && isName(step.event),
@@ -247,8 +219,14 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
     }
   }
 
+  #addResult(toolResult: ToolExecutionResultMessage): void {
+    this.#backlog.delete(toolResult);
+    this.#ready.push([membersRecord(ChunkType.toolResult, { toolResult })]);
+  }
+
   /** A run that ends between turns does so in a turn with no content. */
   #addEnding(members: object, error?: LlmError): void {
+    for (const result of this.#backlog) this.#addResult(result);
     const all = { partial: false, turnComplete: true, ...members, ...(error && errorMembers(error)) };
     this.#ready.push([endingRecord({ members: all, error, isFinal: true })]);
   }
@@ -287,6 +265,13 @@ function errorOf(cause: unknown, kind: "unknown" | "timeout"): LlmError {
     : new LlmError(messageOf(cause), { kind, retryable: kind === "timeout", raw: true, cause });
 }
 
+export function runOf(run: RunFunction, options: RunOptions, backlog: Backlog): LlmStream {
+  return new LlmStream(
+    producedBy((wake) => new Run(run, wake, backlog)),
+    options,
+  );
+}
+
 /**
  * Everything that a server does for one request, as one stream: turns, tool results and events.
  *
@@ -303,8 +288,5 @@ export function streamRun<Step extends RunStep>(
 ): RunOf<Step> {
   check(typeof run === "function", "streamRun takes a generator function, not what calling it gives.");
   checkKnownOptions("streamRun", options, ["signal", "throwOnError"]);
-  return new LlmStream(
-    producedBy((wake) => new Run(run, wake)),
-    options,
-  ) as RunOf<Step>;
+  return runOf(run, options, new Set()) as RunOf<Step>;
 }

@@ -1,14 +1,16 @@
 // What the user has decided about calls that waited for approval.
 import { type ChatMessage, ToolExecutionResultMessage } from "../model/messages.js";
 import { callsOf, type MadeCall } from "./calls.js";
+import { errorResultOf } from "./result.js";
 
 const DECLINED = "The user declined this call.";
+const STOPPED = "The user stopped this call. It may have begun, and was not run again.";
 
 /** The calls of a chat's last answer that have no result. */
 export interface OpenCalls {
   readonly approved: MadeCall[];
-  /** For each denied call, its result. */
-  readonly declined: ToolExecutionResultMessage[];
+  /** The results of calls that are denied, or whose approval the user has taken back. */
+  readonly refused: ToolExecutionResultMessage[];
   readonly undecided: MadeCall[];
   /** The user has written again, or the answer is not whole, so nothing waits any longer. */
   readonly isPassedOver: boolean;
@@ -36,16 +38,22 @@ export function openCallsOf(messages: readonly ChatMessage[]): OpenCalls {
   const at = messages.findLastIndex(({ role }) => role === "assistant");
   const answer = messages[at];
   const later = messages.slice(at + 1);
-  const isPassedOver = Boolean(answer?.metadata?.ending) || later.some(({ role }) => role === "user");
-  const open: OpenCalls = { approved: [], declined: [], undecided: [], isPassedOver };
+  const ending = answer?.metadata?.ending;
+  const hasWrittenAgain = later.some(({ role }) => role === "user");
+  const isPassedOver = Boolean(ending) || hasWrittenAgain;
+  // To press Stop and then write something else takes an approval back. To retry does not.
+  const isTakenBack = ending === "stopped" && hasWrittenAgain;
+  const open: OpenCalls = { approved: [], refused: [], undecided: [], isPassedOver };
   const byCall = repliesByCall(later);
   for (const call of answer?.role === "assistant" ? callsOf(answer) : []) {
     const replies = byCall.get(call.id) ?? [];
     if (replies.some(({ approved, text }) => approved === undefined || text.startsWith(DECLINED))) continue;
     const denial = replies.find(({ approved }) => !approved);
     if (denial)
-      open.declined.push(declined(new ToolExecutionResultMessage({ toolName: call.name, ...denial })));
-    else (replies.length ? open.approved : open.undecided).push(call);
+      open.refused.push(declined(new ToolExecutionResultMessage({ toolName: call.name, ...denial })));
+    else if (!replies.length) open.undecided.push(call);
+    else if (isTakenBack) open.refused.push(errorResultOf(call, STOPPED));
+    else open.approved.push(call);
   }
   return open;
 }

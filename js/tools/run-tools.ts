@@ -1,13 +1,15 @@
+import { checkKnownOptions } from "../base/known-options.js";
 import { check } from "../base/values.js";
 import type { CallOf } from "../decode/tool-check.js";
 import { LlmError } from "../model/error.js";
 import type { ChatMessage } from "../model/messages.js";
 import type { StandardSchema } from "../model/standard-schema.js";
-import { type RunContext, type RunOptions, type RunStep, reserve, streamRun } from "../read/run.js";
+import { type Backlog, type RunContext, type RunOptions, type RunStep, runOf } from "../read/run.js";
+import { reserve } from "../read/run-steps.js";
 import { isPromise } from "../read/source.js";
 import { LlmStream } from "../read/stream.js";
 import { ChatRequest } from "../request/chat-request.js";
-import type { ChatRequestParametersOptions } from "../request/parameters.js";
+import { type ChatRequestParametersOptions, PARAMETERS } from "../request/parameters.js";
 import type { ResponseFormatOptions } from "../request/response-format.js";
 import { aiMessageOf } from "../response/chat-view.js";
 import { LlmResponse } from "../response/llm-response.js";
@@ -54,6 +56,7 @@ export interface RunToolsOptions<Tools = readonly ToolDefinition[], T = unknown>
     | undefined;
 }
 
+const OWN_OPTIONS = ["messages", "tools", "maxSteps", "secret", "onError", "signal", "throwOnError"];
 const MAX_STEPS = 20;
 const NOT_JSON = [{ message: "Its arguments are not a whole JSON object." }];
 
@@ -77,9 +80,11 @@ function answerCalls(answer: LlmResponse, toolbox: Toolbox, signal: AbortSignal)
 }
 
 /** Yields the outcomes in order, and adds the results to `history`. Returns whether each call has one. */
-async function* report(outcomes: readonly Promise<CallOutcome>[], history: ChatMessage[]) {
+async function* report(outcomes: readonly Promise<CallOutcome>[], history: ChatMessage[], backlog: Backlog) {
+  // Stop must not lose a result that waits behind a slower call, since its tool has had its effect.
+  const keep = (outcome: CallOutcome) => outcome && "role" in outcome && backlog.add(outcome);
   // If `onError` throws for several calls, the run ends with the first.
-  for (const outcome of outcomes) outcome.catch(() => {});
+  for (const outcome of outcomes) outcome.then(keep, () => {});
   let isComplete = true;
   for (const pending of outcomes) {
     const outcome = await pending;
@@ -107,16 +112,18 @@ export function runTools<const Tools extends readonly unknown[], T = unknown>(
 ): LlmStream<T, CallOf<Tools[number]>> {
   check(typeof model === "function" && options, "runTools takes a model, and { messages, tools }.");
   const { messages, tools, maxSteps = MAX_STEPS, secret, onError, signal, throwOnError, ...given } = options;
-  check(maxSteps >= 1, "The option maxSteps must be a number, 1 or more.");
-  check(!("toolSpecifications" in given), "runTools takes its tools in the option tools.");
+  check(typeof maxSteps === "number" && maxSteps >= 1, "The option maxSteps must be a number, 1 or more.");
+  const passedOn = PARAMETERS.filter((name) => name !== "toolSpecifications");
+  checkKnownOptions("runTools", options, [...OWN_OPTIONS, ...passedOn]);
   const toolbox = new Toolbox(tools as readonly ToolDefinition[], { secret, onError });
   const parameters = tools.length ? { ...given, toolSpecifications: toolbox.specifications } : given;
   const history = [...new ChatRequest({ ...parameters, messages }).messages];
+  const backlog: Backlog = new Set();
 
   async function* loop({ signal }: RunContext): AsyncGenerator<RunStep, void, LlmResponse> {
-    const { approved, declined, undecided, isPassedOver } = openCallsOf(history);
+    const { approved, refused, undecided, isPassedOver } = openCallsOf(history);
     const outcomes = await toolbox.answerApproved(approved, isPassedOver, signal);
-    yield* report([...declined.map(async (result) => result), ...outcomes], history);
+    yield* report([...refused.map(async (result) => result), ...outcomes], history, backlog);
     if (!isPassedOver && undecided.some((call) => toolbox.waitsForClient(call))) return;
 
     for (let step = 0; step < maxSteps; step++) {
@@ -125,11 +132,11 @@ export function runTools<const Tools extends readonly unknown[], T = unknown>(
       const answer = yield stepOf(isPromise(turn) ? await turn : turn);
       history.push(aiMessageOf(answer));
       const outcomes = answerCalls(answer, toolbox, signal);
-      if (!(yield* report(outcomes, history)) || answer.approvalRequests) return;
+      if (!(yield* report(outcomes, history, backlog)) || answer.approvalRequests) return;
       if (!outcomes.length && !answer.needsContinuation) return;
     }
     throw new LlmError(`The model had not finished after ${maxSteps} turns (maxSteps).`, { kind: "limit" });
   }
 
-  return streamRun(loop, { signal, throwOnError }) as LlmStream<T, CallOf<Tools[number]>>;
+  return runOf(loop, { signal, throwOnError }, backlog) as LlmStream<T, CallOf<Tools[number]>>;
 }

@@ -111,6 +111,15 @@ test("an approval holds if the user then writes, and its result still follows it
   assert.deepEqual(wireOf(model.requests[2]).slice(0, 5), wire);
 });
 
+test("Stop takes an approval back, if the user then writes something else", async () => {
+  const { chat, paid, model } = await asked(["pay", ["pay", '{"city":"Rome"}']]);
+  chat.answer({ id: "c0", approved: true });
+  chat.stop();
+  await chat.send("Neither");
+  assert.deepEqual(paid, []);
+  assert.match(toldIn(model.requests[1])[0], /user stopped this call/);
+});
+
 for (const [name, change] of Object.entries({
   "its arguments": (text) => text.replaceAll("Oslo", "Rome"),
   "its name": (text) => text.replaceAll('"pay"', '"refund"'),

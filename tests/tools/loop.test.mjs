@@ -206,6 +206,28 @@ test("Stop reaches a tool, is no failure of it, and asks for no further turn", a
   assert.deepEqual(outline(run.messages()), ["assistant:  (stopped)"]);
 });
 
+test("Stop keeps each result that waited behind a slower call, once", async () => {
+  async function slow(_, { signal }) {
+    setImmediate(() => run.cancel());
+    await aborted(signal);
+    throw signal.reason;
+  }
+  const tools = [toolOf(slow, "slow"), toolOf((_, { id }) => `Ran ${id}`)];
+  const run = runTools(modelOf(calling("f", "slow", "f")), { messages, tools });
+  const far = readStream(toResponse(run));
+  assert.equal((await far.final()).interrupted, true);
+  for (const stream of [run, far])
+    assert.deepEqual(outline(stream.messages()), ["assistant:  (stopped)", "tool: Ran c0", "tool: Ran c2"]);
+});
+
+test("a whole response may have its calls only as parts", async () => {
+  const parts = [{ functionCall: { name: "f", args: { city: "Oslo" } } }];
+  const turns = [new LlmResponse({ content: { parts } }), new LlmResponse({ text: "Done." })];
+  const run = runTools(() => turns.shift(), { messages, tools: [toolOf(({ city }) => city)] });
+  await run.final();
+  assert.deepEqual(outline(run.messages()), ["assistant: ", "tool: Oslo", "assistant: Done."]);
+});
+
 test("the model may give a whole response, a Response, or a promise of either", async () => {
   const call = { id: "a", name: "f", kind: "function", argsText: '{"city":"Oslo"}' };
   const turns = [new LlmResponse({ toolCalls: [call] }), new Response(DONE)];
@@ -238,7 +260,8 @@ test("misuse is a TypeError that names the fix", () => {
     [{ tools: [{ ...toolOf(() => ""), needsApproval: "always" }] }, /boolean or a function/],
     [{ tools: [{ ...toolOf(() => ""), needApproval: true }] }, /needApproval/],
     [{ tools: [{ ...toolOf(() => ""), requireConfirmation: true }] }, /"needsApproval"/],
-    [{ toolSpecifications: [] }, /option tools/],
+    [{ toolSpecifications: [] }, /use one of messages, tools,/],
+    [{ secrets: "s" }, /"secrets".* secret,/],
     [{ maxSteps: 0 }, /maxSteps/],
     [{ maxStep: 3 }, /maxStep"/],
     [{ secret: "" }, /secret/],
