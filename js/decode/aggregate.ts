@@ -94,7 +94,8 @@ function setEnding(response: LlmResponse, members: Members): void {
   const { usageMetadata } = response;
   copyMembers(response, members, "candidates");
   // The ending has only the details, which go beside the counts.
-  if (usageMetadata) response.usageMetadata = { ...usageMetadata, ...response.usageMetadata };
+  if (usageMetadata && members.usageMetadata)
+    response.usageMetadata = Object.assign(usageMetadata, members.usageMetadata);
   const { customMetadata, cacheMetadata } = response;
   if (customMetadata) response.customMetadata = { ...customMetadata };
   if (cacheMetadata) response.cacheMetadata = new CacheMetadata(cacheMetadata as CacheMetadataOptions);

@@ -29,11 +29,11 @@ export class Answer {
   /** How the run ended, if that left one of this turn's calls without a result. */
   runEnding: AnswerMetadata["ending"];
   readonly events: RunEvent[] = [];
-  /** By the id of a call. */
-  readonly approvalTokens = new Map<string, string>();
+  /** By the id of a call. Most answers need none of these maps, so each is made when it is first set. */
+  approvalTokens: Map<string, string> | undefined;
   /** By the index of a call's part. */
-  readonly argsSoFar = new Map<number, LiveSnapshot>();
-  readonly #extendedParts = new WeakMap<Part, Part>();
+  argsSoFar: Map<number, LiveSnapshot> | undefined;
+  #extendedParts: WeakMap<Part, Part> | undefined;
   #message: AiMessage | undefined;
   #facts: unknown[] = [];
 
@@ -67,12 +67,13 @@ export class Answer {
   /** A call's part with its token, or with its arguments so far. */
   #extended(part: Part, index: number): Part {
     const { functionCall, partialFunctionCall } = part;
-    const approvalToken = functionCall?.id && this.approvalTokens.get(functionCall.id);
-    const args = partialFunctionCall && this.argsSoFar.get(index)?.value;
+    const approvalToken = functionCall?.id && this.approvalTokens?.get(functionCall.id);
+    const args = partialFunctionCall && this.argsSoFar?.get(index)?.value;
     if (!approvalToken && args === undefined) return part;
     const more = approvalToken
       ? { approvalToken }
       : { partialFunctionCall: { ...partialFunctionCall, args } };
+    this.#extendedParts ??= new WeakMap();
     const extended = this.#extendedParts.get(part) ?? ({ ...part, ...more } as Part);
     this.#extendedParts.set(part, extended);
     return extended;

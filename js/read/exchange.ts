@@ -1,4 +1,4 @@
-import { captureContext } from "../base/async-context.js";
+import { captureContext, type InContext } from "../base/async-context.js";
 import { startTimer, type Timer } from "../base/timer.js";
 import { check, isMisuse } from "../base/values.js";
 import { type ChunkRecord, hasContent } from "../decode/chunk-record.js";
@@ -36,7 +36,7 @@ export class Exchange implements Producer {
   readonly #policy: RetryPolicy;
   readonly #window: CoalescingWindow | undefined;
   /** A retry is made where the first attempt was, not where the stream is read. */
-  readonly #inContext = captureContext();
+  readonly #inContext: InContext | undefined;
   #makeBody: SourceFunction | undefined;
   #attempt: Attempt;
   #attemptCount = 0;
@@ -53,6 +53,7 @@ export class Exchange implements Producer {
     this.#wake = wake;
     this.#policy = new RetryPolicy(options);
     if (options.coalesceMs) this.#window = new CoalescingWindow(options.coalesceMs, wake);
+    if (typeof source === "function" || isPromise(source)) this.#inContext = captureContext();
     const body = isPromise(source)
       ? Promise.resolve(source).then((given) => this.#bodyOf(given))
       : this.#bodyOf(source);
@@ -143,7 +144,7 @@ export class Exchange implements Producer {
     const context = { attempt: this.#attemptCount++, lastEventId, signal: this.#aborter.signal };
     if (this.#options.signal?.aborted || this.isDone) return Promise.resolve("");
     const call = async () => (context.signal.aborted ? "" : (this.#makeBody as SourceFunction)(context));
-    return context.attempt ? this.#inContext(call) : call();
+    return context.attempt && this.#inContext ? this.#inContext(call) : call();
   }
 
   #connectionTo(body: Body | PromiseLike<Body>): Connection {

@@ -69,11 +69,14 @@ export class History {
   addEvent({ event, data }: RunEvent): void {
     const answer = this.#latest?.answer ?? this.#arriving;
     if (event !== APPROVAL_EVENT) answer.events.push({ event, data });
-    else if (isObject(data) && typeof data.id === "string" && typeof data.token === "string")
+    else if (isObject(data) && typeof data.id === "string" && typeof data.token === "string") {
+      answer.approvalTokens ??= new Map();
       answer.approvalTokens.set(data.id, data.token);
+    }
   }
 
   setArgsSoFar(partIndex: number, args: LiveSnapshot): void {
+    this.#arriving.argsSoFar ??= new Map();
     this.#arriving.argsSoFar.set(partIndex, args);
   }
 

@@ -51,6 +51,9 @@ export const STREAM_OPTIONS = [
   "coalesceMs",
 ] as const satisfies readonly (keyof StreamOptions)[];
 
+/** The default, which needs no checks. */
+export const NO_OPTIONS = {};
+
 const AMOUNTS = ["status", "idleTimeoutMs", "retries", "maxRetryDelayMs", "coalesceMs"] as const;
 
 function checkChoice(name: string, value: string, choices: readonly string[]): void {
@@ -70,9 +73,10 @@ function checkSchemaKey(tool: Tool): void {
 export function checkOptions(
   options: StreamOptions,
   owner = "readStream",
-  more: readonly string[] = [],
+  more?: readonly string[],
 ): void {
-  checkKnownOptions(owner, options, [...STREAM_OPTIONS, ...more]);
+  checkKnownOptions(owner, options, more ? [...STREAM_OPTIONS, ...more] : STREAM_OPTIONS);
+  if (options === NO_OPTIONS) return;
   const { dialect, headers, limits, schema, signal, thinkTags, tools, toolTags } = options;
   if (dialect !== undefined) checkChoice("dialect", dialect, DIALECTS);
   if (typeof thinkTags === "string") checkChoice("thinkTags", thinkTags, ["open"]);

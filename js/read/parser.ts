@@ -6,7 +6,7 @@ import type { CallOf, Tool } from "../decode/tool-check.js";
 import { LlmResponse, type LlmResponseData } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
-import { checkParseOptions, type ParseOptions } from "./options.js";
+import { checkParseOptions, NO_OPTIONS, type ParseOptions } from "./options.js";
 import { asBytes, type Bytes, jsonOf, PieceEncoder, tagOf } from "./pieces.js";
 
 /** Reads one body synchronously. An error in it is a value, on the last chunk. */
@@ -86,7 +86,7 @@ export function createParser<T = unknown>(options: ParseOptions<T> = {}): LlmPar
  */
 export function parseResponse<T = unknown, const Tools extends Tool = never>(
   body: Bytes | string | object,
-  options: ParseOptions<T, Tools> = {},
+  options: ParseOptions<T, Tools> = NO_OPTIONS,
 ): LlmResponse<T, CallOf<Tools>> {
   checkParseOptions(options, "parseResponse");
   const input = typeof body === "string" ? body : asBytes(body);

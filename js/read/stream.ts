@@ -10,7 +10,7 @@ import { Exchange } from "./exchange.js";
 import { type Consumer, Flow, type Producer } from "./flow.js";
 import { runHandler, type StreamingChatResponseHandler } from "./handler.js";
 import type { RunMessage } from "./history.js";
-import { checkOptions, type StreamOptions } from "./options.js";
+import { checkOptions, NO_OPTIONS, type StreamOptions } from "./options.js";
 import type { Source } from "./source.js";
 import type { StreamTiming } from "./timing.js";
 
@@ -95,7 +95,7 @@ export class LlmStream<T = unknown, Call extends ToolCall = ToolCall>
   #isCancelled = false;
 
   /** The same as `readStream`. */
-  constructor(source: Source, options: StreamOptions<T> = {}) {
+  constructor(source: Source, options: StreamOptions<T> = NO_OPTIONS) {
     checkOptions(options);
     this.#flow = new Flow(
       source instanceof Produced ? source.produce : (wake) => exchangeOf(source, options, wake),
