@@ -3,7 +3,8 @@
 # writer spend their time in.
 set(wasm_options -Oz -flto -msimd128 -mbulk-memory -mnontrapping-fptoint -msign-ext)
 set(hot_sources aggregate/deltas.c aggregate/queue.c base/buffer.c base/text.c base/utf8.c
-  json/document.c json/extent.c json/pattern.c json/scalar.c json/value.c reader/replay.c)
+  framing/text.c json/document.c json/extent.c json/pattern.c json/scalar.c json/shape.c
+  json/value.c json/write.c reader/replay.c)
 list(TRANSFORM hot_sources PREPEND "${PROJECT_SOURCE_DIR}/core/src/")
 set_source_files_properties(${hot_sources} PROPERTIES
   COMPILE_OPTIONS "$<$<NOT:$<STREQUAL:$<TARGET_PROPERTY:NAME>,client>>:-Os;-finline-functions;-fno-unroll-loops>")

@@ -14,6 +14,8 @@ export function copyMembers(target: object, source: object, omitted?: string): v
     const value = key === omitted ? undefined : (source as Record<string, unknown>)[key];
     if (value === undefined) continue;
     if (!(key in target)) members[key] = value;
-    else if (typeof members[key] !== "function") setMember(target, key, value);
+    else if (typeof members[key] === "function") continue;
+    else if (Object.hasOwn(target, key)) members[key] = value;
+    else setMember(target, key, value);
   }
 }

@@ -206,12 +206,14 @@ export class Exchange implements Producer {
     this.#window?.close();
     // What has been gathered is read first; the connection gives its ending again.
     if (this.#decoder?.needsInput === false) return;
-    if (type === "misuse" || isMisuse(error)) throw error;
-    if (isAbort(error)) {
+    if (type === "end") {
+      if (!this.#resume()) this.#openDecoder().end();
+    } else if (type === "misuse" || isMisuse(error)) {
+      throw error;
+    } else if (isAbort(error)) {
       this.stop();
     } else if (!this.#resume()) {
-      if (type === "end") this.#openDecoder().end();
-      else this.#fail(error);
+      this.#fail(error);
     }
   }
 

@@ -70,11 +70,7 @@ function checkSchemaKey(tool: Tool): void {
 }
 
 /** `owner` is the function that the user called, and `more` names its own options. */
-export function checkOptions(
-  options: StreamOptions,
-  owner = "readStream",
-  more?: readonly string[],
-): void {
+export function checkOptions(options: StreamOptions, owner = "readStream", more?: readonly string[]): void {
   checkKnownOptions(owner, options, more ? [...STREAM_OPTIONS, ...more] : STREAM_OPTIONS);
   if (options === NO_OPTIONS) return;
   const { dialect, headers, limits, schema, signal, thinkTags, tools, toolTags } = options;

@@ -28,7 +28,7 @@ static void write_modalities(llmw_buffer *out, llmw_json *counts) {
 void llmw_read_prompt_details(llmw_response *response, llmw_json *usage) {
   llmw_json *list = llmw_json_get(usage, "promptTokensDetails");
   llmw_json *counts = llmw_json_get(
-      usage,
+      list ? NULL : usage,
       "prompt_tokens_details|input_tokens_details|input_token_details|input_tokens_by_modality");
   llmw_string json = llmw_json_source(llmw_json_is(list, LLMW_JSON_ARRAY) ? list : NULL);
   if (counts) {

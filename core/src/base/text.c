@@ -34,7 +34,8 @@ static char folded(char c, unsigned leeway) {
   return (char)((leeway & ANY_CASE) && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-LLMW_OUT_OF_LINE static bool matches(llmw_string text, const char *words, unsigned leeway) {
+LLMW_TINY bool matches(llmw_string text, const char *words, unsigned leeway) {
+  static const bool ends_word[256] = {['\0'] = true, ['|'] = true};
   for (;; words++) {
     size_t same = 0;
     while (same < text.len && *words == folded(text.data[same], leeway) && *words &&
@@ -44,7 +45,7 @@ LLMW_OUT_OF_LINE static bool matches(llmw_string text, const char *words, unsign
     }
     if (*words == '*') return true;
     if ((!*words || *words == '|') && (same == text.len || (leeway & ANY_ENDING))) return true;
-    while (*words && *words != '|') words++;
+    while (!ends_word[(unsigned char)*words]) words++;
     if (!*words) return false;
   }
 }

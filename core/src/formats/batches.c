@@ -17,6 +17,8 @@ static const record_mark job_records[] = {
 };
 
 static bool is_job_record(llmw_json *json) {
+  if (llmw_json_get(json, "choices|candidates|content"))
+    return false; /* Spares most bodies the list. */
   for (size_t i = 0; i < LLMW_COUNT(job_records); i++) {
     if (llmw_json_matches(json, job_records[i].path, job_records[i].words)) return true;
   }

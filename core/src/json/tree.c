@@ -19,7 +19,7 @@ static void arena_keep(void *memory) { (void)memory; }
 
 static void set_hooks(void) { cJSON_InitHooks(&(cJSON_Hooks){arena_take, arena_keep}); }
 
-static bool take(const char **outline, char token) {
+LLMW_TINY bool take(const char **outline, char token) {
   bool is_next = **outline == token;
   *outline += is_next;
   return is_next;

@@ -1,5 +1,7 @@
 #include "json/write.h"
 
+#include <string.h>
+
 #include "base/utf8.h"
 
 void llmw_write_key(llmw_buffer *out, const char *key) {
@@ -8,9 +10,13 @@ void llmw_write_key(llmw_buffer *out, const char *key) {
     llmw_buffer_add_char(out, ',');
   }
   if (!key) return;
-  llmw_buffer_add_char(out, '"');
-  llmw_buffer_add_literal(out, key);
-  llmw_buffer_add_literal(out, "\":");
+  size_t len = strlen(key);
+  char *to = llmw_buffer_extend(out, len + sizeof "\"\":" - 1);
+  if (!to) return;
+  *to++ = '"';
+  while (*key) *to++ = *key++;
+  *to++ = '"';
+  *to = ':';
 }
 
 void llmw_write_open(llmw_buffer *out, const char *key, char bracket) {

@@ -4,9 +4,8 @@
 
 /* Code Assist wraps each event, and so does a line of a batch result. */
 static llmw_json *unwrap(llmw_json *event) {
-  return llmw_json_get(event, "response.candidates|response.usageMetadata|response.promptFeedback")
-             ? llmw_json_get(event, "response")
-             : event;
+  llmw_json *inner = llmw_json_get(event, "response");
+  return llmw_json_get(inner, "candidates|usageMetadata|promptFeedback") ? inner : event;
 }
 
 static llmw_match recognise(const llmw_event *event) {

@@ -132,19 +132,18 @@ static void read_text_event(llmw_candidate *candidate, llmw_json *event, const t
 bool llmw_read_item_event(llmw_candidate *candidate, llmw_json *event, llmw_json *name) {
   if (!llmw_json_is_word(name, "response.*")) return false;
   llmw_string type = llmw_text_from(llmw_json_text(name), LLMW_LITERAL("response.").len);
+  if (llmw_text_is(type, "output_item.added|output_item.done")) {
+    read_item(candidate, event, llmw_text_is(type, "output_item.done"));
+    return true;
+  }
   for (size_t i = 0; i < LLMW_COUNT(text_events); i++) {
     if (!llmw_text_is(type, text_events[i].types)) continue;
     read_text_event(candidate, event, &text_events[i]);
     return true;
   }
-  if (llmw_text_is(type, "output_text.annotation.added")) {
-    llmw_read_annotation(candidate, part_of(candidate, event, text_events),
-                         llmw_json_get(event, "annotation"), LLMW_UNIT_CODE_POINTS);
-  } else if (llmw_text_is(type, "output_item.added|output_item.done")) {
-    read_item(candidate, event, llmw_text_is(type, "output_item.done"));
-  } else {
-    return false;
-  }
+  if (!llmw_text_is(type, "output_text.annotation.added")) return false;
+  llmw_read_annotation(candidate, part_of(candidate, event, text_events),
+                       llmw_json_get(event, "annotation"), LLMW_UNIT_CODE_POINTS);
   return true;
 }
 
