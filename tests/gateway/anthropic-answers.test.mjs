@@ -247,3 +247,13 @@ test("Anthropic's own words for an overflow keep their numbers", async () => {
   const { post } = clientsOf(() => Promise.reject(new LlmError(message, { kind: "context_length" })));
   assert.equal((await (await post("/v1/messages", HI)).json()).error.message, message);
 });
+
+test("a refusal's category and the edits of the context are told", async () => {
+  const told = {
+    stop_details: { type: "refusal", category: "c" },
+    context_management: { applied_edits: [] },
+  };
+  const body = JSON.stringify({ type: "message", content: [], stop_reason: "refusal", ...told });
+  const { stop_details, context_management } = await answerTo(body, false);
+  assert.deepEqual({ stop_details, context_management }, told);
+});
