@@ -41,9 +41,18 @@ function freezeAll<Data>(data: Data): Data {
   return Object.freeze(data);
 }
 
+/** `JSON.stringify`, for a value of the user's. */
+export function jsonOf(subject: string, value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch (cause) {
+    throw misuse(`${subject} must be JSON, with no BigInt and no cycle, and not too deep.`, { cause });
+  }
+}
+
 /** A copy of JSON data that nothing can change. */
 export function frozenCopy<Data>(data: Data): Data {
-  return freezeAll(JSON.parse(JSON.stringify(data)));
+  return freezeAll(JSON.parse(jsonOf("A schema, a part or metadata", data)));
 }
 
 /** The same for data that is known to be plain JSON. Its strings are shared, however long. */

@@ -5,7 +5,7 @@ import { DIALECTS } from "../model/types.js";
 import { CoreReader, errorCodeOf, Option, Status } from "../wasm/core-reader.js";
 import { type Input, TRAPPED } from "../wasm/instance.js";
 import { type ChunkRecord, ChunkType, endingRecord } from "./chunk-record.js";
-import { type DecodeOptions, type HeadersLike, LIMITS } from "./options.js";
+import { type DecodeOptions, type HeadersLike, LIMITS, secret } from "./options.js";
 import { TurnRecords } from "./records.js";
 import { changedToolsOf } from "./restore.js";
 import { isMalformed } from "./run-records.js";
@@ -27,6 +27,12 @@ function specificationsOf(tools: readonly Tool[]): string {
   return JSON.stringify(tools.map(plain));
 }
 
+function parseWithout(key: string, json: string): object {
+  return JSON.parse(json, (_name, value) =>
+    typeof value === "string" ? value.replaceAll(key, "[apiKey]") : value,
+  );
+}
+
 /** The members that an error gives a last chunk. For the failures that only JavaScript can see. */
 export function errorMembers(error: LlmError): { errorCode: string; errorMessage: string } {
   return { errorCode: errorCodeOf(ERROR_KINDS.indexOf(error.kind) + 1), errorMessage: error.message };
@@ -38,6 +44,7 @@ export class Decoder {
   /** Undefined once it is done. */
   #core: CoreReader | undefined;
   #turn: TurnRecords;
+  readonly #secret: string | undefined;
   /** What the source threw. */
   cause: unknown;
 
@@ -71,6 +78,7 @@ export class Decoder {
       core.addHeaders(lines);
     }
     this.#core = core;
+    this.#secret = options[secret];
     this.#turn = new TurnRecords(isLive, tools);
   }
 
@@ -151,7 +159,8 @@ export class Decoder {
   }
 
   #endTurn(last: ChunkRecord): void {
-    const members: { error?: LlmErrorOptions & { message: string } } = JSON.parse(last.text);
+    let members: { error?: LlmErrorOptions & { message: string } } = JSON.parse(last.text);
+    if (members.error && this.#secret) members = parseWithout(this.#secret, last.text);
     const { live } = this.#turn;
     let error: LlmError | undefined;
     if (members.error) {

@@ -22,6 +22,9 @@ export const LIMITS = ["maxEventBytes", "maxContentBytes", "maxDepth", "maxParts
 export type HeadersLike =
   Iterable<readonly [string, string]> | Record<string, string | string[] | number | undefined>;
 
+/** @internal */
+export const secret = /* @__PURE__ */ Symbol();
+
 export interface DecodeOptions {
   /** Default: detected from the bytes. */
   dialect?: Dialect | undefined;
@@ -38,4 +41,6 @@ export interface DecodeOptions {
   /** Gives `object` and `partialToolCall.args` as they grow. */
   partialJson?: boolean | undefined;
   limits?: Limits | undefined;
+  /** @internal The request's key, which some providers quote in an error. */
+  [secret]?: string | undefined;
 }

@@ -7,7 +7,7 @@ import {
   frozenTree,
   isName,
   isObject,
-  misuse,
+  jsonOf,
   type Optional,
 } from "../base/values.js";
 import type { AiMessage } from "./ai-message.js";
@@ -150,15 +150,6 @@ function resultPart(input: unknown): UserPart | object {
   return isObject(input) && !Object.keys(input).length ? Object.freeze({}) : userPart(input);
 }
 
-function outputText(output: unknown): string | undefined {
-  if (output === undefined) return undefined;
-  try {
-    return JSON.stringify(output);
-  } catch (cause) {
-    throw misuse("A tool's output must be JSON, with no BigInt and no cycle.", { cause });
-  }
-}
-
 /** The result of a tool's call, or the user's word on a call that needs approval. */
 export class ToolExecutionResultMessage {
   declare readonly role: "tool";
@@ -176,7 +167,7 @@ export class ToolExecutionResultMessage {
   constructor(options: ToolExecutionResultOptions) {
     const approved = typeof options?.approved === "boolean" ? options.approved : null;
     const parts = options?.parts ? Object.freeze([options.parts].flat().map(resultPart)) : null;
-    const json = outputText(options?.output);
+    const json: string | undefined = jsonOf("A tool's output", options?.output);
     const text = options?.text ?? json ?? (parts || approved !== null ? "" : null);
     check(typeof text === "string", "A tool's result needs text; give any other value as output.");
     const { id, toolName } = options;

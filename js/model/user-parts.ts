@@ -37,8 +37,10 @@ export function userPart(input: unknown): UserPart {
     "To import another library's messages, use decodeRequest.";
   check(isObject(part), misuse);
   const file = part.inlineData ?? part.fileData;
-  if (typeof part.text === "string" || (!file && nativeOf(part.native))) return frozenCopy(part) as UserPart;
-  check(isObject(file) && isName(file.mimeType) && (part.inlineData || isName(file.fileUri)), misuse);
+  if (!(isObject(file) && isName(file.mimeType) && (part.inlineData || isName(file.fileUri)))) {
+    check(typeof part.text === "string" || (!file && nativeOf(part.native)), misuse);
+    return frozenCopy(part) as UserPart;
+  }
   checkStrings({ displayName: file.displayName });
   return frozenCopy(part.inlineData ? { ...part, inlineData: withBase64(file) } : part) as UserPart;
 }

@@ -1,6 +1,7 @@
 import { captureContext, type InContext } from "../base/async-context.js";
 import { checkKnownOptions } from "../base/known-options.js";
 import { check, isObject, membersSet } from "../base/values.js";
+import { secret } from "../decode/options.js";
 import type { CallOf, Tool } from "../decode/tool-check.js";
 import { validatorOf } from "../model/json-schema.js";
 import type { StandardSchema } from "../model/standard-schema.js";
@@ -13,7 +14,7 @@ import { encodeInCore, type Target } from "./core-encoder.js";
 import { sourceOf } from "./decode-request.js";
 import type { EncodeOptions } from "./encode-request.js";
 import { type ChatRequestParametersOptions, PARAMETERS } from "./parameters.js";
-import { createSender, SEND_OPTIONS, type SendOptions } from "./sender.js";
+import { createSender, SEND_OPTIONS, type SendOptions, secretOf } from "./sender.js";
 import { parametersJson, parametersOf, requestJson } from "./stored-request.js";
 import type { ToolSpecificationOptions } from "./tools.js";
 
@@ -77,9 +78,10 @@ function toolsOf(
 function formatOptions(format: ChatRequestParametersOptions["responseFormat"]): StreamOptions {
   if (format?.type !== "JSON") return {};
   const schema = format.jsonSchema?.schema;
+  const isStrict = format.strict ?? Object(format.jsonSchema).strict;
   return {
     partialJson: true,
-    schema: validatorOf(format, schema) ?? (schema && format.strict ? unchecked(schema) : undefined),
+    schema: validatorOf(format, schema) ?? (schema && isStrict ? unchecked(schema) : undefined),
   };
 }
 
@@ -137,6 +139,7 @@ export function createModel(options: ModelOptions): Model {
   const send = encodeInCore(undefined, plain, (target) =>
     createSender(options, target.text("path"), target.text("headers")),
   );
+  readDefaults[secret] = secretOf(options);
 
   function model(given: string | ChatRequestOptions, callOptions: ModelReadOptions = {}): LlmStream {
     checkKnownOptions("A model", callOptions, readOptionNames());

@@ -1,4 +1,5 @@
 import { checkKnownOptions } from "../base/known-options.js";
+import { jsonOf } from "../base/values.js";
 import type { Dialect } from "../model/types.js";
 import type { ChatRequest, ChatRequestOptions } from "./chat-request.js";
 import { encodeInCore } from "./core-encoder.js";
@@ -56,7 +57,7 @@ export function encodeRequest(
 ): EncodedRequest {
   checkKnownOptions("encodeRequest", options, ["dialect", "provider", "stream", "extraBody"]);
   const { dialect, provider, stream, extraBody } = options;
-  const settings = JSON.stringify({ provider, extraBody, passThrough: true });
+  const settings = jsonOf("extraBody", { provider, extraBody, passThrough: true });
   const warnings: string[] = [];
   const source = sourceOf(request) ?? requestJson(request, warnings);
   return encodeInCore(source, { dialect, settings, stream: !!stream, keepsNames: true }, (encoded) => ({

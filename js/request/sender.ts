@@ -23,8 +23,11 @@ export interface Outgoing {
 
 /** A shorter one is a word such as "ollama", which a local server wants in place of a key. */
 const SHORTEST_SECRET = 8;
-const LONGEST_ERROR = 2 ** 20;
-const FIRST_ERROR_STATUS = 400;
+
+/** The key, if it is one that an error must not quote. */
+export function secretOf({ apiKey = "" }: SendOptions): string | undefined {
+  return apiKey.trim().length >= SHORTEST_SECRET ? apiKey.trim() : undefined;
+}
 
 function baseOf(baseUrl: unknown): URL {
   check(baseUrl, "This provider has no one public address; give createModel a baseUrl.");
@@ -39,26 +42,13 @@ function headersOf(given: HeadersLike, keyHeader: string, key: string): Record<s
   const [keyName = "", prefix] = keyHeader.split(": ");
   const headers: Record<string, string> = key ? { [keyName]: prefix + key } : {};
   for (const [name, value] of Symbol.iterator in given ? given : Object.entries(given)) {
-    if (value !== undefined) headers[name.toLowerCase()] = `${value}`.trim();
+    if (value != null) headers[name.toLowerCase()] = `${value}`.trim();
   }
   for (const [name, value] of Object.entries(headers)) {
     const subject = name === keyName && key ? "The apiKey" : `The header ${JSON.stringify(name)}`;
     check(/^[\t -~\xa0-\xff]*$/.test(value), `${subject} has a character that no header may have.`);
   }
   return headers;
-}
-
-/** Some providers quote the key that they refuse. */
-async function withoutKey(response: Response, key: string): Promise<Response> {
-  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-  let text = "";
-  while (reader && text.length < LONGEST_ERROR) {
-    const { value } = await reader.read().catch(() => ({ value: undefined }));
-    if (value === undefined) break;
-    text += value;
-  }
-  reader?.cancel().catch(() => {});
-  return new Response(text.replaceAll(key, "[apiKey]"), response);
 }
 
 /** `keyHeader` is what goes before a key, such as "x-api-key: ". */
@@ -74,8 +64,6 @@ export function createSender(options: SendOptions, publicUrl: string, keyHeader:
   return async ({ path, headers, body }: Outgoing, signal: AbortSignal): Promise<Response> => {
     const url = base + path + (path.includes("?") ? search.replace("?", "&") : search);
     const init = { method: "POST", headers: { ...headers, ...ownHeaders }, body, signal };
-    const response = await send(url, { ...init, redirect: "manual" });
-    const mayQuoteKey = response.status >= FIRST_ERROR_STATUS && key.length >= SHORTEST_SECRET;
-    return mayQuoteKey ? withoutKey(response, key) : response;
+    return send(url, { ...init, redirect: "manual" });
   };
 }

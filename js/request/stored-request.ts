@@ -1,7 +1,7 @@
 // From what a program passes as a request to the JSON that the core reads. What is plain data already
 // goes as it is: building the classes for it would cost more than encoding it.
 import { unusedOptionsOf } from "../base/unused-options.js";
-import { check, isObject, membersSet } from "../base/values.js";
+import { check, isObject, jsonOf, membersSet } from "../base/values.js";
 import { isStandardSchema } from "../model/json-schema.js";
 import type { Part } from "../model/types.js";
 import { type ChatMessageInput, messageOf } from "../response/message-of.js";
@@ -90,7 +90,7 @@ export function parametersJson(
   for (const value of [responseFormat, toolSpecifications].flat()) if (value) warnOfLeftOut(warnings, value);
   // A replacer slows `stringify` down, so it gets only what is short.
   const short = JSON.parse(JSON.stringify(others, keepingMistakes));
-  return JSON.stringify({ ...short, toolSpecifications, responseFormat, ...members });
+  return jsonOf("A request", { ...short, toolSpecifications, responseFormat, ...members });
 }
 
 /** A parameter given singly beats the one in `parameters`. */

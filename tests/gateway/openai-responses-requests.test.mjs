@@ -52,7 +52,7 @@ test("another API gets the settings, and a warning for each that it lacks", () =
   });
   assert.deepEqual(
     warnings.map((warning) => /"(.*)"/.exec(warning)[1]),
-    ["web_search", "summary", "verbosity", "store"],
+    ["web_search", "summary", "verbosity"],
   );
 });
 
@@ -142,6 +142,32 @@ test("only the allowed tools reach an API that has no such list", () => {
   assert.deepEqual([other.tools.map(({ name }) => name), other.tool_choice], [["a"], { type: "any" }]);
   const own = translate(request, format).body;
   assert.deepEqual([own.tools, own.tool_choice], [request.tools, tool_choice]);
+});
+
+test("the allowed tools also hold in namespaces and in items of the input", () => {
+  const group = (name, ...names) => ({
+    type: "namespace",
+    name,
+    description: "",
+    tools: names.map((each) => tool(each)),
+  });
+  const allowed = [
+    { type: "function", name: "a" },
+    { type: "namespace", name: "all" },
+  ];
+  const request = {
+    input: [{ type: "additional_tools", role: "developer", tools: [tool("late")] }, user("Hi")],
+    tools: [group("some", "a", "b"), group("all", "c"), group("none", "d")],
+    tool_choice: { type: "allowed_tools", mode: "auto", tools: allowed },
+  };
+  const { tools } = translate(request, "anthropic").body;
+  assert.deepEqual(
+    tools.map(({ name }) => name.slice(0, -9)),
+    ["some_a", "all_c"],
+  );
+  const own = translate(request, format).body;
+  assert.deepEqual(own.tools, [group("some", "a"), ...request.tools.slice(1)]);
+  assert.deepEqual(own.input[0], request.input[0]);
 });
 
 test("what only OpenAI has stored goes to OpenAI, and is refused for others", () => {

@@ -143,3 +143,19 @@ test("a signature does not go to another maker's model", () => {
     false,
   ]);
 });
+
+test("Claude's temperature is at most 1", () => {
+  const sent = (temperature) => encode("anthropic", { modelName: "claude-haiku-4-5", temperature });
+  assert.deepEqual(
+    [1.5, 1, 2.5e-7].map((given) => sent(given).body.temperature),
+    [1, 1, 2.5e-7],
+  );
+  assert.match(sent(1.5).warnings.join(), /"temperature" was lowered/);
+});
+
+test("stop sequences go only to OpenAI's models that take them, and the warning blames the model", () => {
+  const sent = (modelName) => encode("openai-chat", { modelName, stopSequences: ["a"] });
+  for (const name of ["o1", "o3-mini", "gpt-audio"]) assert.deepEqual(sent(name).body.stop, ["a"]);
+  for (const name of ["o3", "o4-mini", "gpt-5"])
+    assert.deepEqual(sent(name).warnings, ['"stopSequences" was left out: the model refuses it.']);
+});

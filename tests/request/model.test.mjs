@@ -173,6 +173,56 @@ test("the key follows no redirect, and is in no error", async (t) => {
   );
 });
 
+test("the key is cut out of an error, however that comes", async () => {
+  const key = "secret/0123456789";
+  const error = JSON.stringify({ error: { message: `Wrong key ${key}` } });
+  for (const [body, status] of [
+    [error, 200],
+    [`${chunk({ content: "A" })}data: ${error}\n\n`, 200],
+    [error.replace("/", "\\/"), 401],
+    [`Wrong key ${key}`, 302],
+  ]) {
+    const fetch = () => new Response(body, { status });
+    const model = createModel({ dialect: "openai-chat", modelName: "m", apiKey: key, retries: 0, fetch });
+    const response = await model("Hi", { throwOnError: false }).final();
+    assert.equal(response.error.message, "Wrong key [apiKey]");
+    assert.doesNotMatch(inspect(response, { depth: 9 }) + JSON.stringify(response), /0123456789/);
+  }
+});
+
+test("a strict format's nulls are taken out, wherever strict was set", async (t) => {
+  const { model } = await provider(t, [says('{"a":null}'), says('{"a":null}')]);
+  const jsonSchema = { name: "s", schema: { type: "object", properties: { a: { type: "string" } } } };
+  for (const format of [{ jsonSchema, strict: true }, { jsonSchema: { ...jsonSchema, strict: true } }]) {
+    const { object } = await model({ messages: [user], responseFormat: { type: "JSON", ...format } }).final();
+    assert.deepEqual(object, {});
+  }
+});
+
+test("a client's store: false reaches each API that stores by default", async () => {
+  async function sent(options, store) {
+    const seen = {};
+    const body = { messages: [{ role: "user", content: "Hi" }], store };
+    await createModel({
+      modelName: "gpt-5",
+      ...options,
+      fetch(_url, init) {
+        seen.body = JSON.parse(Buffer.from(init.body));
+        return new Response(chunk({ content: "A" }, "stop"));
+      },
+      onResponse: (_response, { warnings }) => Object.assign(seen, { warnings }),
+    })(decodeRequest(body, { format: "openai-chat" }).request).final();
+    return [seen.body.store, seen.body.include, seen.warnings.length];
+  }
+  const dialect = "openai-responses";
+  assert.deepEqual(await sent({ dialect }, false), [false, ["reasoning.encrypted_content"], 0]);
+  assert.deepEqual(await sent({ dialect, modelName: "gpt-4.1" }, false), [false, undefined, 0]);
+  assert.deepEqual(await sent({ dialect, provider: "groq" }, false), [false, undefined, 0]);
+  assert.deepEqual(await sent({ dialect: "gemini-interactions" }, false), [false, undefined, 0]);
+  assert.deepEqual(await sent({ dialect: "anthropic" }, false), [undefined, undefined, 0]);
+  assert.deepEqual(await sent({ dialect }, true), [undefined, undefined, 1]);
+});
+
 test("what was changed for the API is changed back in the answer", async (t) => {
   const { model, seen } = await provider(t, [
     calls({ city: "Oslo", days: null }),

@@ -87,18 +87,23 @@ function checkForeignState(answer, { json, warnings }) {
 
 const MISSING_FILE = /\[A part of type \S+ was left out here[^\]]*\]/g;
 
+/** Another API gets Anthropic's summary of the earlier messages as text. */
+function wordsOf(part, isForeign) {
+  if (isForeign && part.providerBlock?.type === "compaction")
+    return JSON.parse(part.providerBlock.json).content;
+  return part.thought ? "" : (part.text ?? part.refusal ?? part.transcript);
+}
+
 function checkWhole(first) {
   const answer = LlmResponse.fromJSON(JSON.stringify(first));
   const message = messageFromJSON(JSON.stringify(first.toChatResponse().aiMessage));
   const results = (answer.toolCalls ?? []).map(
     ({ id }, index) => new ToolExecutionResultMessage({ id, text: `result ${index}` }),
   );
-  const words = answer.content.parts.map((part) =>
-    part.thought ? "" : (part.text ?? part.refusal ?? part.transcript),
-  );
   const wrapped = answer.customMetadata?.wrappedDialect;
   for (const dialect of DIALECTS) {
     const sent = send(dialect, answer, results);
+    const words = answer.content.parts.map((part) => wordsOf(part, dialect !== (wrapped ?? answer.dialect)));
     assert.equal(withoutSpace(sent.said.replace(MISSING_FILE, "")), withoutSpace(words.join("")));
     checkCalls(dialect, answer, sent);
     if (dialect === (wrapped ?? answer.dialect)) {

@@ -166,13 +166,14 @@ test("Vertex takes a model's longer names", () => {
   assert.doesNotMatch(path("tunedModels/x"), /v1beta/);
 });
 
-test("DeepSeek: another's answer gets an empty reasoning_content, and a schema becomes JSON mode", () => {
+test("DeepSeek: another's answer gets an empty reasoning_content, and a schema goes into the prompt", () => {
   const { body, warnings } = encode("openai-chat deepseek", {
     messages: [user, answer("anthropic", call("a")), result("a")],
     responseFormat: { type: "JSON", jsonSchema: { name: "s", schema: { type: "object" } } },
   });
-  assert.deepEqual([body.messages[1].reasoning_content, body.response_format], ["", { type: "json_object" }]);
-  assert.deepEqual(warnings, ['"jsonSchema" was left out: deepseek has no such parameter.']);
+  assert.match(body.messages[0].content, /JSON Schema:\n\{"type":"object"\}$/);
+  assert.deepEqual([body.messages[2].reasoning_content, body.response_format], ["", { type: "json_object" }]);
+  assert.deepEqual(warnings, ["The schema was put into the system prompt: deepseek cannot enforce it."]);
 });
 
 test("local servers take their unsigned thinking back through Anthropic's API", () => {

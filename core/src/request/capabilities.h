@@ -71,7 +71,8 @@ enum {
   LLMW_RULE_THINKS_BY_DEFAULT = 1 << 16,
   LLMW_RULE_EFFORT_FOR_BUDGET = 1 << 17, /* It has an effort in place of a budget. */
   LLMW_RULE_NO_TOOLS_IN_THINKING = 1 << 18,
-  LLMW_RULE_PLAIN_FOREIGN_IDS = 1 << 19 /* As the first rule, but its server's own ids pass. */
+  LLMW_RULE_PLAIN_FOREIGN_IDS = 1 << 19, /* As the first rule, but its server's own ids pass. */
+  LLMW_RULE_TEMPERATURE_UP_TO_1 = 1 << 20
 };
 
 #endif

@@ -184,6 +184,13 @@ typedef struct llmw_stops {
 /* Leaves the member out if there are none. */
 void llmw_write_stops(llmw_buffer *out, const char *key, llmw_stops stops);
 
+enum {
+  LLMW_MILLION = 1000000
+};
+
+/* The size of a JSON number in millionths, rounded down and capped. */
+int64_t llmw_millionths_of(llmw_string number);
+
 typedef struct llmw_chat {
   llmw_message *messages;
   llmw_message *last_message;

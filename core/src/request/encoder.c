@@ -79,6 +79,14 @@ void llmw_warn_unsupported(llmw_encoder *encoder, const char *parameter) {
   llmw_warn_about(encoder, "% was left out: @ has no such parameter.", llmw_text_of(parameter));
 }
 
+void llmw_warn_lacking(llmw_encoder *encoder, const char *parameter, uint32_t capability) {
+  if (encoder->dialect->capabilities & ~encoder->endpoint.lacks & capability) {
+    llmw_warn_about(encoder, "% was left out: the model refuses it.", llmw_text_of(parameter));
+  } else {
+    llmw_warn_unsupported(encoder, parameter);
+  }
+}
+
 void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject) {
   if (encoder->error.len) return;
   llmw_buffer line = {0};

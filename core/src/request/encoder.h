@@ -232,7 +232,8 @@ struct llmw_encoder {
   llmw_string server;  /* The name of the provider, or else of the dialect. */
   bool is_passed_on;   /* The client wrote the request for this very API. */
   bool has_stored_history;
-  size_t message; /* The index that warnings name, or LLMW_NOT_FOUND. */
+  bool must_not_store; /* A client said so, among members that are not sent. */
+  size_t message;      /* The index that warnings name, or LLMW_NOT_FOUND. */
 
   llmw_sent_parameters sent;
   llmw_map tools;          /* Of llmw_sent_tool, by their declared names. */
@@ -295,6 +296,8 @@ void llmw_warn_about(llmw_encoder *encoder, const char *sentence, llmw_string su
 void llmw_warn(llmw_encoder *encoder, const char *sentence);
 void llmw_reject(llmw_encoder *encoder, const char *sentence, llmw_string subject);
 void llmw_warn_unsupported(llmw_encoder *encoder, const char *parameter);
+/* The same, where it may be the model and not its API that lacks `capability`. */
+void llmw_warn_lacking(llmw_encoder *encoder, const char *parameter, uint32_t capability);
 
 llmw_pieces llmw_all_pieces(const llmw_encoder *encoder);
 void llmw_encoder_free(llmw_encoder *encoder);

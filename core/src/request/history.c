@@ -60,7 +60,7 @@ static void add_message(llmw_encoder *encoder, const llmw_message *message,
     bool is_vital = ends_history(message);
     LLMW_EACH (llmw_content, part, message->parts) llmw_add_prompt_part(encoder, part, is_vital);
   }
-  llmw_string native = llmw_native_members(encoder, message->native);
+  llmw_string native = llmw_native_members_of(encoder, message->native, message->role);
   if (start < LLMW_ITEM_COUNT(llmw_piece, encoder->pieces)) {
     LLMW_ITEMS(llmw_piece, encoder->pieces)[start].message_native = native;
   } else {

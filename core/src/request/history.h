@@ -17,6 +17,9 @@ typedef struct llmw_origin {
 /* A piece of the current message. `part` may be NULL. */
 llmw_piece llmw_piece_of(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_content *part);
 
+/* As llmw_native_members, but none that would make a message of `role` speak as the system. */
+llmw_string llmw_native_members_of(llmw_encoder *encoder, llmw_native native, llmw_role role);
+
 /* Returns false if the API cannot take it. */
 bool llmw_add_piece(llmw_encoder *encoder, llmw_piece *piece);
 void llmw_add_text_piece(llmw_encoder *encoder, llmw_piece_kind kind, llmw_quoted text);

@@ -8,7 +8,7 @@
 #define CLAUDE_APIS "anthropic|bedrock"
 #define GEMINI_APIS "gemini|gemini-interactions"
 #define OPENAI_APIS "openai-chat|openai-responses"
-#define NOT_GPT "-oss|gpt-35|gpt-j|gpt-neo|gpt-2"
+#define NOT_GPT "-oss|gpt-35|gpt-j|gpt-neo|gpt-2|gpt-audio"
 
 enum {
   NEWEST = VERSION(99, 99)
@@ -37,7 +37,8 @@ static const model_row models[] = {
     {CLAUDE_APIS, "claude", .until = VERSION(4, 6), .lacks = LLMW_CAN_EFFORT_LEVEL},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 1), .rules = LLMW_RULE_ONE_SAMPLER},
     {CLAUDE_APIS, "claude",
-     .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING | LLMW_RULE_NO_FORCE_WITH_BUDGET},
+     .rules = LLMW_RULE_NO_SAMPLING_IN_THINKING | LLMW_RULE_NO_FORCE_WITH_BUDGET |
+              LLMW_RULE_TEMPERATURE_UP_TO_1},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 6), .rules = LLMW_RULE_NO_PREFILL},
     {CLAUDE_APIS, "claude", .until = VERSION(4, 7), .lacks = LLMW_CAN_EFFORT_XHIGH},
     {CLAUDE_APIS, "claude", .from = VERSION(4, 7), .lacks = LLMW_CAN_BUDGET,
@@ -95,6 +96,7 @@ static const model_row models[] = {
     {OPENAI_APIS, "gpt-4.1", .most_output = 32768},
     {OPENAI_APIS, "o", .names = "o1|o1-*|o3|o3-*|o4-*",
      .lacks = LLMW_CAN_ANY_EFFORT & ~LLMW_CAN_EFFORT, .rules = LLMW_RULE_NO_SAMPLING},
+    {OPENAI_APIS, "o", .unless = "o3-mini", .names = "o3|o3-*|o4-*", .lacks = LLMW_CAN_STOP},
 
     /* An id has its vendor before a dot. The fields for thinking are Claude's own, and a result's
      * status and cache points are for Claude and Nova: @aws-sdk/client-bedrock-runtime. */

@@ -5,6 +5,11 @@ static bool is_among(llmw_string name, const char *words) {
   return words && llmw_text_is(name, words);
 }
 
+/* It holds for every API: those that store by default are told. */
+static bool forbids_storing(llmw_json *member) {
+  return llmw_json_is(member, LLMW_JSON_FALSE) && llmw_json_is_word(llmw_json_key(member), "store");
+}
+
 static void warn_of(llmw_encoder *encoder, llmw_string name, llmw_dialect dialect) {
   llmw_warn_about(encoder,
                   dialect == encoder->to.dialect
@@ -26,7 +31,7 @@ static void warn_of_members(llmw_encoder *encoder, llmw_json *holder, llmw_diale
         if (!name.len && first) name = llmw_json_text(llmw_json_key(first));
         warn_of(encoder, name.len ? name : key, dialect);
       }
-    } else if (!writer || !is_among(key, writer->unmissed_natives)) {
+    } else if (!forbids_storing(value) && !(writer && is_among(key, writer->unmissed_natives))) {
       warn_of(encoder, key, dialect);
     }
   }
@@ -51,7 +56,10 @@ static llmw_json *stored_history_in(llmw_json *holder, llmw_dialect dialect) {
 
 void llmw_check_stored_history(llmw_encoder *encoder) {
   llmw_native native = encoder->chat->native;
-  llmw_json *member = stored_history_in(llmw_parse_scratch(encoder, native.json), native.dialect);
+  llmw_json *members = llmw_parse_scratch(encoder, native.json);
+  llmw_json *member = stored_history_in(members, native.dialect);
+  encoder->must_not_store =
+      !llmw_sends_native(encoder, native) && forbids_storing(llmw_json_get(members, "store"));
   encoder->has_stored_history =
       member || stored_history_in(encoder->to.extra_body, encoder->to.dialect);
   if (!member || llmw_sends_native(encoder, native)) return;

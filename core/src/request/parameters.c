@@ -31,6 +31,11 @@ static void set_numbers(llmw_encoder *encoder) {
     } else if (i == LLMW_TOP_P && sent[LLMW_TEMPERATURE].len &&
                llmw_has_rule(encoder, LLMW_RULE_ONE_SAMPLER)) {
       llmw_warn(encoder, "\"topP\" was left out: the model refuses it beside a temperature.");
+    } else if (i == LLMW_TEMPERATURE &&
+               llmw_millionths_of(encoder->chat->numbers[i]) > LLMW_MILLION &&
+               llmw_has_rule(encoder, LLMW_RULE_TEMPERATURE_UP_TO_1)) {
+      sent[i] = LLMW_LITERAL("1");
+      llmw_warn(encoder, "\"temperature\" was lowered to the model's limit of 1.");
     } else {
       sent[i] = encoder->chat->numbers[i];
     }
@@ -43,7 +48,7 @@ static void set_stops(llmw_encoder *encoder) {
   if (llmw_can(encoder, LLMW_CAN_STOP)) {
     encoder->sent.stops = stops;
   } else {
-    llmw_warn_unsupported(encoder, "stopSequences");
+    llmw_warn_lacking(encoder, "stopSequences", LLMW_CAN_STOP);
   }
 }
 
@@ -84,7 +89,7 @@ static void set_format(llmw_encoder *encoder) {
   if (format->schema && llmw_can(encoder, LLMW_CAN_SCHEMA)) {
     set_schema(encoder, format);
   } else if (format->schema) {
-    llmw_warn_unsupported(encoder, "jsonSchema");
+    describe_schema(encoder, format->schema);
   } else if (encoder->sent.wants_json && !llmw_can(encoder, LLMW_CAN_JSON_MODE)) {
     llmw_warn(encoder, "responseFormat was left out: @ gives JSON only for a jsonSchema.");
   } else if (format->strict == LLMW_ON) {

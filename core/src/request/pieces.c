@@ -7,11 +7,24 @@ static llmw_role role_of(llmw_piece_kind kind) {
   return kind >= LLMW_PIECE_TEXT && kind <= LLMW_PIECE_CALL ? LLMW_ROLE_ASSISTANT : LLMW_ROLE_USER;
 }
 
+llmw_string llmw_native_members_of(llmw_encoder *encoder, llmw_native native, llmw_role role) {
+  llmw_string members = llmw_native_members(encoder, native);
+  if (!members.len || role == LLMW_ROLE_SYSTEM) return members;
+  LLMW_EACH_MEMBER (value, llmw_parse_scratch(encoder, members)) {
+    if (llmw_json_is_word(llmw_json_key(value), "role") &&
+        llmw_json_is_word(value, "system|developer")) {
+      llmw_warn(encoder, "\"native\" was left out: it names a higher role.");
+      return LLMW_NO_TEXT;
+    }
+  }
+  return members;
+}
+
 llmw_piece llmw_piece_of(llmw_encoder *encoder, llmw_piece_kind kind, const llmw_content *part) {
   llmw_piece piece = {.kind = kind, .role = role_of(kind), .message = encoder->message};
   if (!part) return piece;
   piece.text = part->text;
-  piece.native = llmw_native_members(encoder, part->native);
+  piece.native = llmw_native_members_of(encoder, part->native, piece.role);
   return piece;
 }
 

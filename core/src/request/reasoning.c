@@ -103,7 +103,7 @@ static void set_effort(llmw_encoder *encoder, llmw_effort effort) {
       llmw_warn(encoder, "The model always thinks, so it got the least budget.");
     set_budget(encoder, budget_for(effort));
   } else {
-    llmw_warn_unsupported(encoder, "effort");
+    llmw_warn_lacking(encoder, "effort", LLMW_CAN_EFFORT);
   }
 }
 
@@ -140,7 +140,7 @@ void llmw_set_reasoning(llmw_encoder *encoder) {
     llmw_warn_about(encoder, "budgetTokens became the effort %: the model takes no budget.",
                     llmw_text_of(llmw_effort_names[effort]));
   } else if (budget > 0) {
-    llmw_warn_unsupported(encoder, "budgetTokens");
+    llmw_warn_lacking(encoder, "budgetTokens", LLMW_CAN_BUDGET);
   }
   if (effort) set_effort(encoder, effort);
 }

@@ -58,7 +58,7 @@ static void add_result(llmw_encoder *encoder, llmw_tool_round *round, const llmw
   piece.text = text_of(encoder, result);
   if (message) {
     piece.output = message->output;
-    piece.native = llmw_native_members(encoder, message->native);
+    piece.native = llmw_native_members_of(encoder, message->native, LLMW_ROLE_TOOL);
     piece.ends_cache = message->ends_cache;
     if (message->parts) add_content(encoder, round, message, &piece, answer);
   }
@@ -79,7 +79,7 @@ static void add_orphan(llmw_encoder *encoder, llmw_tool_round *round, const llmw
     llmw_piece piece = llmw_piece_of(encoder, LLMW_PIECE_APPROVAL, NULL);
     piece.call = result.call;
     piece.text = message->text;
-    piece.native = llmw_native_members(encoder, message->native);
+    piece.native = llmw_native_members_of(encoder, message->native, LLMW_ROLE_TOOL);
     if (piece.text.len && !piece.call.has_failed) llmw_warn_unsupported(encoder, "text");
     llmw_add_piece(encoder, &piece);
   } else if (is_on_server) {

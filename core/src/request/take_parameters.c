@@ -1,17 +1,13 @@
 /* The rules for a request's parameters and tools, in whichever format they come. */
 #include "request/decoder.h"
 
-enum {
-  MILLION = 1000000
-};
-
 static bool is_negative(llmw_string number) { return number.data[0] == '-'; }
 
-/* Its size in millionths, rounded down and capped. strtod would depend on the locale. */
-static int64_t millionths_of(llmw_string number) {
+/* strtod would depend on the locale. */
+int64_t llmw_millionths_of(llmw_string number) {
   const char *end = number.data + number.len;
   const char *exponent = llmw_scan_for(number.data, end, 'e', 'E');
-  int64_t size = llmw_text_number(llmw_text_from(number, is_negative(number)), MILLION);
+  int64_t size = llmw_text_number(llmw_text_from(number, is_negative(number)), LLMW_MILLION);
   if (exponent == end) return size;
   bool is_small = exponent[1] == '-';
   exponent += llmw_is_digit(exponent[1]) ? 1 : 2;
@@ -33,10 +29,10 @@ void llmw_take_number(llmw_decoder *decoder, llmw_json *object, const char *key,
   llmw_json *value = llmw_take(decoder, object, key, LLMW_A_NUMBER);
   if (!value) return;
   llmw_string number = llmw_json_source(value);
-  bool is_below_zero = is_negative(number) && millionths_of(number);
+  bool is_below_zero = is_negative(number) && llmw_millionths_of(number);
   if (parameter == LLMW_TEMPERATURE && is_below_zero)
     llmw_refuse(decoder, value, "@ must be a number, 0 or more; got %.");
-  if (parameter == LLMW_TOP_P && (is_below_zero || millionths_of(number) > MILLION))
+  if (parameter == LLMW_TOP_P && (is_below_zero || llmw_millionths_of(number) > LLMW_MILLION))
     llmw_refuse(decoder, value, "@ must be a number from 0 to 1; got %.");
   if (parameter == LLMW_TOP_K || parameter == LLMW_SEED) {
     if (!is_integer(number)) llmw_refuse(decoder, value, "@ must be an integer; got %.");

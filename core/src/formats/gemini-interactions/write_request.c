@@ -176,6 +176,7 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
     llmw_write_source(out, "schema", sent->schema);
     llmw_write_close(out, '}');
   }
+  if (encoder->must_not_store) llmw_write_bool(out, "store", false);
   llmw_write_flag(out, "stream", sent->stream);
 }
 

@@ -69,6 +69,13 @@ static void end_part(const message_reader *self, llmw_content *part, llmw_json *
   llmw_warn_of_rest(self->decoder, stored, self->message, ignored);
 }
 
+static void refuse_foreign_part(const message_reader *self, llmw_json *stored) {
+  llmw_json *type = llmw_json_get(stored, "type");
+  if (type && !llmw_json_is_word(type, "text") && !self->has_version &&
+      self->message->role != LLMW_ROLE_TOOL)
+    llmw_refuse(self->decoder, type, "@ is %, which is of another library's part." IMPORT);
+}
+
 /* ---- What users and tools give ---- */
 
 static bool is_whole_file(llmw_json *file) {
@@ -92,25 +99,24 @@ static void read_input_part(const message_reader *self, llmw_json *stored, bool 
   llmw_json *text = stored->type == LLMW_JSON_STRING
                         ? stored
                         : llmw_take_if(decoder, stored, "text", LLMW_A_STRING);
-  llmw_json *file = text ? NULL : llmw_take(decoder, stored, "inlineData|fileData", LLMW_ANY_VALUE);
+  llmw_json *file = llmw_json_get(stored, "inlineData|fileData");
   llmw_content *part = NULL;
-  if (text) {
-    if (skips_text) return;
-    part = llmw_add_text_part(decoder, self->message, text);
-  } else if (file && is_whole_file(file)) {
+  refuse_foreign_part(self, stored);
+  if (text && !skips_text) part = llmw_add_text_part(decoder, self->message, text);
+  if (file && is_whole_file(file)) { /* Any text beside it is its caption. */
+    llmw_take(decoder, stored, "inlineData|fileData", LLMW_AN_OBJECT);
     part = llmw_add_part(decoder, self->message, LLMW_CONTENT_FILE);
     part->file = file_of(decoder, file);
     llmw_quoted data = part->file.data;
     if (data.len && llmw_scan_for(data.data, data.data + data.len, ':', ':') < data.data + data.len)
       llmw_refuse(decoder, file, "@.data must be bytes or base64, with no data: prefix.");
     llmw_warn_of_rest(decoder, file, self->message, "");
-  } else if (!file && llmw_take_stored_native(decoder, stored).json.len) {
+  } else if (!text && !file && llmw_take_stored_native(decoder, stored).json.len) {
     part = llmw_add_part(decoder, self->message, LLMW_CONTENT_NATIVE);
-  } else {
+  } else if (!text) {
     refuse_part(self, stored);
-    return;
   }
-  end_part(self, part, stored, "");
+  if (part) end_part(self, part, stored, "");
 }
 
 static bool has_content(const llmw_message *message) {
@@ -242,9 +248,7 @@ static void read_answer_part(const message_reader *self, llmw_json *stored) {
     llmw_refuse(decoder, stored, "@ is no part: parts must be a list of objects.");
     return;
   }
-  llmw_json *type = llmw_json_get(stored, "type");
-  if (type && !llmw_json_is_word(type, "text") && !self->has_version)
-    llmw_refuse(decoder, type, "@ is %, which is of another library's part." IMPORT);
+  refuse_foreign_part(self, stored);
   llmw_content *part = add_answer_part(self, stored);
   if (!part) {
     llmw_note(decoder, stored, "@ was left out: it is of an unknown kind.");

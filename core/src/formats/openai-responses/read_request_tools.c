@@ -2,10 +2,35 @@
 #include "formats/openai-responses/read_request.h"
 #include "json/write.h"
 
-static uint64_t key_of_allowed(llmw_json *tool) {
-  return llmw_text_hash(llmw_text_hash(1, LLMW_LITERAL("allowed tool")),
-                        llmw_json_text_at(tool, "name")) |
-         1;
+static uint64_t key_of_allowed(llmw_string name) {
+  return llmw_text_hash(llmw_text_hash(1, LLMW_LITERAL("allowed tool")), name) | 1;
+}
+
+static void allow(llmw_decoder *decoder, llmw_string name) {
+  llmw_map_value *is_allowed = llmw_map_at(&decoder->seen, key_of_allowed(name));
+  decoder->arena.failed |= !is_allowed;
+  if (is_allowed) is_allowed->number = 1;
+}
+
+static bool is_allowed(const llmw_decoder *decoder, llmw_string name) {
+  return llmw_map_get(&decoder->seen, key_of_allowed(name)).number;
+}
+
+/* The empty name stands for the list itself. */
+static void note_allowed_tools(llmw_decoder *decoder, llmw_json *choice) {
+  if (!llmw_json_matches(choice, "type", "allowed_tools")) return;
+  allow(decoder, LLMW_NO_TEXT);
+  LLMW_EACH_ITEM (tool, llmw_json_get(choice, "tools"))
+    allow(decoder, llmw_json_text_at(tool, "name"));
+}
+
+/* Whether there is a list of allowed tools, and it has neither `item` nor any tool in it. */
+static bool is_barred(const llmw_decoder *decoder, llmw_json *item) {
+  if (!is_allowed(decoder, LLMW_NO_TEXT)) return false;
+  LLMW_EACH_ITEM (tool, llmw_json_get(item, "tools")) {
+    if (is_allowed(decoder, llmw_json_text_at(tool, "name"))) return false;
+  }
+  return !is_allowed(decoder, llmw_json_text_at(item, "name"));
 }
 
 static bool is_function_or_custom(llmw_json *item) {
@@ -57,6 +82,11 @@ static void read_grouped_tool(llmw_decoder *decoder, llmw_json *item, tool_group
   if (!llmw_count_copy(decoder, group.space.len + group.description.len) ||
       (group.is_late && llmw_has_tool(decoder, group.space, llmw_json_text_at(item, "name"))))
     return;
+  if (is_barred(decoder, item) && !(group.space.len && is_allowed(decoder, group.space))) {
+    if (!group.is_late) llmw_note(decoder, item, "@ was left out: tool_choice does not allow it.");
+    llmw_use_whole(decoder, item);
+    return;
+  }
   llmw_tool *tool = read_tool(decoder, item, item, group.space);
   tool->space_description = group.description;
   if (group.is_late)
@@ -90,26 +120,13 @@ static void read_tool_search(llmw_decoder *decoder, llmw_json *item) {
   llmw_write_flag(&decoder->context, "searchesTools", true);
 }
 
-/* Returns whether the choice names the only tools that may be called. */
-static bool note_allowed_tools(llmw_decoder *decoder, llmw_json *choice) {
-  if (!llmw_json_matches(choice, "type", "allowed_tools")) return false;
-  LLMW_EACH_ITEM (tool, llmw_json_get(choice, "tools")) {
-    llmw_map_value *is_allowed = llmw_map_at(&decoder->seen, key_of_allowed(tool));
-    decoder->arena.failed |= !is_allowed;
-    if (is_allowed) is_allowed->number = 1;
-  }
-  return true;
-}
-
 void llmw_read_responses_tools(llmw_decoder *decoder, llmw_json *body) {
-  bool is_restricted = note_allowed_tools(decoder, llmw_json_get(body, "tool_choice"));
+  note_allowed_tools(decoder, llmw_json_get(body, "tool_choice"));
   LLMW_EACH_ITEM (item, llmw_take(decoder, body, "tools", LLMW_A_LIST)) {
     llmw_json *type =
         llmw_require(decoder, llmw_expect(decoder, item, LLMW_AN_OBJECT), "type", LLMW_A_STRING);
     llmw_leave(decoder, type);
-    bool is_barred = is_restricted && is_function_or_custom(item) &&
-                     !llmw_map_get(&decoder->seen, key_of_allowed(item)).number;
-    if (llmw_json_is_word(type, "function|custom|namespace") && !is_barred) {
+    if (llmw_json_is_word(type, "function|custom|namespace") && !is_barred(decoder, item)) {
       read_listed_tool(decoder, item, false);
     } else if (llmw_json_is_word(type, "tool_search") &&
                llmw_json_matches(item, "execution", "client")) {

@@ -4,7 +4,8 @@
 #include "schema/rewrite.h"
 
 static bool is_stored(llmw_encoder *encoder) {
-  return !llmw_json_is(llmw_json_get(encoder->to.extra_body, "store"), LLMW_JSON_FALSE);
+  return !encoder->must_not_store &&
+         !llmw_json_is(llmw_json_get(encoder->to.extra_body, "store"), LLMW_JSON_FALSE);
 }
 
 /* A reasoning item is all in its first part. Unless the server stores it, it must be encrypted. */
@@ -144,6 +145,14 @@ static void write_text_format(llmw_buffer *out, const llmw_sent_parameters *sent
   llmw_write_close(out, '}');
 }
 
+/* Reasoning then has to come back encrypted. Other servers, and models that do not reason, refuse
+ * to be asked for that. */
+static void write_no_storing(const llmw_encoder *encoder, llmw_buffer *out) {
+  llmw_write_bool(out, "store", false);
+  if (llmw_text_is(encoder->server, "openai-responses|azure") && llmw_can(encoder, LLMW_CAN_EFFORT))
+    llmw_write_list(out, "include", LLMW_LITERAL("\"reasoning.encrypted_content\""));
+}
+
 static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   static const char *const numbers[LLMW_NUMBER_PARAMETERS] = {
       [LLMW_TEMPERATURE] = "temperature", [LLMW_TOP_P] = "top_p"};
@@ -163,6 +172,7 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   size_t reasoning = llmw_open_group(out, "reasoning");
   llmw_write_word(out, "effort", llmw_effort_or_none(sent));
   llmw_close_group(out, reasoning);
+  if (encoder->must_not_store) write_no_storing(encoder, out);
   llmw_write_flag(out, "stream", sent->stream);
 }
 
