@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { launchChromium } from "../support/chromium.mjs";
-import { geometricMean } from "./measure.mjs";
+import { geometricMean, median } from "./measure.mjs";
 
 const FIRST_CALL = `
   const { parseResponse } = await import("llmweave");
@@ -16,10 +16,10 @@ const FIRST_CALL = `
 const run = (command, ...args) => execFileSync(command, args, { encoding: "utf8" });
 
 export function firstCallMs() {
-  const times = Array.from({ length: 9 }, () =>
+  const times = Array.from({ length: 5 }, () =>
     Number(run(process.execPath, "--input-type=module", "-e", FIRST_CALL)),
   );
-  return times.sort((a, b) => a - b)[4];
+  return median(times);
 }
 
 async function raceInPage([dialect, text]) {

@@ -1,10 +1,10 @@
 // A JSON answer in 16-byte deltas, whose value so far is read now and then, or at every chunk.
 import { JSONParser } from "@streamparser/json";
-import { createParser } from "eventsource-parser";
-import { readStream } from "llmweave";
+import { createParser as createEventParser } from "eventsource-parser";
+import { createParser, readStream } from "llmweave";
 import { feedText, inReads, responseOf } from "./loops.mjs";
-import { race } from "./measure.mjs";
-import { chatStream } from "./streams.mjs";
+import { race, raceRow } from "./measure.mjs";
+import { chatStream, sse } from "./streams.mjs";
 
 const DELTA_BYTES = 16;
 const DELTAS_A_LOOK = (16 * 1024) / DELTA_BYTES;
@@ -38,7 +38,7 @@ async function streamparser(pieces) {
   json.onValue = ({ value, stack }) => {
     latest = stack[1]?.value ?? value;
   };
-  const events = createParser({
+  const events = createEventParser({
     onEvent({ data }) {
       const delta = data !== "[DONE]" && JSON.parse(data).choices[0].delta.content;
       if (delta) json.write(delta);
@@ -73,4 +73,47 @@ export async function raceLiveJson() {
     };
   }
   return rows;
+}
+
+/** A tool call that writes a 100 kB file, in 16 KiB reads, whose value so far is read once a read. */
+export function raceLiveArguments() {
+  const file = 'const name = "naïve";\n'.repeat(4500);
+  const events = JSON.stringify({ file })
+    .match(/.{1,16}/gs)
+    .map((text, index) => {
+      const call = {
+        index: 0,
+        id: index ? undefined : "a",
+        function: { name: index ? undefined : "write", arguments: text },
+      };
+      return {
+        id: "c",
+        object: "chat.completion.chunk",
+        model: "m",
+        choices: [{ index: 0, delta: { tool_calls: [call] } }],
+      };
+    });
+  const reads = inReads(new TextEncoder().encode(sse(events)));
+  return raceRow("each", 1, {
+    llmweave() {
+      const parser = createParser({ partialJson: true });
+      let args;
+      for (const read of reads) args = parser.push(read).at(-1)?.partialToolCall.args ?? args;
+      parser.close();
+      return args.file;
+    },
+    Peer() {
+      const json = new JSONParser({ emitPartialTokens: true, emitPartialValues: true });
+      let args;
+      json.onValue = ({ value }) => {
+        args = value;
+      };
+      const parser = createEventParser({
+        onEvent: ({ data }) => json.write(JSON.parse(data).choices[0].delta.tool_calls[0].function.arguments),
+      });
+      const decoder = new TextDecoder();
+      for (const read of reads) parser.feed(decoder.decode(read, { stream: true }));
+      return args.file;
+    },
+  });
 }

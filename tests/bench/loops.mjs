@@ -13,6 +13,11 @@ export function responseOf(pieces, type = "text/event-stream") {
   return new Response(body, { headers: { "content-type": type } });
 }
 
+export async function drain(response) {
+  const reader = response.body.getReader();
+  while (!(await reader.read()).done);
+}
+
 export function inReads(bytes, size = 16 * 1024) {
   return Array.from({ length: Math.ceil(bytes.length / size) }, (_, i) =>
     bytes.subarray(i * size, (i + 1) * size),
@@ -41,12 +46,8 @@ const geminiText = (event) => {
 export const TEXT_OF = {
   "openai-chat": (event) => event.choices?.[0]?.delta?.content,
   "openai-responses": (event) => event.type === "response.output_text.delta" && event.delta,
-  "openai-realtime": (event) => /^response\.(output_)?text\.delta$/.test(event.type) && event.delta,
   anthropic: (event) => event.delta?.text,
   gemini: geminiText,
-  "gemini-live": (event) => geminiText({ candidates: [{ content: event.serverContent?.modelTurn }] }),
-  cohere: (event) => event.delta?.message?.content?.text,
-  ollama: (event) => event.message?.content ?? event.response,
 };
 
 export async function feedText(response, feed) {
@@ -67,18 +68,5 @@ export async function plainLoop(response, dialect) {
     },
   });
   await feedText(response, parser.feed);
-  return text;
-}
-
-/** The same for one JSON value a line. */
-export async function plainLines(response, dialect) {
-  const textOf = TEXT_OF[dialect];
-  let text = "";
-  let rest = "";
-  await feedText(response, (piece) => {
-    const lines = (rest + piece).split("\n");
-    rest = lines.pop();
-    for (const line of lines) if (line) text += textOf(JSON.parse(line)) || "";
-  });
   return text;
 }

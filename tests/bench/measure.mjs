@@ -1,14 +1,20 @@
 // Runs in browsers too.
-const ROUNDS = 9;
+const WARM_UP_MS = 1500;
+const ROUNDS = 12;
+const ROUND_MS = 60;
 
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+export const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 export const geometricMean = (numbers) =>
   Math.exp(numbers.reduce((sum, number) => sum + Math.log(number), 0) / numbers.length);
 
-async function timeOf(run, atLeastMs) {
-  // What the last contender left pending, and the caches that it emptied, are not this one's cost.
+/** One run that takes each item in turn. */
+export const forEach = (items, run) => async () => {
+  for (const item of items) await run(item);
+};
+
+async function meanTime(run, atLeastMs) {
+  // What the last contender left pending is not this one's cost.
   await new Promise((resolve) => setTimeout(resolve));
-  await run();
   const start = performance.now();
   let count = 0;
   do {
@@ -19,19 +25,27 @@ async function timeOf(run, atLeastMs) {
 }
 
 /**
- * Each contender's median milliseconds a run. They take turns, so that a busy machine slows all
- * alike, and each must give the same result as the first.
+ * Each contender's milliseconds a run, warm, in its best round. They take turns, so that a busy machine
+ * slows all alike, and each must give the same result as the first.
  */
-export async function race(name, contenders, roundMs = 25) {
+export async function race(name, contenders) {
   const entries = Object.entries(contenders);
   const expected = await entries[0][1]();
   for (const [who, run] of entries) {
     if ((await run()) !== expected) throw new Error(`${name}: ${who} and ${entries[0][0]} disagree.`);
-    await timeOf(run, roundMs * 4);
+    await meanTime(run, WARM_UP_MS);
   }
-  const times = entries.map(() => []);
+  const best = {};
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [index, [, run]] of entries.entries()) times[index].push(await timeOf(run, roundMs));
+    for (const [who, run] of entries)
+      best[who] = Math.min(best[who] ?? Infinity, await meanTime(run, ROUND_MS));
   }
-  return Object.fromEntries(entries.map(([who], index) => [who, median(times[index])]));
+  return best;
+}
+
+/** A table's row: llmweave's microseconds for each of `count` things, and each peer's time over that. */
+export async function raceRow(unit, count, contenders) {
+  const { llmweave, ...peers } = await race(unit, contenders);
+  const ratios = Object.entries(peers).map(([who, time]) => [who, time / llmweave]);
+  return { [`µs ${unit}`]: (llmweave * 1000) / count, ...Object.fromEntries(ratios) };
 }

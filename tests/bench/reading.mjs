@@ -1,80 +1,55 @@
-// How long each peer takes over each body, as a multiple of llmweave's time.
+// How long each peer takes to read, as a multiple of llmweave's time.
 import { parseResponse } from "llmweave";
-import { inEvents, inReads, llmweave, plainLines, plainLoop, responseOf, TEXT_OF } from "./loops.mjs";
-import { geometricMean, race } from "./measure.mjs";
-import { hasOfficialSdk, officialSdk, vercel } from "./sdks.mjs";
+import { inReads, llmweave, plainLoop, responseOf, TEXT_OF } from "./loops.mjs";
+import { forEach, geometricMean, raceRow } from "./measure.mjs";
+import { OFFICIAL_SDKS } from "./sdks.mjs";
+import { longStreams, ordinaryStreams } from "./streams.mjs";
 
-export const HEADLINE_DIALECTS = ["openai-chat", "openai-responses", "anthropic"];
-
-const reading = (read, pieces, dialect) => () => read(responseOf(pieces), dialect);
-
-export async function raceLongStream({ name, dialect, bytes }) {
-  const reads = inReads(bytes);
-  const events = inEvents(bytes);
-  const inLargeReads = await race(name, {
-    llmweave: reading(llmweave, reads),
-    loop: reading(plainLoop, reads, dialect),
-    sdk: reading(officialSdk, reads, dialect),
-    vercel: reading(vercel, reads, dialect),
-  });
-  const eventByEvent = await race(name, {
-    llmweave: reading(llmweave, events),
-    loop: reading(plainLoop, events, dialect),
-  });
-  return {
-    µs: Math.round(inLargeReads.llmweave * 1000),
-    loop: inLargeReads.loop / inLargeReads.llmweave,
-    "loop, by event": eventByEvent.loop / eventByEvent.llmweave,
-    sdk: inLargeReads.sdk / inLargeReads.llmweave,
-    vercel: inLargeReads.vercel / inLargeReads.llmweave,
-  };
-}
-
-/** One run reads every body on which the peer gives the same text as llmweave. */
-export async function raceAll(bodies, ours, theirs) {
+/** The streams on which no reader throws, and all give one text. */
+async function agreedOn(streams, readers) {
   const agreed = [];
-  for (const body of bodies) {
-    const text = await (async () => theirs(body))().catch(() => undefined);
-    if (text === (await ours(body))) agreed.push(body);
+  for (const events of streams) {
+    const texts = new Set();
+    for (const read of readers) texts.add(await read(responseOf(events)).catch(() => undefined));
+    if (texts.size === 1 && !texts.has(undefined)) agreed.push(events);
   }
-  if (!agreed.length) return { compared: 0 };
-  const all = (read) => async () => {
-    for (const body of agreed) await read(body);
-  };
-  const times = await race("all", { llmweave: all(ours), peer: all(theirs) });
-  return { compared: agreed.length, ratio: times.peer / times.llmweave };
+  return agreed;
 }
 
-export async function raceDialect(dialect, streams) {
-  const bodies = streams.map(({ bytes }) => inReads(bytes));
-  const ours = (pieces) => llmweave(responseOf(pieces));
-  const against = (read) => raceAll(bodies, ours, (pieces) => read(responseOf(pieces), dialect));
-  const loop =
-    dialect in TEXT_OF ? await against(streams[0].extension === ".sse" ? plainLoop : plainLines) : {};
-  const sdk = hasOfficialSdk(dialect) ? await against(officialSdk) : {};
-  return {
-    streams: streams.length,
-    loop: loop.ratio,
-    "same text as loop": loop.compared,
-    sdk: sdk.ratio,
-    "same text as sdk": sdk.compared,
-  };
+async function raceDialect(bodies, dialect) {
+  const readers = { llmweave, Loop: (response) => plainLoop(response, dialect) };
+  if (OFFICIAL_SDKS[dialect]) readers["Official SDK"] = OFFICIAL_SDKS[dialect];
+  const streams = await agreedOn(ordinaryStreams(bodies, dialect), Object.values(readers));
+  if (!streams.length) throw new Error(`There is no ${dialect} stream that all peers can read.`);
+  const contenders = Object.entries(readers).map(([who, read]) => [
+    who,
+    forEach(streams, (events) => read(responseOf(events))),
+  ]);
+  return raceRow("an event", streams.flat().length, Object.fromEntries(contenders));
+}
+
+export async function raceStreams(bodies) {
+  const rows = {};
+  for (const dialect of Object.keys(TEXT_OF)) rows[`\`${dialect}\``] = await raceDialect(bodies, dialect);
+  const ratios = Object.values(rows).flatMap((row) => row["Official SDK"] ?? []);
+  return { ...rows, "Geometric mean": { "Official SDK": geometricMean(ratios) } };
+}
+
+export function raceLongStream() {
+  const [{ dialect, bytes }] = longStreams();
+  const reads = inReads(bytes);
+  return raceRow("each", 1, {
+    llmweave: () => llmweave(responseOf(reads)),
+    Peer: () => plainLoop(responseOf(reads), dialect),
+  });
 }
 
 /** JSON.parse gives the provider's own object and checks nothing, so this is a floor, not a rival. */
-export async function raceWholeBodies(bodies) {
+export function raceWholeBodies(bodies) {
+  const whole = bodies.filter(({ extension }) => extension === ".json");
   const decoder = new TextDecoder();
-  const times = await race("whole bodies", {
-    llmweave: () => bodies.filter(({ bytes }) => parseResponse(bytes)).length,
-    peer: () => bodies.filter(({ bytes }) => JSON.parse(decoder.decode(bytes))).length,
+  return raceRow("each", whole.length, {
+    llmweave: () => whole.filter(({ bytes }) => parseResponse(bytes)).length,
+    Peer: () => whole.filter(({ bytes }) => JSON.parse(decoder.decode(bytes))).length,
   });
-  return {
-    bodies: bodies.length,
-    "µs each": Math.round((times.llmweave * 1000) / bodies.length),
-    "JSON.parse": times.peer / times.llmweave,
-  };
-}
-
-export function meansOf(rows, columns) {
-  return Object.fromEntries(columns.map((column) => [column, geometricMean(rows.map((row) => row[column]))]));
 }

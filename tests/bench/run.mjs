@@ -1,79 +1,73 @@
-// npm run bench -- [FOLDER] [--all] [--chart FILE]. See docs/performance.md.
-import { writeFileSync } from "node:fs";
-import { cpus } from "node:os";
+// npm run bench -- [FOLDER] [--only WORD] [--runs 3] [--all]. See docs/performance.md.
+import { execFileSync } from "node:child_process";
+import { availableParallelism, cpus } from "node:os";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { drawChart } from "./chart.mjs";
 import { firstCallMs, raceInChromium, runNative } from "./elsewhere.mjs";
-import { raceLiveJson } from "./live-json.mjs";
-import { raceLiveArguments, raceOrdinary, raceRelays } from "./ordinary.mjs";
-import { HEADLINE_DIALECTS, meansOf, raceDialect, raceLongStream, raceWholeBodies } from "./reading.mjs";
+import { raceLiveArguments, raceLiveJson } from "./live-json.mjs";
+import { raceLongStream, raceStreams, raceWholeBodies } from "./reading.mjs";
+import { raceRelays } from "./relays.mjs";
+import { raceRequests } from "./requests.mjs";
 import { measureScaling, measureSnapshots } from "./scaling.mjs";
-import { bodiesIn, generatedBodies } from "./streams.mjs";
+import { measureServers } from "./sockets.mjs";
+import { bodiesIn, generatedBodies, longStreams } from "./streams.mjs";
+import { tableOf } from "./table.mjs";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { all: { type: "boolean" }, chart: { type: "string" } },
+  options: {
+    only: { type: "string", default: "" },
+    runs: { type: "string", default: "3" },
+    all: { type: "boolean" },
+    "as-json": { type: "boolean" },
+  },
 });
-
-function show(title, rows) {
-  const rounded = JSON.stringify(rows, (_, value) =>
-    typeof value === "number" ? Number(value.toFixed(value < 10 ? 2 : 0)) : value,
-  );
-  console.log(`\n${title}`);
-  console.table(JSON.parse(rounded));
-}
-
 const bodies = positionals[0] ? bodiesIn(positionals[0]) : generatedBodies();
-const streams = bodies.filter(({ extension }) => extension !== ".json");
-const long = streams.filter(
-  ({ name, dialect }) => name.includes("-long") && HEADLINE_DIALECTS.includes(dialect),
-);
-if (!long.length)
-  throw new Error(`No DIALECT/*-long* stream is in ${positionals[0]} for ${HEADLINE_DIALECTS.join(", ")}.`);
-console.log(`Node ${process.version}, ${cpus()[0].model}. A peer's column is its time over llmweave's.`);
 
-const ordinaryRows = {};
-for (const dialect of [...HEADLINE_DIALECTS, "gemini"]) {
-  if (streams.some((stream) => stream.dialect === dialect))
-    ordinaryRows[dialect] = await raceOrdinary(streams, dialect);
-}
-const ordinary = meansOf(
-  HEADLINE_DIALECTS.map((dialect) => ordinaryRows[dialect]),
-  ["loop", "sdk", "vercel"],
-);
-show("Ordinary streams, one event a read", { ...ordinaryRows, "mean of the first three": ordinary });
-show("Relaying them", { "openai-chat": await raceRelays(streams) });
-show("Live arguments", { "a 100 kB file": await raceLiveArguments() });
+const TABLES = {
+  "Reading streams": () => raceStreams(bodies),
+  "Other reading": async () => ({
+    "Whole bodies, against `JSON.parse`": await raceWholeBodies(bodies),
+    "1,000 events in 16 KiB reads, against the loop": await raceLongStream(),
+    "A call's 100 kB of arguments, live, against `@streamparser/json`": await raceLiveArguments(),
+    "The first call in a process": { "µs each": firstCallMs() * 1000 },
+  }),
+  Relays: () => raceRelays(bodies),
+  Requests: raceRequests,
+  "Over sockets": measureServers,
+  ...(values.all && {
+    "Live JSON": raceLiveJson,
+    Scaling: async () => ({ ...(await measureScaling()), ...(await measureSnapshots()) }),
+    "Long streams in a page": () => raceInChromium(longStreams()),
+  }),
+};
+const titles = Object.keys(TABLES).filter((title) => title.toLowerCase().includes(values.only.toLowerCase()));
 
-const longRows = {};
-for (const stream of long) longRows[`${stream.dialect}/${stream.name}`] = await raceLongStream(stream);
-const means = meansOf(Object.values(longRows), ["loop", "loop, by event", "sdk", "vercel"]);
-show("Long streams, in 16 KiB reads", { ...longRows, "geometric mean": means });
-if (values.chart) {
-  const ratios = {
-    "eventsource-parser + JSON.parse, text only": ordinary.loop,
-    "openai, @anthropic-ai/sdk": ordinary.sdk,
-    "Vercel AI SDK, streamText": ordinary.vercel,
-  };
-  writeFileSync(values.chart, drawChart(ratios));
+async function measure() {
+  const tables = {};
+  for (const title of titles) tables[title] = await TABLES[title]();
+  console.log(JSON.stringify(tables));
 }
 
-const dialectRows = {};
-for (const dialect of new Set(streams.map((stream) => stream.dialect))) {
-  dialectRows[dialect] = await raceDialect(
-    dialect,
-    streams.filter((stream) => stream.dialect === dialect),
-  );
+/** What the compiler has made of the code differs between processes, so each run has its own. */
+function measureInNewProcess(_, index) {
+  console.error(`Run ${index + 1} of ${values.runs}`);
+  const args = [fileURLToPath(import.meta.url), ...process.argv.slice(2), "--as-json"];
+  const output = execFileSync(process.execPath, args, {
+    encoding: "utf8",
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  return JSON.parse(output.trim().split("\n").at(-1));
 }
-show("All streams, one after another", dialectRows);
-const whole = bodies.filter(({ extension }) => extension === ".json");
-if (whole.length) show("Whole bodies", { all: await raceWholeBodies(whole) });
-console.log(`\nFirst call in a new process: ${firstCallMs().toFixed(1)} ms`);
-show("Live JSON, against @streamparser/json", await raceLiveJson());
 
-if (values.all) {
-  show("Scaling", await measureScaling());
-  show("snapshot() at every chunk", await measureSnapshots());
-  show("Long streams in a page", await raceInChromium(long));
-  console.log(`\nNative\n${runNative(long)}`);
+function report() {
+  if (!titles.length) throw new Error(`--only takes a word of: ${Object.keys(TABLES).join(", ")}.`);
+  if (!/^[1-9]\d*$/.test(values.runs)) throw new Error("--runs takes a whole number from 1.");
+  const runs = Array.from({ length: Number(values.runs) }, measureInNewProcess);
+  console.log(`Node ${process.version} on ${availableParallelism()} cores of ${cpus()[0].model}.`);
+  console.log("A peer's column is its time over llmweave's. Each figure is a median, with its range.");
+  for (const title of titles) console.log(`\n## ${title}\n\n${tableOf(runs.map((run) => run[title]))}`);
+  if (values.all) console.log(`\n## Native\n\n${runNative(longStreams())}`);
 }
+
+await (values["as-json"] ? measure() : report());

@@ -75,5 +75,5 @@ export async function measureSnapshots() {
     return (await race("snapshots", { llmweave: watch })).llmweave;
   };
   const [few, many] = [await time(2000), await time(20_000)];
-  return { deltas: { count: 20_000, ms: many, "against a tenth": many / few } };
+  return { "deltas, with `snapshot()` at each": { count: 20_000, ms: many, "against a tenth": many / few } };
 }
