@@ -1,7 +1,7 @@
 // Markup that is a call only if the right text follows it.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { createParser, parseResponse } from "llmweave";
+import { createParser, parseResponse, readStream, toResponse } from "llmweave";
 import { chat, claude, sse } from "../support/wire.mjs";
 import { answerTo, callsOf, FORECAST, readBothWays, SYNTAXES } from "./support.mjs";
 
@@ -123,6 +123,15 @@ test("a hold is decided by the answer, not by its first block", () => {
   assert.deepEqual(callsOf(read(LIST)), [CALL]);
   assert.equal(read(LIST, " is one.").text, `${LIST} is one.`);
   assert.equal(read(`\`${HERMES}`, "`").text, `\`${HERMES}\``);
+});
+
+test("text that is released after its block has closed still reaches a relay's client", async () => {
+  const text = `So \`${HERMES}\``;
+  const body = sse(claude.start, claude.text(0, text), claude.close(0), claude.finish("end_turn"));
+  for (const format of ["llmweave", "openai-chat", "openai-responses", "anthropic", "gemini"]) {
+    const relayed = await toResponse(readStream(body, TOOLS), { format });
+    assert.equal((await readStream(relayed).final()).text, text, format);
+  }
 });
 
 test("text goes on streaming once the doubt is over", () => {

@@ -39,9 +39,27 @@ void llmw_switch_prose(llmw_scanner *self, const llmw_tag *tag) {
   self->has_found_markup = true;
 }
 
+/* Only thinking that a field mirrors has a tag that begins with a line break. */
+static bool may_be_mirrored(const llmw_scanner *self) {
+  return self->mode == LLMW_IN_THINK && self->field.end;
+}
+
 /* Phi-4's opener is a word, so it counts only at the start of a line. */
-LLMW_TINY bool may_begin_tag(char before, char c, bool may_be_mirrored) {
-  return c == '<' || c == '[' || (before == '\n' && c == 'f') || (c == '\n' && may_be_mirrored);
+static bool may_begin_tag(const llmw_scanner *self, char before, char c) {
+  return c == '<' || c == '[' || (before == '\n' && c == 'f') ||
+         (c == '\n' && may_be_mirrored(self));
+}
+
+/* The first byte, and some of what follows it before the next one that may begin a tag. */
+static llmw_string before_next_tag(const llmw_scanner *self, llmw_string text) {
+  const char *end = text.data + (text.len < LLMW_LONGEST_TAG ? text.len : LLMW_LONGEST_TAG);
+  end = llmw_scan_for(text.data + 1, end, '<', '[');
+  for (const char *at = text.data; (at = llmw_scan_for(at, end, '\n', '\n')) < end; at++) {
+    if (at > text.data && may_be_mirrored(self)) end = at;
+    if (at + 1 < end && may_begin_tag(self, *at, at[1])) end = at + 1;
+    if (at + 1 >= end) break;
+  }
+  return llmw_text_between(text.data, end);
 }
 
 static uint32_t place_in_thinking(llmw_scanner *self, char next) {
@@ -117,16 +135,13 @@ static bool read_tag(llmw_scanner *self, llmw_string text, llmw_text_end end, si
 
 size_t llmw_read_prose(llmw_scanner *self, llmw_string text, llmw_text_end end) {
   bool is_at_start = self->mode == LLMW_IN_TEXT && !self->has_begun;
-  bool may_be_mirrored = self->mode == LLMW_IN_THINK && self->field.end;
-  size_t len;
-  if ((is_at_start || may_begin_tag(markdown_of(self)->last, *text.data, may_be_mirrored)) &&
-      read_tag(self, text, end, &len))
-    return len;
+  size_t used;
+  if ((is_at_start || may_begin_tag(self, markdown_of(self)->last, *text.data)) &&
+      read_tag(self, text, end, &used))
+    return used;
   /* At the start, a tag may follow any white space. */
-  bool may_go_on = !is_at_start || !llmw_is_space(*text.data);
-  for (len = 1; may_go_on && len < text.len; len++) {
-    if (may_begin_tag(text.data[len - 1], text.data[len], may_be_mirrored)) break;
-  }
-  llmw_pass_prose(self, (llmw_string){text.data, len});
-  return len;
+  if (is_at_start && llmw_is_space(*text.data)) text.len = 1;
+  text = before_next_tag(self, text);
+  llmw_pass_prose(self, text);
+  return text.len;
 }
