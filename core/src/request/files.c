@@ -63,9 +63,10 @@ static llmw_string bytes_of(llmw_encoder *encoder, llmw_quoted base64, bool *is_
 
 /* Mail has base64 in lines, and Google's SDKs in the alphabet of URLs, which other APIs refuse. */
 static llmw_quoted standard_base64(llmw_encoder *encoder, llmw_quoted data) {
+  if (!data.len) return data;
   const char *end = data.data + data.len;
-  if (!data.len || (llmw_scan_for(data.data, end, '\\', ' ') == end &&
-                    llmw_scan_for(data.data, end, '-', '_') == end))
+  if (llmw_scan_for(data.data, end, '\\', ' ') == end &&
+      llmw_scan_for(data.data, end, '-', '_') == end)
     return data;
   bool is_valid;
   llmw_string bytes = bytes_of(encoder, data, &is_valid);

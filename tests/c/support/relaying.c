@@ -51,15 +51,19 @@ typedef struct response {
   bool is_stream;
 } response;
 
+/* Gemini ends a broken stream with a line of bare JSON. */
 static void check_frames(llmw_string frames) {
-  CHECK(frames.len > 2);
-  CHECK_IS(llmw_text_from(frames, frames.len - 2), "\n\n");
+  CHECK(frames.data[frames.len - 1] == '\n');
+  bool is_in_frame = false;
   while (frames.len) {
     llmw_string line = take_line(&frames);
+    bool is_bare = !is_in_frame && !frames.len && llmw_text_is(line, "{\"error\":*");
+    is_in_frame = line.len && !is_bare;
     if (llmw_text_is(line, "|id: *|event: *|: keep-alive|data: [DONE]")) continue;
-    CHECK(llmw_text_is(line, "data: {*"));
-    CHECK_JSON(llmw_text_from(line, LLMW_LITERAL("data: ").len));
+    CHECK(is_bare || llmw_text_is(line, "data: {*"));
+    CHECK_JSON(is_bare ? line : llmw_text_from(line, LLMW_LITERAL("data: ").len));
   }
+  CHECK(!is_in_frame);
 }
 
 static void receive(response *self, llmw_string bytes) {
