@@ -247,13 +247,16 @@ test("markup: thinking and a typed call", async (t) => {
 });
 
 test("markup: each row of the table of syntaxes is a call", () => {
-  const section = readFileSync(markupPage, "utf8").split("## Tool calls")[1];
-  const rows = Array.from(section.matchAll(/^\|[^|]+\| `(.+)` +\|$/gm), ([, row]) =>
-    row.replaceAll("\\|", "|"),
+  const [, table] = readFileSync(markupPage, "utf8").match(/^\| Models(.+?)\n\n/ms);
+  const rows = Array.from(table.matchAll(/ `(?!`)(.+?)`(?=[ ,])/g), ([, row]) =>
+    row
+      .replaceAll("\\|", "|")
+      .replace(/\bCALL\b/, '{"name": "f", "arguments": ARGS}')
+      .replace(/(?<!\[)ARGS/, '{"a": "b"}'),
   );
-  assert.equal(rows.length, 9);
+  assert.equal(rows.length, 25);
   for (const row of rows) {
-    const { text, toolCalls } = parseResponse(chat.answer(row), { toolTags: true });
+    const { text, toolCalls } = parseResponse(chat.answer(row), { toolTags: [{ name: "f" }] });
     assert.deepEqual(
       [text, toolCalls?.map(({ name, args }) => [name, args])],
       [undefined, [["f", { a: "b" }]]],

@@ -45,7 +45,7 @@ const llmw_choice llmw_choices[] = {
     {1, 2,
      OF("<｜tool▁calls▁begin｜> ", "<｜tool_calls_begin｜> ", "<｜tool▁calls｜> ",
         "<｜tool▁call▁begin｜> ")},
-    /* CLOSER */
+    /* CLOSER. NOLINTBEGIN(bugprone-suspicious-missing-comma): FILLER is part of a pattern. */
     {1, 1,
      OF("</" FILLER "tool_call>", "</" FILLER "tool_calls>", "</" FILLER "function_calls>",
         "</" FILLER "calls>", "</TOOLCALL>", "<|tool_call_end|>", "<|tool_call_section_end|>",
@@ -53,6 +53,7 @@ const llmw_choice llmw_choices[] = {
         "<｜tool▁calls▁end｜>", "<tool_call|>", "<|tool_response>", "<end_function_call>",
         "<start_function_response>", "<|python_end|>", "<|eom_id|>", "<|eot_id|>", "<|call|>",
         "<|end|>")},
+    /* NOLINTEND(bugprone-suspicious-missing-comma) */
     /* LIST */
     {0, 1, OF("[ ")},
     /* SEPARATOR */
