@@ -96,6 +96,7 @@ export async function openChat(t, browser, app, { path = "/", ...options } = {})
   return {
     page,
     network,
+    faults,
     box,
     button,
     stored,

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { chat, claude, gemini, sse } from "../support/wire.mjs";
 import { noteCall, setUp } from "./chat-page.mjs";
 
-const { pageTest } = await setUp();
+const { app, pageTest } = await setUp();
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==";
@@ -109,7 +109,7 @@ pageTest("a paused turn is shown and continued, and Regenerate keeps it", async 
   (await ui.askProvider("Hi")).response.end(fixture("anthropic/paused-turn"));
   (await ui.nextRequest()).response.end(chat.answer("Two files."));
   await ui.shows("bash_code_execution");
-  await ui.shows('{"command":"ls"}');
+  await ui.shows(/^ls$/);
   await ui.button("Regenerate").click();
   (await ui.nextRequest()).response.end(chat.answer("Three files."));
   await ui.shows("Three files.");
@@ -128,11 +128,9 @@ pageTest("usage counts the turns before an approval, and stays with its question
   (await ui.nextRequest()).response.end(chat.texts("Saved.") + end("stop", 1100, 3));
   await ui.idle();
   await ui.exchange("Two", chat.texts("Yes.") + end("stop", 7, 1));
-  const lines = (await ui.textsOf(".usage")).map((line) => line.replaceAll(/\d+ ms|\d+\.\d s/g, "T"));
-  assert.deepEqual(lines, [
-    "2,100 tokens in, 23 out · first token after T · T in all",
-    "7 tokens in, 1 out · first token after T · T in all",
-  ]);
+  const lines = (await ui.textsOf(".usage li")).map((line) => line.replaceAll(/\d+ ms|\d+\.\d s/g, "T"));
+  const timing = ["first token after T", "T in all"];
+  assert.deepEqual(lines, ["2,100 tokens in, 23 out", ...timing, "7 tokens in, 1 out", ...timing]);
   await ui.assertSameAfterReload();
 });
 
@@ -142,6 +140,18 @@ pageTest("an answer that nests too deeply is plain text, and harms no other", as
   await ui.exchange("Hi", chat.answer("**Fine.**"));
   await ui.assertSameAfterReload();
   assert.deepEqual([await ui.textsOf(".plain"), await ui.textsOf("strong")], [texts, ["Fine."]]);
+});
+
+pageTest("an answer whose drawing throws is plain text too", async (ui) => {
+  const parts = [{ text: "**Kept.**" }, { providerBlock: { type: "damaged", json: 7 } }];
+  app.database.exec("INSERT INTO chats VALUES ('damaged', 'Damaged', 0)");
+  app.database
+    .prepare("INSERT INTO messages VALUES ('damaged', 0, ?)")
+    .run(JSON.stringify({ llmweave: 1, role: "assistant", parts }));
+  await ui.page.goto(`${ui.network.url}/chats/damaged`);
+  await ui.shows("**Kept.**");
+  assert.ok(await ui.box.isVisible());
+  assert.match(ui.faults.splice(0).join(), /TypeError/);
 });
 
 pageTest("an attached image reaches the provider, and a wrong file is refused by name", async (ui) => {

@@ -34,7 +34,7 @@ pageTest(
     await ui.idle();
     assert.deepEqual(await ui.textsOf(".state"), ["Done", "Done"]);
     assert.deepEqual(await ui.textsOf(".sources li"), ["[1] Trams in Lisbon", "[2] Alfama"]);
-    assert.match((await ui.textsOf(".usage")).join(), /^\d+ tokens in, \d+ out · first token/);
+    assert.match((await ui.textsOf(".usage li")).join(), /^\d+ tokens in, \d+ out,first token/);
     assert.equal(app.notesTitled("Lisbon on foot"), 1);
   },
   { viewport: { width: 820, height: 740 } },

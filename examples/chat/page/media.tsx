@@ -1,5 +1,6 @@
 // What a message has beside text and calls: files, and what a provider did on its own side.
 import type { Part } from "llmweave/client";
+import { memo } from "react";
 import { argumentRows } from "./argument-rows.js";
 import { Link } from "./text/elements.js";
 
@@ -21,11 +22,11 @@ export function InlineFile({ mimeType = "application/octet-stream", data = "", d
   );
 }
 
-export function Rows({ json }: { json: string }) {
+export function Rows({ rows }: { rows: Iterable<[string, string]> }) {
   return (
     <dl>
-      {Array.from(argumentRows(json), ([key, value]) => (
-        <div key={key}>
+      {Array.from(rows, ([key, value], index) => (
+        <div key={index}>
           <dt>{key}</dt>
           <dd>{value}</dd>
         </div>
@@ -34,19 +35,27 @@ export function Rows({ json }: { json: string }) {
   );
 }
 
+/** Members that only tie a provider's blocks together. */
+const LABEL = /^(type|name|signature|(.*_)?id)$/;
+const NESTED = /^(input|content|arguments|args|action)$/;
+
 /** Each provider has its own blocks, such as searches and code runs, so their members are shown as they are. */
-function ProviderBlock({ type, json }: { type: string; json: string }) {
-  const name = argumentRows(json).get("name") ?? type;
-  const isCode = /code/i.test(name);
+const ProviderBlock = memo(({ type, json }: { type: string; json: string }) => {
+  const members = argumentRows(json);
+  const name = members.get("name") ?? type;
+  // Code and its output are often one level down, where their line breaks are still escaped.
+  const rows = [...members]
+    .filter(([key]) => !LABEL.test(key))
+    .flatMap((row) => (NESTED.test(row[0]) && row[1].startsWith("{") ? [...argumentRows(row[1])] : [row]));
   return (
-    <details className="call provider" open={isCode}>
+    <details className="call provider" open={/code/i.test(name)}>
       <summary>
         <code>{name}</code> <span className="state">At the provider</span>
       </summary>
-      <Rows json={json} />
+      <Rows rows={rows} />
     </details>
   );
-}
+});
 
 export function OtherPart({ part }: { part: Part }) {
   const { inlineData, fileData, providerBlock, executableCode, codeExecutionResult } = part;

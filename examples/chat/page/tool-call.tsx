@@ -1,5 +1,6 @@
 // A tool call's card: its arguments, the question of approval, and its result.
 import { useRef } from "react";
+import { argumentRows } from "./argument-rows.js";
 import { Button } from "./button.js";
 import { Rows } from "./media.js";
 import type { Call, CallState } from "./tool-state.js";
@@ -36,7 +37,7 @@ export function ToolCall({ call, onDecide }: { call: Call; onDecide: Decide | un
         <code>{name}</code>
         <span className="state">{LABELS[state]}</span>
       </p>
-      <Rows json={argsText} />
+      <Rows rows={argumentRows(argsText)} />
       {result && <p className="result">{result}</p>}
       {state === "asking" && (
         <p className="decision">

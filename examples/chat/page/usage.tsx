@@ -20,5 +20,12 @@ export function Usage({ answers }: { answers: readonly AiMessage[] }) {
     firstTokenMs !== undefined && `first token after ${seconds(firstTokenMs)}`,
     totalMs > 0 && `${seconds(totalMs)} in all`,
   ].filter(Boolean);
-  return figures.length ? <p className="usage">{figures.join(" · ")}</p> : null;
+  if (!figures.length) return null;
+  return (
+    <ul className="usage" aria-label="Usage">
+      {figures.map((figure, index) => (
+        <li key={index}>{figure}</li>
+      ))}
+    </ul>
+  );
 }
