@@ -135,7 +135,7 @@ pageTest("usage counts the turns before an approval, and stays with its question
 });
 
 pageTest("an answer that nests too deeply is plain text, and harms no other", async (ui) => {
-  const texts = [`${">".repeat(3000)} a`, `${"- ".repeat(3000)}b`, `${"**".repeat(300)}c${"**".repeat(300)}`];
+  const texts = [`${">".repeat(3000)} a`, `${"- ".repeat(3000)}b`, `${"**".repeat(100)}c${"**".repeat(100)}`];
   for (const text of texts) await ui.exchange("Hi", chat.answer(text));
   await ui.exchange("Hi", chat.answer("**Fine.**"));
   await ui.assertSameAfterReload();

@@ -72,3 +72,11 @@ test("a word more parses only the end of a long answer, and changes one block", 
     ["A paragraph of **some** words.\n\n- a list\n- that grows"],
   );
 });
+
+test("a line that would take seconds to parse is refused, unless it is code", () => {
+  for (const line of ["*a_ ".repeat(6000), "a]".repeat(10_000)]) {
+    assert.throws(() => new BlockParser().update(line), RangeError);
+    for (const end of ["", "\n```"])
+      assert.equal(new BlockParser().update(`\`\`\`\n${line}${end}`)[0].node.value, line);
+  }
+});

@@ -22,6 +22,15 @@ const MAX_DEPTH = 50;
 /** Quotes and lists in one another, which the parser is slow to get through. */
 const TOO_DEEP = new RegExp(`^(?:[ \\t]{0,4}(?:>|[-+*][ \\t]|\\d{1,9}[.)][ \\t])){${MAX_DEPTH}}`, "m");
 
+/** The parser's time grows with the square of these marks, which a model that is stuck can repeat for pages. */
+const MAX_MARKS_IN_LINE = 1000;
+const FENCED_CODE = /^ *```[\s\S]*?(?:^ *```|(?![\s\S]))/gm;
+
+function isTooSlow(source: string): boolean {
+  const marks = source.replace(FENCED_CODE, "").replace(/[^*_[\]\n]+/g, "");
+  return TOO_DEEP.test(source) || marks.split("\n").some((line) => line.length > MAX_MARKS_IN_LINE);
+}
+
 /** A link's or a footnote's, which gives meaning to text in other blocks. */
 function hasDefinition(node: Nodes): boolean {
   return /definition/i.test(node.type) || ("children" in node && node.children.some(hasDefinition));
@@ -31,10 +40,11 @@ function isDeeperThan(depth: number, node: Nodes): boolean {
   return depth < 0 || ("children" in node && node.children.some((child) => isDeeperThan(depth - 1, child)));
 }
 
-/** Throws if the text nests too deeply to be drawn. */
+/** Throws if the text is too deep or too tangled to be drawn. */
 function parse(source: string, base: number): Block[] {
-  const root = TOO_DEEP.test(source) ? undefined : parser.parse(source);
-  if (!root || isDeeperThan(MAX_DEPTH, root)) throw new RangeError("The Markdown is nested too deeply.");
+  const root = isTooSlow(source) ? undefined : parser.parse(source);
+  if (!root || isDeeperThan(MAX_DEPTH, root))
+    throw new RangeError("The Markdown is too deep or too tangled.");
   return root.children.map((node) => {
     const { start, end } = node.position ?? {};
     return {
