@@ -38,7 +38,7 @@ LINES.push(
 
 const shapeOf = (blocks) =>
   JSON.stringify(
-    blocks.map(({ node }) => node),
+    blocks.map(({ node, opens }) => [node, opens]),
     (key, value) => (key === "position" ? undefined : value),
   );
 
@@ -63,13 +63,13 @@ test("however a text grows, its blocks are those of the whole", () => {
 });
 
 test("a word more parses only the end of a long answer, and changes one block", () => {
-  const text = `${"A paragraph of **some** words.\n\n".repeat(800)}- a list\n- that`;
+  const text = `${"A paragraph of **some** words.\n\n".repeat(800)}- the start of\n- a list\n- that`;
   const parser = new BlockParser();
   const before = parser.update(text);
   const changed = parser.update(`${text} grows`).filter((block, index) => block !== before[index]);
   assert.deepEqual(
     changed.map(({ source }) => source),
-    ["A paragraph of **some** words.\n\n- a list\n- that grows"],
+    ["- a list\n- that grows"],
   );
 });
 

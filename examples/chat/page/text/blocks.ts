@@ -1,12 +1,14 @@
 // Parses Markdown that grows at its end. Blocks that can no longer change are not parsed again.
-import type { Nodes, RootContent } from "mdast";
+import type { List, Nodes, RootContent } from "mdast";
 import remarkGfm from "remark-gfm";
 import remarkParse from "remark-parse";
 import { unified } from "unified";
 
-/** A paragraph, list, table and so on. It keeps its identity until its text changes. */
+/** A paragraph, a table, one item of a list and so on. It keeps its identity until its text changes. */
 export interface Block {
   node: RootContent;
+  /** On a list's first item. */
+  opens: Pick<List, "ordered" | "start"> | undefined;
   /** The text that was parsed, in which the node's positions count, and where that begins in the whole. */
   source: string;
   base: number;
@@ -45,15 +47,14 @@ function parse(source: string, base: number): Block[] {
   const root = isTooSlow(source) ? undefined : parser.parse(source);
   if (!root || isDeeperThan(MAX_DEPTH, root))
     throw new RangeError("The Markdown is too deep or too tangled.");
-  return root.children.map((node) => {
-    const { start, end } = node.position ?? {};
-    return {
-      node,
-      source,
-      base,
-      start: base + (start?.offset ?? 0),
-      end: base + (end?.offset ?? source.length),
-    };
+  function blockOf(node: RootContent, opens?: Block["opens"]): Block {
+    const [start = 0, end = source.length] = [node.position?.start.offset, node.position?.end.offset];
+    return { node, opens, source, base, start: base + start, end: base + end };
+  }
+  return root.children.flatMap((node) => {
+    if (node.type !== "list") return blockOf(node);
+    const { ordered, start } = node;
+    return node.children.map((item, index) => blockOf(item, index ? undefined : { ordered, start }));
   });
 }
 
@@ -70,6 +71,8 @@ export class BlockParser {
     while (kept.at(-1)?.node.type === "code") kept.pop();
     const from = kept.length ? text.lastIndexOf("\n", old[kept.length]?.start) + 1 : 0;
     const fresh = parse(text.slice(from), from);
+    // The parse may have begun in the middle of a list.
+    if (kept.length && fresh[0]) fresh[0].opens = old[kept.length]?.opens;
     this.#hasDefinition = fresh.some(({ node }) => hasDefinition(node));
     if (this.#hasDefinition && old.length) return this.update(text);
     const unlessSame = (block: Block, index: number) => {

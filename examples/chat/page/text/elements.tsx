@@ -1,5 +1,5 @@
 // Markdown's tree as elements. No HTML is parsed, so a model's tags stay text.
-import type { Definition, Nodes, Parents, Table, Text } from "mdast";
+import type { Definition, List, Nodes, Parents, Table, Text } from "mdast";
 import { createElement, Fragment, type ReactNode } from "react";
 import type { Mark } from "./sources.js";
 
@@ -25,6 +25,10 @@ export function Link({ href = "", children }: { href?: string | undefined; child
       {children}
     </a>
   );
+}
+
+export function ListView({ ordered, start, items }: Pick<List, "ordered" | "start"> & { items: ReactNode }) {
+  return ordered ? <ol start={start ?? 1}>{items}</ol> : <ul>{items}</ul>;
 }
 
 const all = (children: ReactNode[]) => createElement(Fragment, null, ...children);
@@ -130,7 +134,7 @@ export function elementOf(node: Nodes, marks: readonly Mark[], context: Context)
     case "heading":
       return createElement(`h${node.depth}`, null, inner());
     case "list":
-      return node.ordered ? <ol start={node.start ?? 1}>{inner()}</ol> : <ul>{inner()}</ul>;
+      return <ListView ordered={node.ordered} start={node.start} items={inner()} />;
     case "listItem":
       return (
         <li>

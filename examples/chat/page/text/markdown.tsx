@@ -1,11 +1,11 @@
 // A model's text. As it grows, only the block that changed is drawn again.
 import type { Definition } from "mdast";
-import { memo, useEffect, useReducer, useRef, useState } from "react";
+import { memo, type ReactNode, useEffect, useReducer, useRef, useState } from "react";
 import { type Block, BlockParser } from "./blocks.js";
-import { elementOf } from "./elements.js";
+import { elementOf, ListView } from "./elements.js";
 import type { Mark } from "./sources.js";
 
-/** One long list or table is parsed whole, so the parser rests this many times as long as it took. */
+/** One long table or paragraph is parsed whole, so the parser rests this many times as long as it took. */
 const REST_FACTOR = 6;
 
 interface BlockProps {
@@ -58,14 +58,19 @@ export function Markdown({ text, isGrowing, marks = [] }: Props) {
   const blocks = useBlocks(text, isGrowing);
   if (!blocks) return <p className="plain">{text}</p>;
   const definitions = blocks.flatMap(({ node }) => (node.type === "definition" ? node : []));
-  return (
-    <div className="markdown">
-      {blocks.map((block, index) => {
-        const until = blocks[index + 1]?.start ?? Infinity;
-        const own = marks.filter(({ at }) => at > block.start && at <= until);
-        const moved = own.map((mark) => ({ ...mark, at: mark.at - block.base }));
-        return <BlockView key={block.start} block={block} marks={moved} definitions={definitions} />;
-      })}
-    </div>
-  );
+  const elements: ReactNode[] = [];
+  let items: ReactNode[] = [];
+  for (const [index, block] of blocks.entries()) {
+    const { node, opens, base, start } = block;
+    const next = blocks[index + 1];
+    const own = marks.filter(({ at }) => at > start && at <= (next?.start ?? Infinity));
+    const moved = own.map((mark) => ({ ...mark, at: mark.at - base }));
+    const view = <BlockView key={start} block={block} marks={moved} definitions={definitions} />;
+    if (opens) {
+      items = [];
+      elements.push(<ListView key={start} {...opens} items={items} />);
+    }
+    (node.type === "listItem" ? items : elements).push(view);
+  }
+  return <div className="markdown">{elements}</div>;
 }
