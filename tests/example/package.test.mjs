@@ -79,3 +79,8 @@ test(
     });
   },
 );
+
+test("the relay on node:http runs where it is installed", () => {
+  const printed = run(folder, process.execPath, "node_modules/llmweave/examples/relay-node-http.mjs");
+  assert.match(printed, /\S\n\nThe server stores \d+ tokens/);
+});

@@ -102,7 +102,13 @@ pageTest("Markdown is rendered, and two text blocks stand apart", async (ui) => 
   );
   await ui.shows("12 tokens in, 30 out");
   assert.deepEqual(await ui.textsOf(".markdown > p"), ["A bold start", "An end"]);
-  assert.deepEqual(await ui.textsOf(":is(strong, li, td, pre)"), ["bold", "one", "two", "b", "x < y"]);
+  assert.deepEqual(await ui.textsOf("article :is(strong, li, td, pre)"), [
+    "bold",
+    "one",
+    "two",
+    "b",
+    "x < y",
+  ]);
 });
 
 pageTest("markup stays text, only web links are links, and no image is loaded", async (ui) => {
