@@ -159,3 +159,17 @@ test("stop sequences go only to OpenAI's models that take them, and the warning 
   for (const name of ["o3", "o4-mini", "gpt-5"])
     assert.deepEqual(sent(name).warnings, ['"stopSequences" was left out: the model refuses it.']);
 });
+
+test("the o-series is OpenAI's, although its names do not say so", () => {
+  const reasoning = thought("", {
+    providerKey: "reasoning_details",
+    redacted: true,
+    thoughtSignature: "SIG",
+  });
+  function sends(model, modelName) {
+    const messages = [user, { ...answer("openai-chat", reasoning, { text: "A" }), model }, user];
+    return encode("openai-chat openrouter", { modelName, messages }).json.includes("SIG");
+  }
+  for (const model of ["o3", "openai/o4-mini"])
+    assert.deepEqual([sends(model, "openai/gpt-5"), sends(model, "anthropic/claude-opus-5")], [true, false]);
+});

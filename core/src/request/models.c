@@ -8,6 +8,7 @@
 #define CLAUDE_APIS "anthropic|bedrock"
 #define GEMINI_APIS "gemini|gemini-interactions"
 #define OPENAI_APIS "openai-chat|openai-responses"
+#define O_SERIES "o1|o1-*|o3|o3-*|o4-*"
 #define NOT_GPT "-oss|gpt-35|gpt-j|gpt-neo|gpt-2|gpt-audio"
 
 enum {
@@ -94,8 +95,8 @@ static const model_row models[] = {
     {OPENAI_APIS, "gpt-5-pro", .lacks = LLMW_CAN_EFFORT_MEDIUM},
     {OPENAI_APIS, "gpt-4o", .most_output = 16384},
     {OPENAI_APIS, "gpt-4.1", .most_output = 32768},
-    {OPENAI_APIS, "o", .names = "o1|o1-*|o3|o3-*|o4-*",
-     .lacks = LLMW_CAN_ANY_EFFORT & ~LLMW_CAN_EFFORT, .rules = LLMW_RULE_NO_SAMPLING},
+    {OPENAI_APIS, "o", .names = O_SERIES, .lacks = LLMW_CAN_ANY_EFFORT & ~LLMW_CAN_EFFORT,
+     .rules = LLMW_RULE_NO_SAMPLING},
     {OPENAI_APIS, "o", .unless = "o3-mini", .names = "o3|o3-*|o4-*", .lacks = LLMW_CAN_STOP},
 
     /* An id has its vendor before a dot. The fields for thinking are Claude's own, and a result's
@@ -164,9 +165,10 @@ void llmw_select_model(llmw_encoder *encoder) {
 }
 
 static size_t vendor_of(llmw_string name) {
-  static const char *const vendors[] = {"claude", "gemini", "gpt-|codex",  "deepseek",
-                                        "kimi",   "glm-",   "minimax",     "grok",
-                                        "qwen",   "nova-",  "stral|xtral", "llama"};
+  static const char *const vendors[] = {
+      "claude", "gemini", "gpt-|codex|openai/", "deepseek", "kimi", "glm-", "minimax", "grok",
+      "qwen",   "nova-",  "stral|xtral",        "llama"};
+  if (llmw_text_is(name, O_SERIES)) name = LLMW_LITERAL("gpt-");
   for (size_t i = 0; i < LLMW_COUNT(vendors); i++) {
     if (llmw_text_contains(start_of(name), vendors[i])) return i + 1;
   }
