@@ -166,7 +166,7 @@ test("the allowed tools also hold in namespaces and in items of the input", () =
     ["some_a", "all_c"],
   );
   const own = translate(request, format).body;
-  assert.deepEqual(own.tools, [group("some", "a"), ...request.tools.slice(1)]);
+  assert.deepEqual(own.tools, request.tools);
   assert.deepEqual(own.input[0], request.input[0]);
 });
 

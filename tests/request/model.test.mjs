@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { inspect } from "node:util";
-import { ChatRequest, createModel, decodeRequest } from "llmweave";
+import { ChatRequest, createModel, decodeRequest, encodeRequest } from "llmweave";
 import { z } from "zod";
 import { user } from "./support.mjs";
 
@@ -221,6 +221,35 @@ test("a client's store: false reaches each API that stores by default", async ()
   assert.deepEqual(await sent({ dialect: "gemini-interactions" }, false), [false, undefined, 0]);
   assert.deepEqual(await sent({ dialect: "anthropic" }, false), [undefined, undefined, 0]);
   assert.deepEqual(await sent({ dialect }, true), [undefined, undefined, 1]);
+});
+
+test("a tool that a client did not allow is not sent, and a call of it must not run", async (t) => {
+  const tools = ["a", "b", "c"].map((name) => ({ type: "function", function: { name } }));
+  const requests = {
+    "openai-chat": {
+      messages: [{ role: "user", content: "Hi" }],
+      tools,
+      tool_choice: { type: "allowed_tools", allowed_tools: { mode: "required", tools: tools.slice(1) } },
+    },
+    gemini: {
+      contents: [{ parts: [{ text: "Hi" }] }],
+      tools: [{ functionDeclarations: tools.map((tool) => tool.function) }],
+      toolConfig: { functionCallingConfig: { mode: "ANY", allowedFunctionNames: ["b", "c"] } },
+    },
+  };
+  for (const [format, body] of Object.entries(requests)) {
+    const { model, seen } = await provider(t, [(response) => calls({})(response, { tools })]);
+    const { request } = decodeRequest(body, { format });
+    const { toolCalls } = await model(request).final();
+    const sent = seen[0].body;
+    assert.deepEqual(
+      [sent.tools.map((tool) => tool.function.name), sent.tool_choice],
+      [["b", "c"], "required"],
+    );
+    assert.deepEqual([toolCalls[0].name, toolCalls[0].invalid], ["a", true]);
+    const own = JSON.parse(encodeRequest({ ...request, modelName: "m" }, { dialect: format }).body);
+    assert.deepEqual([own.tool_choice, own.toolConfig], [body.tool_choice, body.toolConfig]);
+  }
 });
 
 test("what was changed for the API is changed back in the answer", async (t) => {

@@ -182,6 +182,7 @@ typedef struct llmw_request_dialect {
   const char *server_calls;     /* Words: the types of block whose result is a later block. */
   const char *stored_history;   /* Words: the members that name a history which the server keeps. */
   const char *stored_items;     /* Words: the types of item that stand for a part of one. */
+  const char *allowed_tools;    /* The path of a client's list of the only tools to be called. */
   const char *native_groups;    /* Words: a client's members that only group others. */
   const char *unmissed_natives; /* Words: a client's members and items that say nothing new. */
   const char *name_marks;       /* The punctuation that a tool's name may have; NULL for any. */
@@ -277,6 +278,7 @@ llmw_string llmw_object_text(llmw_encoder *encoder, llmw_string text);
 
 enum {
   LLMW_SEEN_WARNING = 1,
+  LLMW_SEEN_ALLOWED_TOOL,
   LLMW_SEEN_TOOL,
   LLMW_SEEN_APPROVAL_REQUEST,
   LLMW_SEEN_SERVER_RESULT,
@@ -328,6 +330,13 @@ static inline bool llmw_sends_native(const llmw_encoder *encoder, llmw_native na
 
 /* The members to send; else none, and a warning for each. */
 llmw_string llmw_native_members(llmw_encoder *encoder, llmw_native native);
+
+/* A client's own tool_choice, such as a list of allowed tools, says more than ours. */
+bool llmw_sends_clients_choice(llmw_encoder *encoder);
+
+/* Returns whether a client's list of allowed tools is not sent, so that only those tools may be.
+ * Their names are then LLMW_SEEN_ALLOWED_TOOL. */
+bool llmw_note_allowed_tools(llmw_encoder *encoder);
 
 /* Warns, or refuses the request if the message stands for content. */
 void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native);

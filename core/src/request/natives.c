@@ -68,6 +68,24 @@ void llmw_check_stored_history(llmw_encoder *encoder) {
               llmw_json_text(llmw_json_key(member)));
 }
 
+bool llmw_sends_clients_choice(llmw_encoder *encoder) {
+  llmw_native native = encoder->chat->native;
+  return !encoder->sent.chosen && llmw_sends_native(encoder, native) &&
+         llmw_json_get(llmw_parse_scratch(encoder, native.json), "tool_choice");
+}
+
+bool llmw_note_allowed_tools(llmw_encoder *encoder) {
+  llmw_native native = encoder->chat->native;
+  const llmw_request_dialect *writer = llmw_request_dialect_of(native.dialect);
+  if (!writer || !writer->allowed_tools || llmw_sends_native(encoder, native)) return false;
+  llmw_json *list = llmw_json_get(llmw_parse_scratch(encoder, native.json), writer->allowed_tools);
+  LLMW_EACH_ITEM (item, list) {
+    llmw_string name = llmw_json_text_at(item, "name|function.name|custom.name|type");
+    llmw_is_new(encoder, LLMW_SEEN_ALLOWED_TOOL, name.len ? name : llmw_json_text(item));
+  }
+  return list != NULL;
+}
+
 void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native) {
   const llmw_request_dialect *writer = llmw_request_dialect_of(native.dialect);
   llmw_json *item = llmw_parse_scratch(encoder, native.json);

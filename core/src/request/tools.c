@@ -196,6 +196,11 @@ static void set_parallel_calls(llmw_encoder *encoder) {
   }
 }
 
+static bool is_allowed(llmw_encoder *encoder, const llmw_tool *tool) {
+  return llmw_was_seen(encoder, LLMW_SEEN_ALLOWED_TOOL, tool->name) ||
+         (tool->space.len && llmw_was_seen(encoder, LLMW_SEEN_ALLOWED_TOOL, tool->space));
+}
+
 void llmw_set_tools(llmw_encoder *encoder) {
   llmw_sent_parameters *sent = &encoder->sent;
   size_t count = 0;
@@ -204,7 +209,9 @@ void llmw_set_tools(llmw_encoder *encoder) {
   if (encoder->is_passed_on) sent->parallel_calls = encoder->chat->parallel_calls;
   sent->tools = count ? llmw_arena_take(&encoder->arena, count * sizeof *sent->tools) : NULL;
   if (!sent->tools) return;
+  bool is_restricted = llmw_note_allowed_tools(encoder);
   LLMW_EACH (llmw_tool, tool, encoder->chat->tools) {
+    if (is_restricted && !is_allowed(encoder, tool)) continue;
     sent->tools[sent->tool_count].declared = tool;
     prepare_tool(encoder, &sent->tools[sent->tool_count++]);
   }
@@ -241,6 +248,7 @@ void llmw_write_reader_tools(llmw_encoder *encoder, llmw_buffer *out) {
   if (llmw_sends_native(encoder, encoder->chat->native))
     write_native_names(out, llmw_parse_scratch(encoder, encoder->chat->native.json));
   LLMW_EACH (llmw_tool, tool, encoder->chat->tools) {
+    if (!llmw_find_tool(encoder, tool->space, tool->name)) continue; /* It is not allowed. */
     llmw_write_open(out, NULL, '{');
     llmw_write_string(out, "name", tool->name);
     llmw_write_text(out, "namespace", tool->space);

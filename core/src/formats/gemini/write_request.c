@@ -201,6 +201,7 @@ const llmw_request_dialect llmw_gemini_request = {
                     LLMW_CAN_EFFORT_NONE | LLMW_CAN_EFFORT_MINIMAL | LLMW_CAN_BUDGET |
                     LLMW_CAN_CACHE_ITSELF | LLMW_CAN_FLAG_ERRORS | LLMW_CAN_ANY_IMAGE,
     .stored_history = "cachedContent|cached_content",
+    .allowed_tools = "toolConfig.functionCallingConfig.allowedFunctionNames",
     .native_groups = "generationConfig|thinkingConfig|toolConfig|function*",
     .unmissed_natives = "parameters|responseSchema|id|includeThoughts",
     .name_marks = "_-.:",

@@ -68,6 +68,8 @@ static void read_tool_choice(llmw_decoder *decoder, llmw_json *body) {
     llmw_choose_tools(decoder, LLMW_CHOICE_REQUIRED, choice);
   } else {
     llmw_leave(decoder, choice);
+    if (llmw_json_matches(choice, "allowed_tools.mode", "required"))
+      llmw_choose_tools(decoder, LLMW_CHOICE_REQUIRED, choice);
   }
 }
 

@@ -115,7 +115,7 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_write_numbers(out, sent, numbers);
   llmw_write_stops(out, "stop", sent->stops);
   llmw_write_tools(encoder, out, "tools", write_tool);
-  write_tool_choice(out, sent);
+  if (!llmw_sends_clients_choice(encoder)) write_tool_choice(out, sent);
   llmw_write_switch(out, "parallel_tool_calls", sent->parallel_calls);
   write_response_format(out, sent);
   llmw_write_flag(out, "stream", sent->stream);
@@ -132,6 +132,7 @@ const llmw_request_dialect llmw_openai_chat_request = {
                     LLMW_CAN_STRICT_TOOL | LLMW_CAN_SERIAL_CALLS | LLMW_CAN_JSON |
                     LLMW_CAN_ANY_EFFORT | LLMW_CAN_CACHE_ITSELF | LLMW_CAN_LATE_SYSTEM,
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS,
+    .allowed_tools = "tool_choice.allowed_tools.tools",
     .native_groups = "content|image_url|video_url|file|function|custom|reasoning|response_format|"
                      "json_schema|cache_control",
     .unmissed_natives = "type|role|annotations|url|file_*|filename|top_k|max_tokens",

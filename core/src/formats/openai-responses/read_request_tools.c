@@ -2,41 +2,6 @@
 #include "formats/openai-responses/read_request.h"
 #include "json/write.h"
 
-static uint64_t key_of_allowed(llmw_string name) {
-  return llmw_text_hash(llmw_text_hash(1, LLMW_LITERAL("allowed tool")), name) | 1;
-}
-
-static void allow(llmw_decoder *decoder, llmw_string name) {
-  llmw_map_value *is_allowed = llmw_map_at(&decoder->seen, key_of_allowed(name));
-  decoder->arena.failed |= !is_allowed;
-  if (is_allowed) is_allowed->number = 1;
-}
-
-static bool is_allowed(const llmw_decoder *decoder, llmw_string name) {
-  return llmw_map_get(&decoder->seen, key_of_allowed(name)).number;
-}
-
-/* The empty name stands for the list itself. */
-static void note_allowed_tools(llmw_decoder *decoder, llmw_json *choice) {
-  if (!llmw_json_matches(choice, "type", "allowed_tools")) return;
-  allow(decoder, LLMW_NO_TEXT);
-  LLMW_EACH_ITEM (tool, llmw_json_get(choice, "tools"))
-    allow(decoder, llmw_json_text_at(tool, "name"));
-}
-
-/* Whether there is a list of allowed tools, and it has neither `item` nor any tool in it. */
-static bool is_barred(const llmw_decoder *decoder, llmw_json *item) {
-  if (!is_allowed(decoder, LLMW_NO_TEXT)) return false;
-  LLMW_EACH_ITEM (tool, llmw_json_get(item, "tools")) {
-    if (is_allowed(decoder, llmw_json_text_at(tool, "name"))) return false;
-  }
-  return !is_allowed(decoder, llmw_json_text_at(item, "name"));
-}
-
-static bool is_function_or_custom(llmw_json *item) {
-  return llmw_json_matches(item, "type", "function|custom");
-}
-
 /* Codex asks OpenAI to encrypt what its agents tell one another. */
 static void note_encrypted_arguments(llmw_decoder *decoder, llmw_json *schema) {
   LLMW_EACH_MEMBER (property, llmw_json_get(schema, "properties")) {
@@ -75,18 +40,13 @@ typedef struct tool_group {
 } tool_group;
 
 static void read_grouped_tool(llmw_decoder *decoder, llmw_json *item, tool_group group) {
-  if (!is_function_or_custom(llmw_expect(decoder, item, LLMW_AN_OBJECT))) {
+  if (!llmw_json_matches(llmw_expect(decoder, item, LLMW_AN_OBJECT), "type", "function|custom")) {
     llmw_note(decoder, item, "@ is a tool that only its own provider can run.");
     return;
   }
   if (!llmw_count_copy(decoder, group.space.len + group.description.len) ||
       (group.is_late && llmw_has_tool(decoder, group.space, llmw_json_text_at(item, "name"))))
     return;
-  if (is_barred(decoder, item) && !(group.space.len && is_allowed(decoder, group.space))) {
-    if (!group.is_late) llmw_note(decoder, item, "@ was left out: tool_choice does not allow it.");
-    llmw_use_whole(decoder, item);
-    return;
-  }
   llmw_tool *tool = read_tool(decoder, item, item, group.space);
   tool->space_description = group.description;
   if (group.is_late)
@@ -121,12 +81,11 @@ static void read_tool_search(llmw_decoder *decoder, llmw_json *item) {
 }
 
 void llmw_read_responses_tools(llmw_decoder *decoder, llmw_json *body) {
-  note_allowed_tools(decoder, llmw_json_get(body, "tool_choice"));
   LLMW_EACH_ITEM (item, llmw_take(decoder, body, "tools", LLMW_A_LIST)) {
     llmw_json *type =
         llmw_require(decoder, llmw_expect(decoder, item, LLMW_AN_OBJECT), "type", LLMW_A_STRING);
     llmw_leave(decoder, type);
-    if (llmw_json_is_word(type, "function|custom|namespace") && !is_barred(decoder, item)) {
+    if (llmw_json_is_word(type, "function|custom|namespace")) {
       read_listed_tool(decoder, item, false);
     } else if (llmw_json_is_word(type, "tool_search") &&
                llmw_json_matches(item, "execution", "client")) {

@@ -162,11 +162,7 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_write_numbers(out, sent, numbers);
   llmw_write_count(out, "max_output_tokens", sent->limit);
   write_tools(encoder, out);
-  /* A client's own choice, such as a list of allowed tools, says more than ours. */
-  llmw_native native = encoder->chat->native;
-  if (sent->chosen || !llmw_sends_native(encoder, native) ||
-      !llmw_json_get(llmw_parse_scratch(encoder, native.json), "tool_choice"))
-    write_tool_choice(out, sent);
+  if (!llmw_sends_clients_choice(encoder)) write_tool_choice(out, sent);
   llmw_write_switch(out, "parallel_tool_calls", sent->parallel_calls);
   write_text_format(out, sent);
   size_t reasoning = llmw_open_group(out, "reasoning");
@@ -188,6 +184,7 @@ const llmw_request_dialect llmw_openai_responses_request = {
     .rare_capabilities = LLMW_CAN_CUSTOM_TOOLS | LLMW_CAN_NAMESPACES,
     .stored_history = "previous_response_id|conversation|prompt",
     .stored_items = "item_reference|compaction*|context_compaction",
+    .allowed_tools = "tool_choice.tools",
     .native_groups = "reasoning|text|format|content",
     .unmissed_natives = "givenIn|additional_tools|type|role|id|status|execution|call_id|arguments|"
                         "action*|operation|output",
