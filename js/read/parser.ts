@@ -3,7 +3,7 @@ import type { ChunkRecord } from "../decode/chunk-record.js";
 import { Decoder, decodeWhole, drain } from "../decode/decoder.js";
 import { LIMITS } from "../decode/options.js";
 import type { CallOf, Tool } from "../decode/tool-check.js";
-import { LlmResponse, type LlmResponseData } from "../response/llm-response.js";
+import { LlmResponse, type LlmResponseData, type StoredResponse } from "../response/llm-response.js";
 import { storedChunk } from "../response/stored-chunk.js";
 import { Assembler, chunkOf } from "./assembler.js";
 import { checkParseOptions, NO_OPTIONS, type ParseOptions } from "./options.js";
@@ -109,7 +109,9 @@ const RUN = { llmweave: 2, run: true };
  * @example
  * const { text } = aggregate(await Array.fromAsync(stream));
  */
-export function aggregate<T = unknown>(chunks: Iterable<LlmResponseData<T>>): LlmResponse<T> {
+export function aggregate<T = unknown>(
+  chunks: Iterable<LlmResponseData<T> | StoredResponse>,
+): LlmResponse<T> {
   if (typeof chunks?.[Symbol.iterator] !== "function") {
     throw misuse("aggregate takes a list of chunks; for a stream, use its final().");
   }
@@ -119,7 +121,7 @@ export function aggregate<T = unknown>(chunks: Iterable<LlmResponseData<T>>): Ll
   let decoder = new Decoder({ dialect: "llmweave", limits });
   const assembler = new Assembler(undefined);
   try {
-    for (const chunk of chunks) {
+    for (const chunk of chunks as Iterable<LlmResponseData<T>>) {
       if (typeof chunk !== "object" || !chunk) throw misuse(`aggregate takes chunks; got ${tagOf(chunk)}.`);
       if (!chunk.candidateIndex && !chunk.toolResult && !chunk.event) latest = chunk;
       const stored = storedChunk(
