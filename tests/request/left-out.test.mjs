@@ -53,3 +53,9 @@ test("a plain answer may have its parts under content, as in C", () => {
 test("an unknown member of the second argument is misuse", () => {
   assert.throws(() => encode("openai-chat", {}, { providor: "ollama" }), /no option "providor"/);
 });
+
+test("the marks of a stored call are not taken for unknown members", () => {
+  const part = { functionCall: { id: "c", name: "f" }, withheld: true, approvalToken: "T" };
+  const messages = [user, { role: "assistant", parts: [part] }, { role: "tool", id: "c", text: "No." }];
+  assert.deepEqual(encode("openai-chat", { messages }).warnings, []);
+});

@@ -263,7 +263,7 @@ static void read_answer_part(const message_reader *self, llmw_json *stored) {
   end_part(self, part, stored,
            "text|thought*|refusal|transcript|functionCall|invalidFunctionCall|partialFunctionCall|"
            "argsText|callKind|namespace|inlineData|fileData|executableCode|codeExecutionResult|"
-           "provider*|citations|redacted|discarded|phase|approval*");
+           "provider*|citations|redacted|discarded|phase|approval*|withheld");
 }
 
 static bool is_text_part(llmw_json *stored) {
