@@ -113,6 +113,12 @@ test("a backtick with no partner does not pair with one after a call", () => {
   ]);
 });
 
+test("a paragraph is not searched for a backtick's partner without end", () => {
+  // Each escaped run opens a span of one backtick, which no run of two closes.
+  const { toolCalls } = readBothWays(`\\\`\`.${HERMES}`.repeat(100), TOOLS);
+  assert.equal(toolCalls.length, 32);
+});
+
 test("a hold is decided by the answer, not by its first block", () => {
   const block = (index, text) => [claude.text(index, text), claude.close(index)];
   const read = (...texts) =>

@@ -2,6 +2,11 @@
  * then either read again as markup or passed on as it is. */
 #include "markup/scanner.h"
 
+/* Each may read the rest of the answer again. After so many, an open backtick quotes a tag. */
+enum {
+  MOST_LONG_LOOKS = 32
+};
+
 void llmw_begin_hold(llmw_scanner *self, llmw_hold hold) {
   self->hold = hold;
   self->held_mode = self->mode;
@@ -18,6 +23,7 @@ static size_t release(llmw_scanner *self, llmw_string text, size_t len) {
 }
 
 static size_t look_for_backtick(llmw_scanner *self, llmw_string text, llmw_text_end end) {
+  if (self->long_looks == MOST_LONG_LOOKS) return release(self, text, 1);
   llmw_markdown *ahead = &self->ahead;
   for (; self->looked_at < text.len; self->looked_at++) {
     llmw_markdown_add(ahead, (llmw_string){text.data + self->looked_at, 1});
@@ -28,6 +34,7 @@ static size_t look_for_backtick(llmw_scanner *self, llmw_string text, llmw_text_
   if (ahead->quoting == LLMW_IS_QUOTED || (self->looked_at == text.len && end == LLMW_IS_CUT))
     return release(self, text, self->looked_at);
   self->hold = LLMW_NO_HOLD;
+  self->long_looks += self->looked_at > LLMW_LONGEST_TAG;
   llmw_markdown_drop_openers(&self->text_markdown);
   return 0;
 }

@@ -215,14 +215,11 @@ llmw_quoting llmw_markdown_judge(const llmw_markdown *self, llmw_markdown *ahead
   for (size_t i = 0; i < ahead->depth; i++) {
     if (ahead->containers[i] == QUOTE) return LLMW_IS_QUOTED;
   }
-  for (size_t i = 0; i < ahead->opener_count; i++) {
-    if (ahead->openers[i]) ahead->watched = i + 1;
-  }
+  ahead->watched = ahead->opener_count;
   return ahead->watched ? LLMW_MAY_BE_QUOTED : LLMW_IS_PLAIN;
 }
 
-/* They keep their places, which bounds how often one paragraph is looked through. */
 void llmw_markdown_drop_openers(llmw_markdown *self) {
   add_word(self);
-  memset(self->openers, 0, sizeof self->openers);
+  self->opener_count = 0;
 }

@@ -54,6 +54,7 @@ typedef struct llmw_scanner {
   llmw_hold hold;
   uint32_t held_mode;
   size_t looked_at;     /* Of `held`. */
+  size_t long_looks;    /* For a backtick's partner, in vain. */
   size_t before_closer; /* So much of `held` is known not to end the thinking. */
 
   llmw_part *thinking;
