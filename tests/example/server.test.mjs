@@ -163,6 +163,19 @@ test("a call that may have run as the server died is not run again", PATIENCE, a
   assert.doesNotMatch(JSON.stringify(stored()), /may have run|server_stopped/);
 });
 
+test("an approved note waits for a locked database", PATIENCE, async (t) => {
+  const { run, post, stored } = newChat(app);
+  await run([HI], noteCall("Locked") + chat.end("tool_calls"));
+  app.database.exec("BEGIN IMMEDIATE");
+  t.after(() => app.database.inTransaction && app.database.exec("ROLLBACK"));
+  // Frames go out in batches, so by the first the tool has met the lock.
+  for await (const { event, toolResult } of readStream(await post([APPROVAL]))) {
+    if (event) app.database.exec("ROLLBACK");
+    if (toolResult) (await app.provider.next()).response.end(chat.answer("Saved."));
+  }
+  assert.deepEqual([app.notesTitled("Locked"), stored().length], [1, 5]);
+});
+
 test("THINK_TAGS and TOOL_TAGS read markup, which is otherwise text", PATIENCE, async (t) => {
   const markup =
     '<think>Hm.</think>\n<tool_call>{"name": "get_time", "arguments": {"zone": "UTC"}}</tool_call>';

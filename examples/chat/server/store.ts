@@ -1,6 +1,7 @@
 // Chats and notes in SQLite. libsql is a build of it whose binaries come from the npm registry alone;
 // Node 20 has no node:sqlite, and better-sqlite3 downloads or compiles its own.
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
 import { type ChatMessage, messageFromJSON } from "llmweave";
 import type { ChatSummary } from "../protocol.js";
@@ -19,6 +20,7 @@ const SCHEMA = `
 
 const TITLE_LENGTH = 80;
 const LISTED_CHATS = 50;
+const LOCKED_PAUSE_MS = 250;
 
 type Messages = readonly ChatMessage[];
 
@@ -52,10 +54,17 @@ export class Store {
     });
   }
 
-  /** Returns the note's number. */
-  addNote(title: string, text: string): number {
+  /** Gives the note's number. It waits while the database is locked. */
+  async addNote(title: string, text: string, signal: AbortSignal): Promise<number> {
     const insert = this.#database.prepare("INSERT INTO notes (title, text) VALUES (?, ?)");
-    return this.#write(() => Number(insert.run(title, text).lastInsertRowid));
+    for (;;) {
+      try {
+        return this.#write(() => Number(insert.run(title, text).lastInsertRowid));
+      } catch (error) {
+        if ((error as { code?: string }).code !== "SQLITE_BUSY") throw error;
+        await sleep(LOCKED_PAUSE_MS, undefined, { signal });
+      }
+    }
   }
 
   #put(chatId: string, title: string, messages: Messages, from: number): void {

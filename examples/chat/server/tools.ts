@@ -30,7 +30,8 @@ export function createTools(store: Store): ToolDefinition[] {
       description: "Saves a note for the user, who is asked to approve it.",
       parameters: z.object({ title: z.string(), text: z.string() }),
       needsApproval: true,
-      execute: ({ title, text }) => `Saved as note ${store.addNote(title, text)}.`,
+      execute: async ({ title, text }, { signal }) =>
+        `Saved as note ${await store.addNote(title, text, signal)}.`,
     }),
   ];
 }
