@@ -69,7 +69,7 @@ static void add_part(llmw_batch *batch, llmw_part *part, llmw_view before) {
   add_word(batch, LLMW_RECORD_PART);
   add_word(batch, (int32_t)part->kind);
   add_word(batch, (int32_t)part->shown.state);
-  add_word(batch, part->is_custom * LLMW_PART_IS_CUSTOM |
+  add_word(batch, part->shown.is_custom * LLMW_PART_IS_CUSTOM |
                       part->is_redacted * LLMW_PART_IS_REDACTED |
                       part->has_json_args * LLMW_PART_IS_JSON);
   add_word(batch, (int32_t)part->call_index);

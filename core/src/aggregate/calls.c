@@ -80,7 +80,7 @@ void llmw_set_call_name(llmw_part *part, llmw_string space, llmw_string name) {
   if (tool && tool != part->tool) {
     llmw_edit(part)->tool = tool;
     llmw_edit(part)->alias = llmw_store_string(response, name);
-    if (!part->is_custom && llmw_json_matches(tool, "kind", "custom")) llmw_wrap_call(part);
+    if (!part->now.is_custom && llmw_json_matches(tool, "kind", "custom")) llmw_wrap_call(part);
   }
   llmw_set_detail(part, LLMW_DETAIL_NAME, tool ? llmw_json_text_at(tool, "name") : name);
   llmw_set_detail(part, LLMW_DETAIL_NAMESPACE, tool ? llmw_json_text_at(tool, "namespace") : space);
@@ -108,7 +108,7 @@ llmw_part *llmw_begin_call(llmw_candidate *candidate, const llmw_call_fragment *
   if (previous && !previous->now.state) llmw_emit_part(previous, LLMW_CHUNK_TOOL_ARGUMENTS);
   if (!call->is_tagged) llmw_edit(candidate)->latest_call = part;
   llmw_edit(candidate)->calls_begun++;
-  llmw_edit(part)->is_custom = call->is_custom;
+  llmw_edit(part)->now.is_custom = call->is_custom;
   llmw_edit(part)->has_end_event = call->has_end_event;
   llmw_edit(part)->is_tagged = call->is_tagged;
   llmw_name_call(part, call);
@@ -266,7 +266,7 @@ bool llmw_has_no_arguments(llmw_part *part) {
   return !arguments.len || llmw_text_equal_but_for_space(arguments, NO_ARGUMENTS);
 }
 
-void llmw_mark_custom(llmw_part *part) { llmw_edit(part)->is_custom = true; }
+void llmw_mark_custom(llmw_part *part) { llmw_edit(part)->now.is_custom = true; }
 void llmw_doubt_call(llmw_part *part) { llmw_edit(part)->is_doubtful = true; }
 
 void llmw_withhold(llmw_part *part) {

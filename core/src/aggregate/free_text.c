@@ -24,7 +24,7 @@ void llmw_wrap_call(llmw_part *call) {
   llmw_buffer_add(&wrapper->json, llmw_part_text(call, call->now));
   llmw_check_buffer(call->response, &wrapper->json);
   llmw_edit(call)->wrapper = wrapper;
-  llmw_edit(call)->is_custom = true;
+  llmw_edit(call)->now.is_custom = true;
 }
 
 llmw_string llmw_wire_arguments(llmw_part *call) {

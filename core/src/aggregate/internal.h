@@ -70,7 +70,9 @@ void llmw_set_call_name(llmw_part *part, llmw_string space, llmw_string name);
 /* The arguments as the wire has last given them, in fragments or whole. */
 llmw_string llmw_latest_arguments(llmw_part *part);
 
-static inline bool llmw_takes_json(llmw_part *call) { return !call->is_custom || call->wrapper; }
+static inline bool llmw_takes_json(llmw_part *call) {
+  return !call->now.is_custom || call->wrapper;
+}
 
 /* free_text.c */
 void llmw_wrap_call(llmw_part *call);

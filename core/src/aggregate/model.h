@@ -41,6 +41,7 @@ typedef struct llmw_view {
   size_t len;
   uint32_t details; /* From 1, in the response's `details`; 0 for none. */
   llmw_state state;
+  bool is_custom; /* Of a call, whose name can tell this late. */
 } llmw_view;
 
 struct llmw_part {
@@ -80,7 +81,6 @@ struct llmw_part {
   llmw_string_ref alias;        /* Its name on the wire, if that was not its tool's own. */
   llmw_json *tool;              /* Its specification, if the reader has it. */
   struct llmw_wrapper *wrapper; /* Its free text comes inside JSON. */
-  bool is_custom;
   bool has_json_args;
   bool has_made_up_id;
   bool has_end_event;

@@ -7,7 +7,7 @@ llmw_part_kind llmw_kind_of(llmw_part *part) { return part ? part->kind : LLMW_P
 bool llmw_is_open(llmw_part *part) { return part && !part->is_closed; }
 bool llmw_has_input(llmw_part *part) { return part && part->has_input; }
 bool llmw_has_text(llmw_part *part) { return part && part->now.len; }
-bool llmw_is_custom_call(llmw_part *part) { return part && part->is_custom; }
+bool llmw_is_custom_call(llmw_part *part) { return part && part->now.is_custom; }
 bool llmw_has_made_up_id(llmw_part *part) { return part && part->has_made_up_id; }
 
 llmw_string llmw_detail_of(llmw_part *part, llmw_detail detail) {

@@ -12,7 +12,7 @@ llmw_part_info llmw_shown_info(llmw_part *part) {
   llmw_part_info info = {.kind = part->kind,
                          .state = part->shown.state,
                          .call_index = part->call_index,
-                         .is_custom = part->is_custom,
+                         .is_custom = part->shown.is_custom,
                          .is_redacted = part->is_redacted,
                          .has_json_args = part->has_json_args};
   for (int i = 0; i < LLMW_DETAIL_COUNT; i++)

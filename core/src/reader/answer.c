@@ -62,14 +62,14 @@ static bool may_run(const owned_answer *owner, llmw_part *call, bool is_valid) {
 
 static llmw_answer_call call_of(owned_answer *owner, llmw_part *part) {
   bool is_valid = part->shown.state == LLMW_STATE_COMPLETE;
-  bool has_no_arguments = is_valid && !part->is_custom && !part->has_json_args;
+  bool has_no_arguments = is_valid && !part->shown.is_custom && !part->has_json_args;
   return (llmw_answer_call){
       .id = copy_text(owner, llmw_part_detail(part, part->shown, LLMW_DETAIL_ID)),
       .name = copy_text(owner, llmw_part_detail(part, part->shown, LLMW_DETAIL_NAME)),
       .arguments = has_no_arguments ? LLMW_LITERAL("{}")
                                     : copy_text(owner, llmw_call_arguments(part, part->shown)),
       .is_valid = is_valid,
-      .is_custom = part->is_custom,
+      .is_custom = part->shown.is_custom,
       .may_run = may_run(owner, part, is_valid),
       .name_space = copy_text(owner, llmw_part_detail(part, part->shown, LLMW_DETAIL_NAMESPACE))};
 }
