@@ -40,6 +40,8 @@ function setObjects(response: LlmResponse, live: LiveTurn): void {
 export class Assembler {
   latestTurn: Turn | undefined;
   readonly history = new History();
+  /** False where nobody takes the chunks, so that a turn's aggregate can stand in for its last one. */
+  makesLastChunk = true;
   readonly #schema: StandardSchema | undefined;
   readonly #stopwatch: Stopwatch | undefined;
   #aggregate: Aggregate | undefined;
@@ -87,7 +89,10 @@ export class Assembler {
   #endTurn(record: EndedRecord, { members, error, live }: Ending, aggregate: Aggregate) {
     // A run's turn has been through its own stream's assembler.
     const isNew = !record.turn;
-    record.turn ??= { last: aggregate.lastChunk(members), response: aggregate.final(members) };
+    if (!record.turn) {
+      const response = aggregate.final(members);
+      record.turn = { last: this.makesLastChunk ? aggregate.lastChunk(members) : response, response };
+    }
     const { turn } = record;
     this.#aggregate = undefined;
     this.latestTurn = turn;

@@ -96,6 +96,7 @@ export function parseResponse<T = unknown, const Tools extends Tool = never>(
     );
   }
   const assembler = new Assembler(options.schema);
+  assembler.makesLastChunk = false;
   decodeWhole(input ?? jsonOf(body), options, (record) => assemble(assembler, record));
   return assembler.snapshot() as LlmResponse<T, CallOf<Tools>>;
 }
