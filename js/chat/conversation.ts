@@ -11,7 +11,14 @@ import { isPromise } from "../read/source.js";
 import type { ChatMessageInput } from "../response/message-of.js";
 import { errorResultOf, resultOf } from "../tools/result.js";
 import { FrameStore } from "./frame-store.js";
-import { messagesBefore, openMessages, pageAnswer, withLabels, withLastAnswerStopped } from "./messages.js";
+import {
+  hasUnusedApproval,
+  messagesBefore,
+  openMessages,
+  pageAnswer,
+  withLabels,
+  withLastAnswerStopped,
+} from "./messages.js";
 import { type Outcome, PageRun } from "./page-run.js";
 import { frozenSnapshot, partialCallsOf } from "./snapshot.js";
 import type { Chat, ChatOptions, ChatSnapshot, ChatStatus, Connect, Started, WaitingCall } from "./types.js";
@@ -118,10 +125,14 @@ export class Conversation {
       this.#hangUp(state);
       this.#stopOnServer();
     } else if (state.phase === "waiting") {
-      this.#transcript = { history: withLastAnswerStopped(this.#messages()), answers: [] };
+      this.#markAnswerStopped();
       this.#rest({ interrupted: true });
     }
     this.store.update();
+  }
+
+  #markAnswerStopped(): void {
+    this.#transcript = { history: withLastAnswerStopped(this.#messages()), answers: [] };
   }
 
   #messages(): ChatMessage[] {
@@ -235,6 +246,8 @@ export class Conversation {
   #hangUp(reading: Reading): void {
     reading.run.hangUp();
     this.#showResults(reading);
+    // Otherwise the call would run with whatever the user writes next.
+    if (hasUnusedApproval(this.#messages())) this.#markAnswerStopped();
     this.#finish(reading, { interrupted: true });
   }
 

@@ -33,6 +33,13 @@ export function withLastAnswerStopped(messages: readonly ChatMessage[]): ChatMes
   );
 }
 
+/** Whether the chat ends in replies to calls, of which one is approved and has no result. */
+export function hasUnusedApproval(messages: readonly ChatMessage[]): boolean {
+  const replies = messages.slice(messages.findLastIndex(({ role }) => role !== "tool") + 1);
+  const latest = new Map(replies.map((reply) => [reply.id, reply as ToolExecutionResultMessage]));
+  return [...latest.values()].some(({ approved }) => approved);
+}
+
 const pageAnswers = /* @__PURE__ */ new WeakSet<ToolExecutionResultMessage>();
 
 /** The page's own answer to a call, which no run can give again. */

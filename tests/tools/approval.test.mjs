@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { build } from "esbuild";
-import { runTools } from "llmweave";
+import { runTools, toResponse } from "llmweave";
+import { createChat } from "llmweave/client";
 import { z } from "zod";
+import { settle } from "../support/channel.mjs";
 import { stored } from "../support/reading.mjs";
 import { appOf, calling, DONE, messages, modelOf, parameters, toldIn, wireOf } from "./support.mjs";
 
@@ -119,6 +121,23 @@ test("Stop takes an approval back, if the user then writes something else", asyn
   assert.deepEqual(paid, []);
   assert.match(toldIn(model.requests[1])[0], /user stopped this call/);
 });
+
+for (const [next, expected] of [
+  ["send", []],
+  ["retry", ["Oslo"]],
+]) {
+  test(`after Stop, an approval that had not reached the server runs ${expected.length} times on ${next}`, async () => {
+    const { shown, post, paid } = await asked(["pay"]);
+    let posts = 0;
+    const request = ({ messages }) => (posts++ ? toResponse(post(messages)) : new Promise(() => {}));
+    const chat = createChat({ messages: shown, request });
+    const stopped = chat.answer({ id: "c0", approved: true });
+    await settle();
+    chat.stop();
+    assert.deepEqual((await stopped).messages, chat.getSnapshot().messages);
+    assert.deepEqual([(await chat[next]("No")).messages.at(-1).text, paid], ["Done.", expected]);
+  });
+}
 
 for (const [name, change] of Object.entries({
   "its arguments": (text) => text.replaceAll("Oslo", "Rome"),
