@@ -22,15 +22,20 @@ function keyOf(secret: string | undefined): Promise<CryptoKey> {
   ]);
 }
 
-function withSortedKeys(_key: string, value: unknown): unknown {
+/** A lone surrogate comes back from a page as U+FFFD. */
+function wellFormed(_key: string, value: unknown): unknown {
+  return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
+}
+
+function canonical(key: string, value: unknown): unknown {
   return isObject(value)
     ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value;
+    : wellFormed(key, value);
 }
 
 /** A page or a database may write the same arguments with other spaces, or in another order. */
 function signedBytes(nonce: string, { id, namespace, name, args }: MadeCall) {
-  return bytesOf(JSON.stringify(["llmweave.approval", nonce, id, namespace, name, args], withSortedKeys));
+  return bytesOf(JSON.stringify(["llmweave.approval", nonce, id, namespace, name, args], canonical));
 }
 
 export async function issueToken(call: MadeCall, secret: string | undefined): Promise<string> {
@@ -54,5 +59,5 @@ export function useToken({ approvalToken }: MadeCall): boolean {
 
 /** The arguments as they were signed. JSON writes 1e999 as it does null, and -0 as 0. */
 export function signedArgs({ args }: MadeCall): unknown {
-  return JSON.parse(JSON.stringify(args));
+  return JSON.parse(JSON.stringify(args, wellFormed));
 }

@@ -78,6 +78,13 @@ export function testChatClass(ai) {
       new ToolExecutionResultMessage({ id: "a", text: "One row.", output: [7] }),
       [7],
     ],
+    "an image with a value": Array(2).fill({
+      content: [
+        { type: "text", text: "A map." },
+        { type: "image", ...IMAGE.inlineData },
+      ],
+      structuredContent: { n: 1 },
+    }),
     files: [
       ["Look:", IMAGE, PDF, LINK],
       {
@@ -122,6 +129,28 @@ export function testChatClass(ai) {
     );
     await send(chat, "More");
     assert.deepEqual(server.sent[2].contents.slice(0, 3), server.sent[1].contents);
+  });
+
+  test("a call whose arguments end in half an emoji can be approved", async () => {
+    const { paid, pay } = paying();
+    const chat = chatOf(serverOf(format, [turn(calling("a", "pay", { note: "😀\ud83d" })), DONE], [pay]));
+    await send(chat, "Hi");
+    await decide(chat, "a", true);
+    await send(chat);
+    assert.deepEqual(paid, [{ note: "😀\ufffd" }]);
+  });
+
+  test("a call of a tool that the provider defines is a value in the page, and can be approved", async () => {
+    const action = { type: "exec", command: ["ls"] };
+    const replies = [responseOf({ type: "local_shell_call", id: "sh", call_id: "a", action }), responseOf()];
+    const { paid, pay } = paying();
+    const tools = [{ ...pay, name: "local_shell", kind: "custom" }];
+    const chat = chatOf(serverOf(format, replies, tools, "openai-responses"));
+    await send(chat, "Hi");
+    assert.deepEqual(partOf(chat, "a").input, action);
+    await decide(chat, "a", true);
+    await send(chat);
+    assert.deepEqual(paid, [JSON.stringify(action)]);
   });
 
   test("an approved call runs while a tool of the page still waits", async () => {

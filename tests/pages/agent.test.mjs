@@ -88,6 +88,26 @@ for (const { name, format, open } of CLIENTS) {
     assert.deepEqual(notes, ["Buy tea"]);
   });
 
+  for (const [kind, [members, call, text]] of Object.entries({
+    "in a namespace": [{ namespace: "mine" }, ["mine_save_note_738f232d", { text: "Tea" }], { text: "Tea" }],
+    "of free text": [
+      { kind: "custom", parameters: undefined },
+      ["save_note", { input: '{ "a": 1 }' }],
+      '{ "a": 1 }',
+    ],
+  })) {
+    test(`${name}: a call ${kind} is approved and runs`, async (t) => {
+      const saveNote = tools[1];
+      t.after(() => tools.splice(1, 1, saveNote));
+      tools[1] = { ...saveNote, ...members, execute: (args) => notes.push(args) };
+      const { page, sent } = await start(t, [turn(calling("a", ...call)), DONE]);
+      await page.say("Hi");
+      assert.deepEqual([(await page.decide(true)).text, notes], ["Done.", [text]]);
+      const [{ name, input }] = sent[1].messages[1].content;
+      assert.deepEqual([name, input], call);
+    });
+  }
+
   test(`${name}: a denied call never runs, and the model is told the reason each time`, async (t) => {
     const { page, sent } = await start(t, [NOTE, DONE, DONE]);
     await page.say("Hi");

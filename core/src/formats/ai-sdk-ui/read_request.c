@@ -111,8 +111,8 @@ static llmw_content *read_call(llmw_decoder *decoder, llmw_message *message, llm
   llmw_json *input = llmw_json_get(item, "input|rawInput");
   bool is_custom = llmw_json_flag(own, "custom");
   /* An invalid call has the model's text. */
-  bool is_text = is_custom || (llmw_json_is(input, LLMW_JSON_STRING) &&
-                               llmw_json_matches(item, "state", "output-error"));
+  bool is_text = llmw_json_is(input, LLMW_JSON_STRING) &&
+                 (is_custom || llmw_json_matches(item, "state", "output-error"));
   part->call = (llmw_call){.id = llmw_json_text(take_string(decoder, item, "toolCallId")),
                            .name = name_of(decoder, item),
                            .space = llmw_json_text_at(own, "namespace"),

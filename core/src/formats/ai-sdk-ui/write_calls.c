@@ -58,12 +58,22 @@ void llmw_ui_write_fragment(llmw_reply *reply, const llmw_reply_part *call, llmw
   llmw_end_frame(reply);
 }
 
+/* It stays text even if it is JSON. Not so the action of a provider's own tool, such as `shell`. */
+static bool is_free_text(llmw_reply *reply, const llmw_reply_part *call) {
+  if (!call->is_custom || !call->fields.len) return call->is_custom;
+  llmw_document document = {0};
+  llmw_string type = llmw_json_text_at(llmw_parse_for(reply, &document, call->fields), "type");
+  bool is_built_in = llmw_text_contains(type, "_call") && !llmw_text_is(type, "custom_tool_call");
+  llmw_document_free(&document);
+  return !is_built_in;
+}
+
 void llmw_ui_write_call(llmw_reply *reply, const llmw_reply_part *call, llmw_string envelope) {
   const char *type = call->is_runnable ? "tool-input-available" : "tool-input-error";
   llmw_buffer *out = begin_call_event(reply, type, call->id);
   *is_known(reply, call->id) = true;
   llmw_write_string(out, "toolName", call->name);
-  if (call->is_runnable && call->has_json_args) {
+  if (call->is_runnable && call->has_json_args && !is_free_text(reply, call)) {
     llmw_write_source(out, "input", call->text);
   } else {
     llmw_write_string(out, "input", call->text);
