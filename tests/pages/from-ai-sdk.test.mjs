@@ -22,6 +22,7 @@ import {
   thinking,
   turn,
 } from "../gateway/page-support.mjs";
+import { stored } from "../support/reading.mjs";
 
 const scratch = join(root, "build/from-ai-sdk");
 mkdirSync(scratch, { recursive: true });
@@ -30,12 +31,15 @@ for (const { name, code } of samples(
   ["runs.md", "from-ai-sdk.md"].map((page) => join(root, "docs", page)),
 )) {
   const { code: script } = transformSync(code, { loader: "ts" });
-  const newest = JSON.stringify(import.meta.resolve("@ai-sdk/anthropic"));
-  writeFileSync(join(scratch, name.replace(/ts$/, "js")), script.replace('"@ai-sdk/anthropic"', newest));
+  const newest = (_, name) => `from "${import.meta.resolve(name)}"`;
+  writeFileSync(
+    join(scratch, name.replace(/ts$/, "js")),
+    script.replace(/from "(ai|@ai-sdk\/anthropic)"/g, newest),
+  );
 }
 process.env.ANTHROPIC_API_KEY = "test-key";
-const [{ model, sdkModel }, { POST }, { convert }, { agent, notes }] = await Promise.all(
-  ["sdk-model", "sdk-route", "sdk-stored", "agent"].map(
+const [{ model, sdkModel }, { POST }, storing, { convert }, { agent, notes }] = await Promise.all(
+  ["sdk-model", "sdk-route", "sdk-storing-route", "sdk-stored", "agent"].map(
     (name) => import(pathToFileURL(join(scratch, `${name}.js`))),
   ),
 );
@@ -151,6 +155,30 @@ test("2: an approval that the old route asked for is refused, and the user can a
   assert.match(chat.error.message, /not for a call that this server made/);
   await chat.sendMessage({ text: "Save it." });
   assert.deepEqual([chat.error, notes, resultsIn(sent[1]).length], [undefined, [], 1]);
+});
+
+test("2: a route that is sent one message, and stores the chat, keeps approvals and signatures", async (t) => {
+  const note = turn(thinking("Hm.", "SIGNED"), calling("a", "save_note", { text: "Tea" }));
+  const sent = provide(t, note, DONE, DONE, DONE);
+  const statuses = [];
+  const chat = new Chat({
+    onData: ({ data }) => statuses.push(data),
+    transport: new ai.DefaultChatTransport({
+      fetch: fetchOf(storing.POST),
+      prepareSendMessagesRequest: ({ id, messages }) => ({ body: { id, message: messages.at(-1) } }),
+    }),
+  });
+  await chat.sendMessage({ text: "Hi" });
+  await chat.addToolApprovalResponse({ id: chat.lastMessage.parts.at(-1).approval.id, approved: true });
+  await chat.sendMessage();
+  await chat.sendMessage({ text: "Thanks" });
+  await chat.regenerate();
+  assert.deepEqual([chat.error, notes.splice(0), statuses.length], [undefined, ["Tea"], 4]);
+  assert.deepEqual(sent[3], sent[2]);
+  assert.deepEqual(sent[2].messages.slice(0, 3), sent[1].messages);
+  assert.equal(sent[2].messages[1].content[0].signature, "SIGNED");
+  assert.equal(chat.messages.length, 4);
+  assert.deepEqual(stored(storing.chats.get(chat.id)), stored(chat.messages));
 });
 
 test("3: a stored chat, converted, goes on in createChat", async (t) => {
