@@ -67,8 +67,8 @@ type State =
   | { phase: "misused"; error: unknown }
   | { phase: "done" };
 
-/** Results that a generator has, but has yet to yield. They are kept if its run ends first. */
-export type Backlog = Set<ToolExecutionResultMessage>;
+/** Results that a generator has yet to yield, each with its place. They are kept if its run ends first. */
+export type Backlog = Map<ToolExecutionResultMessage, number>;
 
 /** How long the end of a run waits for a generator that does not heed its signal. */
 const CLOSING_MS = 250;
@@ -226,7 +226,7 @@ class Run implements Producer, Waiter<ChunkRecord | undefined> {
 
   /** A run that ends between turns does so in a turn with no content. */
   #addEnding(members: object, error?: LlmError): void {
-    for (const result of this.#backlog) this.#addResult(result);
+    for (const [result] of [...this.#backlog].sort(([, a], [, b]) => a - b)) this.#addResult(result);
     const all = { partial: false, turnComplete: true, ...members, ...(error && errorMembers(error)) };
     this.#ready.push([endingRecord({ members: all, error, isFinal: true })]);
   }
@@ -288,5 +288,5 @@ export function streamRun<Step extends RunStep>(
 ): RunOf<Step> {
   check(typeof run === "function", "streamRun takes a generator function, not what calling it gives.");
   checkKnownOptions("streamRun", options, ["signal", "throwOnError"]);
-  return runOf(run, options, new Set()) as RunOf<Step>;
+  return runOf(run, options, new Map()) as RunOf<Step>;
 }

@@ -81,10 +81,14 @@ function answerCalls(answer: LlmResponse, toolbox: Toolbox, signal: AbortSignal)
 
 /** Yields the outcomes in order, and adds the results to `history`. Returns whether each call has one. */
 async function* report(outcomes: readonly Promise<CallOutcome>[], history: ChatMessage[], backlog: Backlog) {
-  // Stop must not lose a result that waits behind a slower call, since its tool has had its effect.
-  const keep = (outcome: CallOutcome) => outcome && "role" in outcome && backlog.add(outcome);
-  // If `onError` throws for several calls, the run ends with the first.
-  for (const outcome of outcomes) outcome.then(keep, () => {});
+  for (const [place, pending] of outcomes.entries()) {
+    pending.then(
+      // Stop must not lose a result that waits behind a slower call, since its tool has had its effect.
+      (outcome) => outcome && "role" in outcome && backlog.set(outcome, place),
+      // If `onError` throws for several calls, the run ends with the first.
+      () => {},
+    );
+  }
   let isComplete = true;
   for (const pending of outcomes) {
     const outcome = await pending;
@@ -118,7 +122,7 @@ export function runTools<const Tools extends readonly unknown[], T = unknown>(
   const toolbox = new Toolbox(tools as readonly ToolDefinition[], { secret, onError });
   const parameters = tools.length ? { ...given, toolSpecifications: toolbox.specifications } : given;
   const history = [...new ChatRequest({ ...parameters, messages }).messages];
-  const backlog: Backlog = new Set();
+  const backlog: Backlog = new Map();
 
   async function* loop({ signal }: RunContext): AsyncGenerator<RunStep, void, LlmResponse> {
     const { approved, refused, undecided, isPassedOver } = openCallsOf(history);

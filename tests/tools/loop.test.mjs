@@ -206,18 +206,26 @@ test("Stop reaches a tool, is no failure of it, and asks for no further turn", a
   assert.deepEqual(outline(run.messages()), ["assistant:  (stopped)"]);
 });
 
-test("Stop keeps each result that waited behind a slower call, once", async () => {
+test("Stop keeps each result that waited behind a slower call, once and in order", async () => {
   async function slow(_, { signal }) {
     setImmediate(() => run.cancel());
     await aborted(signal);
     throw signal.reason;
   }
-  const tools = [toolOf(slow, "slow"), toolOf((_, { id }) => `Ran ${id}`)];
-  const run = runTools(modelOf(calling("f", "slow", "f")), { messages, tools });
+  const fast = (_, { id }) => `Ran ${id}`;
+  const tools = [
+    toolOf(slow, "slow"),
+    toolOf(fast),
+    toolOf(async (...given) => fast(...(await given)), "later"),
+  ];
+  const run = runTools(modelOf(calling("f", "slow", "later", "f")), { messages, tools });
   const far = readStream(toResponse(run));
   assert.equal((await far.final()).interrupted, true);
   for (const stream of [run, far])
-    assert.deepEqual(outline(stream.messages()), ["assistant:  (stopped)", "tool: Ran c0", "tool: Ran c2"]);
+    assert.deepEqual(outline(stream.messages()), [
+      "assistant:  (stopped)",
+      ...[0, 2, 3].map((n) => `tool: Ran c${n}`),
+    ]);
 });
 
 test("a whole response may have its calls only as parts", async () => {
