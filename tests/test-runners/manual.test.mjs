@@ -18,7 +18,7 @@ const run = (command, ...args) =>
 write("package.json", '{"private":true}');
 // What npm would pack, without the script that builds it again.
 const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-for (const name of manifest.files)
+for (const name of manifest.files.filter((name) => !name.startsWith("!")))
   cpSync(join(root, name), join(project, "package", name), { recursive: true });
 write("package/package.json", JSON.stringify({ ...manifest, scripts: {} }));
 const [{ filename }] = JSON.parse(run("npm", "pack", "--json", "./package"));
