@@ -1,5 +1,5 @@
 // Runs in browsers too.
-const WARM_UP_MS = 1500;
+const WARM_UP_MS = 1200;
 const ROUNDS = 12;
 const ROUND_MS = 60;
 

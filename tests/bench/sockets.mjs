@@ -23,7 +23,7 @@ const STREAMS_FOR_MEMORY = 16;
 /** Each stream asks again when it has its answer, whose events come `gapMs` apart. */
 const LOADS = {
   "1 stream": { streams: 1, requests: 50, gapMs: 1 },
-  "200 streams": { streams: 200, requests: 600, gapMs: 50 },
+  "200 streams": { streams: 200, requests: 600, gapMs: 80 },
 };
 
 async function startProvider() {
