@@ -1,5 +1,5 @@
 // What the server and the page agree on, beside the relay itself.
-import type { ChatMessageInput, LlmErrorKind } from "llmweave/client";
+import type { ChatMessageInput, LlmErrorKind, Part } from "llmweave/client";
 
 export interface ChatSummary {
   id: string;
@@ -57,5 +57,9 @@ export function versionOf(messages: readonly Message[]): string {
 
 /** Approve or Deny, as the page sends it. The server's reply to a denial has a text. */
 export const isDecision = ({ approved, text }: Message) => approved !== undefined && !text;
+
+/** An answer of nothing but thinking and spaces. */
+export const isEmpty = ({ parts }: { parts: readonly Part[] }) =>
+  parts.every((part) => part.thought || (part.text !== undefined && !part.text.trim()));
 
 export const outcomeOf = (message: Message | undefined) => message?.metadata?.outcome as Outcome | undefined;

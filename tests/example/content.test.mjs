@@ -66,6 +66,11 @@ pageTest(
   },
 );
 
+pageTest("a source's mark follows its claim, whatever entities come before", async (ui) => {
+  await ui.exchange("Hi", citedAnswer(["&copy; A&amp;B &#x1F600; &nosuch; \\&lt; sang", "a"], " a map; so."));
+  assert.deepEqual(await ui.textsOf(".markdown"), ["© A&B 😀 &nosuch; &lt; sang[1] a map; so."]);
+});
+
 pageTest("[3] leads to the third source, and sources that the text does not name are listed", async (ui) => {
   const citations = ["a", "b", "c", "d"].map((site) => `https://${site}.test/`);
   await ui.exchange(

@@ -200,32 +200,25 @@ pageTest("Regenerate replaces a whole answer, but not with a failure or with not
   await ui.assertSameAfterReload();
 });
 
-pageTest("an edited question is asked again, and the chat before the edit is kept", async (ui) => {
-  await ui.exchange("To be edited", chat.answer("First."));
-  await ui.exchange("Two", chat.answer("Second."));
-  await ui.box.fill("A draft");
-  await ui.button("Edit").last().click();
-  await ui.page.getByRole("textbox", { name: "Question" }).fill("Three");
-  await ui.photograph("edit");
-  const request = await retry(ui, chat.answer("Third."), "Ask again");
-  assert.deepEqual(sentTexts(request), ["To be edited", "First.", "Three"]);
-  assert.deepEqual(await ui.said(), ["To be edited", "First.", "Three", "Third."]);
-  assert.equal(await ui.box.inputValue(), "A draft");
-  await ui.assertSameAfterReload();
-  await ui.button("Chats").click();
-  await ui.page.getByRole("link", { name: "Before an edit: To be edited" }).click();
-  await ui.shows("Second.");
-});
-
-pageTest("an edit that does not reach the server drops nothing", async (ui) => {
-  await ui.exchange("One", chat.answer("First."));
-  ui.network.setDown(true);
-  await ui.button("Edit").click();
-  await ui.page.getByRole("textbox", { name: "Question" }).fill("Two");
-  await ui.button("Ask again").click();
-  await ui.warns("Nothing was sent.");
-  assert.deepEqual([await ui.box.inputValue(), await ui.said()], ["Two", ["One", "First."]]);
-});
+pageTest(
+  "Regenerate keeps an answer if the new one is only spaces or thinking, or is filtered",
+  async (ui) => {
+    await ui.exchange("Hi", chat.answer("First."));
+    for (const [body, name, why] of [
+      [chat.answer("\n"), "Regenerate", "The model gave an empty answer."],
+      [
+        sse(chat.delta({ reasoning_content: "Hm." })),
+        "Retry",
+        "The provider hung up before the answer was complete.",
+      ],
+      [chat.end("content_filter"), "Retry", "The provider's content filter refused this request."],
+    ]) {
+      await retry(ui, body, name);
+      assert.deepEqual(await ui.said(), ["Hi", "First.", `No new answer came. ${why}`]);
+    }
+    await ui.assertSameAfterReload();
+  },
+);
 
 pageTest("while SQLite is locked the page says so, the chat goes on, and the save waits", async (ui, t) => {
   const { response } = await ui.askProvider("One");
@@ -285,4 +278,19 @@ pageTest("a double click or a double tap on Approve does not approve the next ca
   await ui.page.mouse.up({ clickCount: 2 });
   await retry(ui, chat.answer("Fine."), "Deny");
   assert.deepEqual([app.notesTitled("Seen"), app.notesTitled("Unseen")], [1, 0]);
+});
+
+pageTest("Stop during a tool ends it for good, and the other call still waits", async (ui, t) => {
+  await ui.exchange("Hi", calls("Stopped", "Other"));
+  app.database.exec("BEGIN IMMEDIATE");
+  t.after(() => app.database.inTransaction && app.database.exec("ROLLBACK"));
+  const accepted = ui.page.waitForResponse("**/runs/*");
+  await ui.button("Approve").first().click();
+  await accepted;
+  await ui.button("Stop").click();
+  await ui.shows("This call was interrupted.");
+  app.database.exec("ROLLBACK");
+  await retry(ui, chat.answer("Fine."), "Approve");
+  assert.deepEqual(await ui.textsOf(".state"), ["Failed", "Done"]);
+  assert.deepEqual([app.notesTitled("Stopped"), app.notesTitled("Other")], [0, 1]);
 });

@@ -73,10 +73,30 @@ test("a word more parses only the end of a long answer, and changes one block", 
   );
 });
 
-test("a line that would take seconds to parse is refused, unless it is code", () => {
-  for (const line of ["*a_ ".repeat(6000), "a]".repeat(10_000)]) {
-    assert.throws(() => new BlockParser().update(line), RangeError);
-    for (const end of ["", "\n```"])
-      assert.equal(new BlockParser().update(`\`\`\`\n${line}${end}`)[0].node.value, line);
+test("what would take seconds to parse is refused, unless it is code", () => {
+  const texts = [
+    "*a_ ".repeat(6000),
+    "a]".repeat(10_000),
+    ">".repeat(3000),
+    "> a\nb\n".repeat(10_000),
+    // Lines that only look like a table's rows, a list's items or the start of code.
+    ...["", "| ", "2. ", "```a``` "].map((start) => `a\n${`${start}${"*a_ ".repeat(20)}\n`.repeat(300)}`),
+    ...["a]", "[a](", "~~a", "a <!--"].map((mark) => `- > ${`${mark.repeat(10)}\n`.repeat(300)}`),
+  ];
+  for (const text of texts) {
+    assert.throws(() => new BlockParser().update(text), RangeError);
+    for (const [open, close] of [
+      ["````", ""],
+      ["````", "\n````"],
+      ["~~~", "\n~~~"],
+    ])
+      assert.equal(new BlockParser().update(`${open}\n${text.trim()}${close}`)[0].node.value, text.trim());
   }
+});
+
+test("as many marks in a list's items or a table's cells are parsed", () => {
+  const count = (text) =>
+    JSON.stringify(new BlockParser().update(text).map(({ node }) => node)).match(/"strong"/g).length;
+  assert.equal(count("1. **a** b\n".repeat(300)), 300);
+  assert.equal(count(`a | b\n|-|-|\n${"**a** | b\n".repeat(300)}`), 300);
 });

@@ -50,7 +50,7 @@ export function App({ session }: { session: Session }) {
       <main ref={scroller} onScroll={onScroll} aria-busy={busy || isSettling || !model}>
         <div ref={content} className="transcript">
           {model && (
-            <Transcript {...{ snapshot, standing }} onSend={send} onDecide={decide} onRetry={retry} />
+            <Transcript {...{ snapshot, standing, draft }} onSend={send} onDecide={decide} onRetry={retry} />
           )}
         </div>
       </main>

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "react";
 import { Button } from "./button.js";
 import type { Standing } from "./state/session.js";
-import { type Note, TROUBLES, waitText } from "./words.js";
+import { type Note, REFUSALS, TROUBLES, waitText } from "./words.js";
 
 function Countdown({ until }: { until: number }) {
   const [now, setNow] = useState(Date.now);
@@ -34,9 +34,8 @@ export function Notice({ note, onRetry }: { note: Note; onRetry?(): void }) {
 
 /** About the page's own server, where the notices among the messages are about answers. */
 export function ServerNotice({ standing: { trouble, refusal, isSaved } }: { standing: Standing }) {
-  const cause = trouble ?? refusal;
   const sentences = [
-    cause && TROUBLES[cause],
+    trouble ? TROUBLES[trouble] : refusal && REFUSALS[refusal],
     refusal && "Nothing was sent.",
     trouble && "The page keeps trying.",
     !isSaved && "This chat is not saved yet: the database refuses it. The server keeps trying.",

@@ -35,13 +35,15 @@ export function QuestionForm({ label, question, inputRef, onChange, onSubmit, ch
   const { text, images } = question;
   const picker = useRef<HTMLInputElement>(null);
   const [problem, setProblem] = useState("");
+  // The images may change while a file is being read.
+  const latestImages = useRef(images);
+  latestImages.current = images;
 
   async function attach(files: FileList | null) {
     if (!files?.length) return;
     const results = await Promise.allSettled(Array.from(files, imageOf));
-    onChange({
-      images: [...images, ...results.flatMap((result) => ("value" in result ? result.value : []))],
-    });
+    const added = results.flatMap((result) => ("value" in result ? result.value : []));
+    onChange({ images: [...latestImages.current, ...added] });
     setProblem(results.flatMap((result) => ("reason" in result ? result.reason.message : [])).join(" "));
   }
 

@@ -1,10 +1,11 @@
 // A question in the chat, which the user can edit and ask again.
 import type { UserMessage } from "llmweave/client";
-import { memo, useState } from "react";
+import { memo, useRef, useSyncExternalStore } from "react";
+import { flushSync } from "react-dom";
 import { Button } from "./button.js";
 import { InlineFile } from "./media.js";
 import { QuestionForm } from "./question-form.js";
-import { isBlank, type Question, questionOf } from "./state/draft.js";
+import { type Draft, isBlank, type Question, questionOf } from "./state/draft.js";
 
 export type Send = (question: Question, at?: number) => boolean;
 
@@ -12,17 +13,29 @@ interface Props {
   message: UserMessage;
   /** Its place among the messages. */
   at: number;
+  draft: Draft;
   isBusy: boolean;
   onSend: Send;
 }
 
-const focus = (input: HTMLTextAreaElement | null) => input?.focus();
+function focus(input: HTMLTextAreaElement | null): void {
+  input?.focus();
+  input?.setSelectionRange(input.value.length, input.value.length);
+}
 
-export const QuestionView = memo(({ message, at, isBusy, onSend }: Props) => {
-  const [edited, setEdited] = useState<Question>();
+export const QuestionView = memo(({ message, at, draft, isBusy, onSend }: Props) => {
+  const { id = "" } = message;
+  const edit = useSyncExternalStore(draft.subscribe, () => draft.getSnapshot().edits[id]);
+  const editButton = useRef<HTMLButtonElement>(null);
   const asked = questionOf(message);
 
-  if (edited) {
+  function cancel() {
+    flushSync(() => draft.edit(id));
+    editButton.current?.focus();
+  }
+
+  if (edit) {
+    const edited = { ...asked, ...edit };
     const canSend = !isBusy && !isBlank(edited);
     const submit = () => canSend && onSend(edited, at);
     return (
@@ -30,10 +43,10 @@ export const QuestionView = memo(({ message, at, isBusy, onSend }: Props) => {
         label="Question"
         question={edited}
         inputRef={focus}
-        onChange={(changes) => setEdited((before) => before && { ...before, ...changes })}
+        onChange={(changes) => draft.edit(id, changes)}
         onSubmit={submit}
       >
-        <Button onPress={() => setEdited(undefined)}>Cancel</Button>
+        <Button onPress={cancel}>Cancel</Button>
         <Button look="primary" isOff={!canSend} onPress={submit}>
           Ask again
         </Button>
@@ -42,7 +55,7 @@ export const QuestionView = memo(({ message, at, isBusy, onSend }: Props) => {
   }
   return (
     <div className="asked">
-      <Button look="quiet" isOff={isBusy} onPress={() => setEdited(asked)}>
+      <Button ref={editButton} look="quiet" isOff={isBusy} onPress={() => draft.edit(id, {})}>
         Edit
       </Button>
       <div className="question">

@@ -5,6 +5,7 @@ import { Answer } from "./answer.js";
 import { Button } from "./button.js";
 import { Notice } from "./notices.js";
 import { QuestionView, type Send } from "./question.js";
+import type { Draft } from "./state/draft.js";
 import { isBusy, type Standing, shownMessages } from "./state/session.js";
 import type { Decide } from "./tool-call.js";
 import { Usage } from "./usage.js";
@@ -13,6 +14,7 @@ import { closingNote, noteOn } from "./words.js";
 interface Props {
   snapshot: ChatSnapshot;
   standing: Standing;
+  draft: Draft;
   onSend: Send;
   onDecide: Decide;
   onRetry(): void;
@@ -57,7 +59,7 @@ function End({ snapshot, standing, onRetry }: Props) {
 }
 
 export function Transcript(props: Props) {
-  const { snapshot, standing, onSend, onDecide } = props;
+  const { snapshot, standing, draft, onSend, onDecide } = props;
   const messages = shownMessages(snapshot, standing);
   if (!messages.length) {
     return (
@@ -74,7 +76,7 @@ export function Transcript(props: Props) {
 
   function viewOf(message: ChatMessage, index: number) {
     if (message.role === "user")
-      return <QuestionView message={message} at={index} isBusy={busy} onSend={onSend} />;
+      return <QuestionView message={message} at={index} draft={draft} isBusy={busy} onSend={onSend} />;
     if (message.role !== "assistant") return null;
     const replies = repliesAfter(messages, index);
     const isLatest = index === latest;

@@ -1,6 +1,6 @@
 // How a chat stands, in the user's words.
 import type { AiMessage, ChatMessage, ChatSnapshot } from "llmweave/client";
-import { type Outcome, outcomeOf } from "../protocol.js";
+import { isEmpty, type Outcome, outcomeOf } from "../protocol.js";
 import type { Trouble } from "./state/api.js";
 
 const STOPPED = "You stopped this answer.";
@@ -43,21 +43,25 @@ export const TROUBLES: Record<Trouble, string> = {
   refused: "The chat server refused the request.",
 };
 
+/** For an action that was not taken, once the page can follow the server again. */
+export const REFUSALS: Record<Trouble, string> = {
+  ...TROUBLES,
+  offline: "You were offline.",
+  unreachable: "The chat server could not be reached.",
+};
+
 export interface Note {
   text: string;
   isError: boolean;
   retryAt?: number | undefined;
 }
 
-const isBlank = ({ parts }: AiMessage) =>
-  parts.every((part) => part.thought || (part.text !== undefined && !part.text.trim()));
-
 function answerNote(answer: AiMessage): string | undefined {
   const ending = answer.metadata?.ending;
   if (ending) return ENDINGS[ending];
   if (answer.parts.some((part) => part.invalidFunctionCall))
     return "The model wrote a call that cannot be run.";
-  return isBlank(answer) ? OUTCOMES.empty : undefined;
+  return isEmpty(answer) ? OUTCOMES.empty : undefined;
 }
 
 /** Why this message, the last before a question or the chat's end, is not a whole answer. */

@@ -1,5 +1,5 @@
 // What a page may change in a chat. The server's messages are the truth, and the page can only add its own.
-import { type ChatMessage, ToolExecutionResultMessage, UserMessage } from "llmweave";
+import { type AiMessage, type ChatMessage, ToolExecutionResultMessage, UserMessage } from "llmweave";
 import { z } from "zod";
 import { IMAGE_TYPES, isDecision } from "../protocol.js";
 import { waitingCalls } from "./calls.js";
@@ -28,7 +28,7 @@ export interface Plan {
   /** What the run answers. */
   history: readonly ChatMessage[];
   /** For Retry: the answer that holds until there is a new one. */
-  replaces?: ChatMessage | undefined;
+  replaces?: AiMessage;
   /** A question was edited, and what followed it is gone. */
   isEdit?: boolean;
 }

@@ -1,7 +1,7 @@
 // A chat that pages have open: its messages, its latest run, and the saving of both.
 import { randomUUID } from "node:crypto";
-import { type ChatMessage, type LlmError, messageFromJSON } from "llmweave";
-import { type ChatState, type Outcome, versionOf } from "../protocol.js";
+import { type AiMessage, type ChatMessage, type LlmError, messageFromJSON } from "llmweave";
+import { type ChatState, isEmpty, type Outcome, versionOf } from "../protocol.js";
 import type { Agent } from "./agent.js";
 import { waitingCalls, withApprovalsClosed } from "./calls.js";
 import type { Plan } from "./history.js";
@@ -10,7 +10,14 @@ import type { Store } from "./store.js";
 
 const SAVE_AGAIN_MS = 250;
 
-const isAnswer = ({ role }: ChatMessage) => role === "assistant";
+const isAnswer = (message: ChatMessage) => message.role === "assistant";
+
+/** The answer that Retry is to replace, as long as the run has nothing to put in its place. */
+function keptAnswer({ replaces }: Plan, made: readonly ChatMessage[]): AiMessage | undefined {
+  const isReplaced =
+    replaces && made.filter(isAnswer).some((answer) => !isEmpty(answer) || isEmpty(replaces));
+  return isReplaced ? undefined : replaces;
+}
 
 function withMetadata(messages: readonly ChatMessage[], at: number, metadata: object): ChatMessage[] {
   return messages.map((message, index) =>
@@ -100,23 +107,24 @@ export class LiveChat {
     return run;
   }
 
-  #joined({ history, replaces }: Plan, made: readonly ChatMessage[]): ChatMessage[] {
-    return [...history, ...(replaces && !made.some(isAnswer) ? [replaces] : made)];
-  }
-
   /** What is saved says that the server stopped, which is true if nothing is saved after it. */
   #saveProgress(plan: Plan, made: readonly ChatMessage[]): void {
-    let messages = this.#joined(plan, made);
+    const kept = keptAnswer(plan, made);
+    let messages = [...plan.history, ...(kept ? [kept] : made)];
     const isOpen =
       made.at(-1)?.role === "assistant" || (made.some(isAnswer) && waitingCalls(messages).length);
-    if (isOpen) messages = withMetadata(messages, messages.findLastIndex(isAnswer), { ending: "error" });
+    if (isOpen && !kept)
+      messages = withMetadata(messages, messages.findLastIndex(isAnswer), { ending: "error" });
     this.#save(withOutcome(messages, { kind: "server_stopped" }));
   }
 
   #saveEnd(plan: Plan, made: readonly ChatMessage[], failure: Outcome | undefined): void {
-    const messages = this.#joined(plan, made);
-    const isAnswered = made.at(-1)?.role === "assistant" || (!plan.replaces && waitingCalls(messages).length);
-    const outcome = failure ?? (isAnswered ? undefined : { kind: "empty" });
+    const kept = keptAnswer(plan, made);
+    const messages = [...plan.history, ...(kept ? [kept] : made)];
+    const last = made.at(-1);
+    const isAnswered = !kept && (last?.role === "assistant" || waitingCalls(messages).length);
+    const kind = last?.metadata?.ending === "filtered" ? "content_filter" : "empty";
+    const outcome = failure ?? (isAnswered ? undefined : { kind });
     this.revision = randomUUID();
     this.#save(outcome ? withOutcome(messages, outcome) : messages);
   }

@@ -73,8 +73,9 @@ export class Session {
   /** With `at`, the question takes the place of the messages from there on. False if a run is under way. */
   send(question: Question, at?: number): boolean {
     return this.#act((messages) => {
-      if (at !== undefined) this.chat.setMessages(messages.slice(0, at));
-      return this.chat.send(this.draft.send(question));
+      if (at === undefined) return this.chat.send(this.draft.send(question));
+      this.chat.setMessages(messages.slice(0, at));
+      return this.chat.send(this.draft.send(question, messages[at]?.id));
     });
   }
 

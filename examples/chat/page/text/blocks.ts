@@ -1,8 +1,6 @@
 // Parses Markdown that grows at its end. Blocks that can no longer change are not parsed again.
 import type { List, Nodes, RootContent } from "mdast";
-import remarkGfm from "remark-gfm";
-import remarkParse from "remark-parse";
-import { unified } from "unified";
+import { treeOf } from "./tree.js";
 
 /** A paragraph, a table, one item of a list and so on. It keeps its identity until its text changes. */
 export interface Block {
@@ -17,41 +15,17 @@ export interface Block {
   end: number;
 }
 
-/** With single tildes, "5~10 minutes at 180~200" would be struck through. */
-const parser = unified().use(remarkParse).use(remarkGfm, { singleTilde: false }).freeze();
-
-const MAX_DEPTH = 50;
-/** Quotes and lists in one another, which the parser is slow to get through. */
-const TOO_DEEP = new RegExp(`^(?:[ \\t]{0,4}(?:>|[-+*][ \\t]|\\d{1,9}[.)][ \\t])){${MAX_DEPTH}}`, "m");
-
-/** The parser's time grows with the square of these marks, which a model that is stuck can repeat for pages. */
-const MAX_MARKS_IN_LINE = 1000;
-const FENCED_CODE = /^ *```[\s\S]*?(?:^ *```|(?![\s\S]))/gm;
-
-function isTooSlow(source: string): boolean {
-  const marks = source.replace(FENCED_CODE, "").replace(/[^*_[\]\n]+/g, "");
-  return TOO_DEEP.test(source) || marks.split("\n").some((line) => line.length > MAX_MARKS_IN_LINE);
-}
-
 /** A link's or a footnote's, which gives meaning to text in other blocks. */
 function hasDefinition(node: Nodes): boolean {
   return /definition/i.test(node.type) || ("children" in node && node.children.some(hasDefinition));
 }
 
-function isDeeperThan(depth: number, node: Nodes): boolean {
-  return depth < 0 || ("children" in node && node.children.some((child) => isDeeperThan(depth - 1, child)));
-}
-
-/** Throws if the text is too deep or too tangled to be drawn. */
 function parse(source: string, base: number): Block[] {
-  const root = isTooSlow(source) ? undefined : parser.parse(source);
-  if (!root || isDeeperThan(MAX_DEPTH, root))
-    throw new RangeError("The Markdown is too deep or too tangled.");
   function blockOf(node: RootContent, opens?: Block["opens"]): Block {
     const [start = 0, end = source.length] = [node.position?.start.offset, node.position?.end.offset];
     return { node, opens, source, base, start: base + start, end: base + end };
   }
-  return root.children.flatMap((node) => {
+  return treeOf(source).children.flatMap((node) => {
     if (node.type !== "list") return blockOf(node);
     const { ordered, start } = node;
     return node.children.map((item, index) => blockOf(item, index ? undefined : { ordered, start }));

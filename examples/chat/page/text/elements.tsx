@@ -41,14 +41,23 @@ function markElement({ source }: Mark): ReactNode {
   );
 }
 
-/** A text's value lacks its source's escapes and indents, so the two are walked side by side. */
+const ENTITY = /^&#?\w+;/;
+const LONGEST_ENTITY = 33;
+
+/** A text's value lacks its source's escapes, entities and indents, so the two are walked side by side. */
 function markedText({ value, position }: Text, marks: readonly Mark[], { source }: Context): ReactNode {
   const pieces: ReactNode[] = [];
   let inSource = position?.start.offset ?? 0;
   let inValue = 0;
   for (const mark of marks) {
     const from = inValue;
-    for (; inSource < mark.at; inSource++) if (source[inSource] === value[inValue]) inValue++;
+    while (inSource < mark.at) {
+      const entity = source.slice(inSource, inSource + LONGEST_ENTITY).match(ENTITY)?.[0];
+      const isDecoded = entity && !value.startsWith(entity, inValue);
+      if (isDecoded) inValue += (value.codePointAt(inValue) ?? 0) > 0xffff ? 2 : 1;
+      else if (source[inSource] === value[inValue]) inValue++;
+      inSource += isDecoded ? entity.length : 1;
+    }
     if (mark.at >= (position?.end.offset ?? 0)) inValue = value.length;
     const text = value.slice(from, inValue);
     pieces.push(mark.written && text.endsWith(mark.written) ? text.slice(0, -mark.written.length) : text);
