@@ -27,9 +27,9 @@ function specificationsOf(tools: readonly Tool[]): string {
   return JSON.stringify(tools.map(plain));
 }
 
-function parseWithout(key: string, json: string): object {
+function parseWithout(keys: string[], json: string): object {
   return JSON.parse(json, (_name, value) =>
-    typeof value === "string" ? value.replaceAll(key, "[apiKey]") : value,
+    typeof value === "string" ? keys.reduce((text, key) => text.replaceAll(key, "[apiKey]"), value) : value,
   );
 }
 
@@ -44,7 +44,7 @@ export class Decoder {
   /** Undefined once it is done. */
   #core: CoreReader | undefined;
   #turn: TurnRecords;
-  readonly #secret: string | undefined;
+  readonly #secret: string[] | undefined;
   /** What the source threw. */
   cause: unknown;
 

@@ -41,6 +41,6 @@ export interface DecodeOptions {
   /** Gives `object` and `partialToolCall.args` as they grow. */
   partialJson?: boolean | undefined;
   limits?: Limits | undefined;
-  /** @internal The request's key, which some providers quote in an error. */
-  [secret]?: string | undefined;
+  /** @internal The request's keys, which some providers quote in an error. */
+  [secret]?: string[] | undefined;
 }

@@ -14,7 +14,7 @@ import { encodeInCore, type Target } from "./core-encoder.js";
 import { sourceOf } from "./decode-request.js";
 import type { EncodeOptions } from "./encode-request.js";
 import { type ChatRequestParametersOptions, PARAMETERS } from "./parameters.js";
-import { createSender, SEND_OPTIONS, type SendOptions, secretOf } from "./sender.js";
+import { createSender, SEND_OPTIONS, type SendOptions } from "./sender.js";
 import { parametersJson, parametersOf, requestJson } from "./stored-request.js";
 import type { ToolSpecificationOptions } from "./tools.js";
 
@@ -136,10 +136,10 @@ export function createModel(options: ModelOptions): Model {
     stream: true,
     keepsNames: false,
   })) as [Target, Target];
-  const send = encodeInCore(undefined, plain, (target) =>
+  const { send, secrets } = encodeInCore(undefined, plain, (target) =>
     createSender(options, target.text("path"), target.text("headers")),
   );
-  readDefaults[secret] = secretOf(options);
+  readDefaults[secret] = secrets;
 
   function model(given: string | ChatRequestOptions, callOptions: ModelReadOptions = {}): LlmStream {
     checkKnownOptions("A model", callOptions, readOptionNames());

@@ -24,9 +24,14 @@ export interface Outgoing {
 /** A shorter one is a word such as "ollama", which a local server wants in place of a key. */
 const SHORTEST_SECRET = 8;
 
-/** The key, if it is one that an error must not quote. */
-export function secretOf({ apiKey = "" }: SendOptions): string | undefined {
-  return apiKey.trim().length >= SHORTEST_SECRET ? apiKey.trim() : undefined;
+/** The keys that an error must not quote, without a scheme such as "Bearer". The longest is first. */
+function secretsOf(key: string, headers: Record<string, string>): string[] {
+  return Object.entries(headers)
+    .filter(([name]) => /auth|key|token|secret|cookie/.test(name))
+    .map(([, value]) => value.replace(/^\w+ +/, ""))
+    .concat(key)
+    .filter(({ length }) => length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
 }
 
 function baseOf(baseUrl: unknown): URL {
@@ -61,9 +66,11 @@ export function createSender(options: SendOptions, publicUrl: string, keyHeader:
   const base = origin + pathname.replace(/\/+$/, "");
   const ownHeaders = headersOf(options.headers ?? {}, keyHeader, key);
 
-  return async ({ path, headers, body }: Outgoing, signal: AbortSignal): Promise<Response> => {
+  async function post({ path, headers, body }: Outgoing, signal: AbortSignal): Promise<Response> {
     const url = base + path + (path.includes("?") ? search.replace("?", "&") : search);
     const init = { method: "POST", headers: { ...headers, ...ownHeaders }, body, signal };
     return send(url, { ...init, redirect: "manual" });
-  };
+  }
+
+  return { send: post, secrets: secretsOf(key, ownHeaders) };
 }

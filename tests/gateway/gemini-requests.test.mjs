@@ -193,7 +193,7 @@ test("a warning names what is left out", () => {
   });
   assert.deepEqual(
     warnings.map((line) => /"(.*)"/.exec(line)[1]),
-    ["googleSearch", "allowedFunctionNames"],
+    ["googleSearch"],
   );
 });
 

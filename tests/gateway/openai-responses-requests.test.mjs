@@ -138,8 +138,9 @@ test("calls with no tools, as Codex sends to compact, are still a history", () =
 test("only the allowed tools reach an API that has no such list", () => {
   const tool_choice = { type: "allowed_tools", mode: "required", tools: [{ type: "function", name: "a" }] };
   const request = { input: "Hi", tools: [tool("a"), tool("b")], tool_choice };
-  const other = translate(request, "anthropic").body;
+  const { body: other, warnings } = translate(request, "anthropic");
   assert.deepEqual([other.tools.map(({ name }) => name), other.tool_choice], [["a"], { type: "any" }]);
+  assert.doesNotMatch(warnings.join(), /tool_choice/);
   const own = translate(request, format).body;
   assert.deepEqual([own.tools, own.tool_choice], [request.tools, tool_choice]);
 });

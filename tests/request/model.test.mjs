@@ -328,3 +328,31 @@ test("misuse is a TypeError that names the fix", () => {
     assert.throws(use, { name: "TypeError", message });
   }
 });
+
+test("a key that is given as a header is in no error either", async (t) => {
+  const headers = { Authorization: "Bearer token-0123456789", "x-title": "My application" };
+  const { model } = await provider(t, [fails(401, "No token-0123456789 for My application")], { headers });
+  await assert.rejects(model("Hi").final(), { message: "No [apiKey] for My application" });
+});
+
+test("a client cannot multiply the ceiling by asking for several answers", async (t) => {
+  const { request } = decodeRequest(
+    { n: 8, messages: [{ role: "user", content: "Hi" }] },
+    { format: "openai-chat" },
+  );
+  const limited = await provider(t, [], { passThrough: true, maxOutputTokens: 100 });
+  assert.throws(() => limited.model(request), /"n" must be 1/);
+  const free = await provider(t, [says("A")], { passThrough: true });
+  await free.model(request).final();
+  assert.equal(free.seen[0].body.n, 8);
+});
+
+test("a format's name is made one that OpenAI takes", async (t) => {
+  const { model, seen } = await provider(t, [says("{}")]);
+  const jsonSchema = { name: `A tree.${"x".repeat(70)}`, schema: { type: "object" } };
+  await model({
+    messages: [{ role: "user", text: "Hi" }],
+    responseFormat: { type: "JSON", jsonSchema },
+  }).final();
+  assert.equal(seen[0].body.response_format.json_schema.name, `A_tree_${"x".repeat(57)}`);
+});

@@ -328,6 +328,12 @@ static inline bool llmw_sends_native(const llmw_encoder *encoder, llmw_native na
   return encoder->to.passes_through && native.dialect == encoder->to.dialect;
 }
 
+/* A client's upload is a stored id, which goes only where its other native members do. */
+static inline bool llmw_is_barred_upload(const llmw_encoder *encoder, const llmw_content *part) {
+  return part->native.dialect && llmw_is_upload(part->file.uri) &&
+         !llmw_sends_native(encoder, part->native);
+}
+
 /* The members to send; else none, and a warning for each. */
 llmw_string llmw_native_members(llmw_encoder *encoder, llmw_native native);
 
@@ -343,6 +349,9 @@ void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native);
 
 /* Notes a history that the server keeps, and refuses one that the request is not passed on to. */
 void llmw_check_stored_history(llmw_encoder *encoder);
+
+/* Refuses a client's wish for several answers, each of which could reach the sender's ceiling. */
+void llmw_check_answer_count(llmw_encoder *encoder);
 
 /* ---- merge.c --------------------------------------------------------------------------------- */
 

@@ -31,6 +31,9 @@ static void warn_of_members(llmw_encoder *encoder, llmw_json *holder, llmw_diale
         if (!name.len && first) name = llmw_json_text(llmw_json_key(first));
         warn_of(encoder, name.len ? name : key, dialect);
       }
+    } else if (llmw_text_is(key, "tool_choice") && writer && writer->allowed_tools &&
+               llmw_json_get(holder, writer->allowed_tools)) {
+      continue; /* tools.c applies it. */
     } else if (!forbids_storing(value) && !(writer && is_among(key, writer->unmissed_natives))) {
       warn_of(encoder, key, dialect);
     }
@@ -66,6 +69,19 @@ void llmw_check_stored_history(llmw_encoder *encoder) {
   llmw_reject(encoder,
               "% names content that only its provider has stored. Send the whole history instead.",
               llmw_json_text(llmw_json_key(member)));
+}
+
+void llmw_check_answer_count(llmw_encoder *encoder) {
+  static const char *const keys[] = {"n", "best_of", "generationConfig.candidateCount"};
+  llmw_native native = encoder->chat->native;
+  if (encoder->to.ceiling < 0 || !llmw_sends_native(encoder, native)) return;
+  llmw_json *members = llmw_parse_scratch(encoder, native.json);
+  for (size_t i = 0; i < LLMW_COUNT(keys); i++) {
+    llmw_json *count = llmw_json_get(members, keys[i]);
+    if (count && !llmw_text_is(llmw_json_source(count), "1"))
+      llmw_reject(encoder, "% must be 1: this model has a ceiling on its output.",
+                  llmw_text_of(keys[i]));
+  }
 }
 
 bool llmw_sends_clients_choice(llmw_encoder *encoder) {

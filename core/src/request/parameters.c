@@ -1,4 +1,5 @@
 /* Sampling, stop sequences and the response's format. */
+#include "base/tool_alias.h"
 #include "schema/rewrite.h"
 
 static const uint32_t capabilities[LLMW_NUMBER_PARAMETERS] = {
@@ -61,9 +62,20 @@ static void describe_schema(llmw_encoder *encoder, llmw_json *schema) {
   llmw_warn(encoder, "The schema was put into the system prompt: @ cannot enforce it.");
 }
 
+/* OpenAI has the rule for a tool's name. Nothing in the answer repeats this one. */
+static llmw_string legal_format_name(llmw_encoder *encoder, llmw_string name) {
+  llmw_buffer legal = {0};
+  for (size_t i = 0; i < name.len && i < LLMW_LONGEST_TOOL_NAME; i++) {
+    char c = name.data[i];
+    llmw_buffer_add_char(&legal,
+                         (char)(llmw_is_letter(c) || llmw_is_digit(c) || c == '-' ? c : '_'));
+  }
+  return llmw_keep(encoder, &legal);
+}
+
 static void set_schema(llmw_encoder *encoder, const llmw_response_format *format) {
   llmw_sent_parameters *sent = &encoder->sent;
-  sent->schema_name = format->name;
+  sent->schema_name = legal_format_name(encoder, format->name);
   if (encoder->is_passed_on) {
     sent->schema = llmw_valid_json(&encoder->arena, format->schema);
     return;
