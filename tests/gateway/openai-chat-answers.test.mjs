@@ -35,8 +35,9 @@ test("the SDK reads every fixture as a whole body, or gets its error as a status
     }
     const { choices, usage } = await asked;
     const { content, reasoning_content, refusal, tool_calls = [] } = choices[0].message;
+    const thinking = reasoning_content?.replace(/\n\[The model made audio.*\]$/, "") || undefined;
     assert.deepEqual(
-      [name, content, reasoning_content, refusal, tool_calls.map(({ id }) => id), usage?.total_tokens],
+      [name, content, thinking, refusal, tool_calls.map(({ id }) => id), usage?.total_tokens],
       [
         name,
         (final.text ?? "") + (final.transcript ?? "") || null,

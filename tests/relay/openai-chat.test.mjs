@@ -51,7 +51,7 @@ async function assertReadsAll(cases) {
     const final = await stream.final();
     try {
       assert.equal(seen.text, (final.text ?? "") + (final.transcript ?? ""));
-      assert.equal(seen.thinking, final.thinking ?? "");
+      assert.equal(seen.thinking.replace(/\n\[The model made audio.*\]$/, ""), final.thinking ?? "");
       assert.equal(seen.refusal, final.refusal ?? "");
       if (final.error) {
         assert.ok(seen.error instanceof APIError);

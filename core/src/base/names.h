@@ -8,6 +8,9 @@
 /* Starts the id of a call that came without one. */
 #define LLMW_MADE_UP_ID "call_llmw_"
 
+/* With a number, it follows a call's id that an API's client has seen before. */
+#define LLMW_REPEATED_ID_MARK "_llmwr"
+
 const char *llmw_finish_kind_name(llmw_finish_kind kind);
 llmw_finish_kind llmw_finish_kind_named(llmw_string name); /* NONE for an empty name. */
 llmw_dialect llmw_dialect_named(llmw_string name);

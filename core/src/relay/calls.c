@@ -1,6 +1,7 @@
 /* Other clients cannot take a call back, and a provider can withdraw one that it has completed, or
  * fail after it. So calls wait until their turn has ended. */
 #include "aggregate/runnable.h"
+#include "base/names.h"
 #include "relay/writer.h"
 
 static size_t *count_of(llmw_relay_writer *writer, llmw_map *map, llmw_string name) {
@@ -22,7 +23,29 @@ static bool may_run(llmw_relay_writer *writer, const llmw_kept_part *part) {
                                                     .is_interrupted = ending->is_interrupted});
 }
 
+/* Some providers number their calls afresh in each answer, and clients take an id that they have
+ * seen for the same call. request/decode.c takes the mark off again. */
+static void make_id_unique(llmw_relay_writer *writer, llmw_kept_part *call, size_t *number) {
+  llmw_string own = call->info.details[LLMW_DETAIL_ID];
+  llmw_buffer *id = &call->client_id;
+  while (*count_of(writer, &writer->answer.seen_ids, id->len ? llmw_buffer_text(id) : own) &&
+         !writer->lacks_memory) {
+    llmw_buffer_set(id, own);
+    llmw_buffer_add_literal(id, LLMW_REPEATED_ID_MARK);
+    llmw_buffer_add_number(id, ++*number);
+    llmw_check_memory(&writer->reply, id);
+  }
+}
+
+static size_t note_seen_ids(llmw_relay_writer *writer) {
+  size_t count = 0;
+  LLMW_EACH_ITEM (id, llmw_json_get(writer->reply.context, "callIds"))
+    *count_of(writer, &writer->answer.seen_ids, llmw_json_text(id)) = ++count;
+  return count;
+}
+
 void llmw_release_calls(llmw_relay_writer *writer, llmw_kept_candidate *candidate) {
+  size_t number = 0;
   for (size_t i = candidate->turn_start; i < LLMW_KEPT_PART_COUNT(candidate); i++) {
     llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[i];
     candidate->settled = i;
@@ -30,6 +53,10 @@ void llmw_release_calls(llmw_relay_writer *writer, llmw_kept_candidate *candidat
     llmw_string id = part->info.details[LLMW_DETAIL_ID];
     part->is_runnable =
         may_run(writer, part) && !*count_of(writer, &writer->answer.answered_ids, id);
+    if (part->is_runnable && !writer->format->is_for_page) {
+      if (!candidate->released_calls) number = note_seen_ids(writer);
+      make_id_unique(writer, part, &number);
+    }
     candidate->released_calls += part->is_runnable;
     if (part->is_runnable || writer->format->is_for_page) llmw_hand_over_whole(writer, part);
   }

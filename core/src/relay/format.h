@@ -144,6 +144,11 @@ typedef struct llmw_response_format {
   bool seals_files;       /* Its clients give back no file of an answer, so an envelope has them. */
   bool goes_on_after_end; /* Its state stays for a socket's next turn. */
 
+  llmw_dialect signs_media; /* Media of this dialect goes out with its own signature. */
+
+  /* Whether the client gets this media; NULL for always. It is told of what it does not get. */
+  bool (*takes_media)(llmw_reply *reply, const llmw_reply_part *part);
+
   void (*begin)(llmw_reply *reply);
   void (*begin_part)(llmw_reply *reply, const llmw_reply_part *part);
   void (*delta)(llmw_reply *reply, const llmw_reply_part *part, llmw_string text);
@@ -219,9 +224,12 @@ llmw_string llmw_seal_rest(llmw_reply *reply, uint32_t index);
 
 /* ---- The provider's extras (redaction.c), once the turn has ended ---------------------------- */
 
-/* Writes what may leave of a member of `customMetadata`, such as "stop_sequence", or of
- * `groundingMetadata`. Returns false, having written nothing, if there is none. */
+/* Writes what may leave of a member of `customMetadata`, such as "stop_sequence". Returns false,
+ * having written nothing, if there is none. */
 bool llmw_write_extra(llmw_reply *reply, const char *key, uint32_t candidate, const char *name);
-bool llmw_write_grounding_metadata(llmw_reply *reply, const char *key, uint32_t candidate);
+
+/* Writes what may leave of those members of `groundingMetadata` that are in `keys`, as an object.
+ */
+bool llmw_write_grounding_metadata(llmw_reply *reply, uint32_t candidate, const char *keys);
 
 #endif

@@ -102,6 +102,7 @@ static void free_part(llmw_kept_part *part) {
   for (int i = 0; i < LLMW_DETAIL_COUNT; i++) llmw_buffer_free(&part->details[i]);
   llmw_document_free(&part->members);
   llmw_buffer_free(&part->text);
+  llmw_buffer_free(&part->client_id);
   free(part);
 }
 
@@ -139,4 +140,5 @@ void llmw_forget_answer(llmw_kept_answer *answer) {
   llmw_buffer_free(&answer->passages);
   llmw_map_free(&answer->candidate_by_index);
   llmw_map_free(&answer->passage_by_hash);
+  llmw_map_free(&answer->seen_ids);
 }

@@ -1,6 +1,12 @@
 /* Hands parts to a format one after another, however a provider has interleaved them. */
 #include "relay/writer.h"
 
+enum {
+  LOST_IMAGE = 1,
+  LOST_AUDIO = 2,
+  LOST_FILE = 4
+};
+
 static llmw_stretch *stretch_at(llmw_relay_writer *writer, size_t index) {
   return &LLMW_ITEMS(llmw_stretch, writer->answer.stretches)[index];
 }
@@ -22,7 +28,8 @@ static llmw_reply_part view_of(const llmw_kept_part *part) {
                           .name = info->details[LLMW_DETAIL_NAME],
                           .fields = info->details[LLMW_DETAIL_FIELDS],
                           .signature = info->details[LLMW_DETAIL_SIGNATURE],
-                          .id = info->details[LLMW_DETAIL_ID],
+                          .id = part->client_id.len ? llmw_buffer_text(&part->client_id)
+                                                    : info->details[LLMW_DETAIL_ID],
                           .space = info->details[LLMW_DETAIL_NAMESPACE],
                           .call_index = info->call_index,
                           .is_custom = info->is_custom,
@@ -141,6 +148,44 @@ void llmw_hand_over_whole(llmw_relay_writer *writer, llmw_kept_part *part) {
     call_format(writer, part->latest_stretch, writer->format->whole_part);
 }
 
+static void hand_over_media(llmw_relay_writer *writer, llmw_kept_part *part, llmw_string data) {
+  llmw_reply_part view = view_of(part);
+  view.text = data;
+  if (!writer->format->takes_media || writer->format->takes_media(&writer->reply, &view)) {
+    llmw_keep_text(writer, &part->text, data);
+    llmw_hand_over_whole(writer, part);
+    return;
+  }
+  part->is_left_out = true;
+  if (!view.is_thought) {
+    part->candidate->lost_media |= llmw_text_is(view.name, "image/*")   ? LOST_IMAGE
+                                   : llmw_text_is(view.name, "audio/*") ? LOST_AUDIO
+                                                                        : LOST_FILE;
+  }
+}
+
+void llmw_tell_of_lost_media(llmw_relay_writer *writer, llmw_kept_candidate *candidate) {
+  static const char *const names[] = {"an image", "audio", "a file"};
+  if (!candidate->lost_media) return;
+  llmw_passed_event passed = {.event = {.candidate = candidate->index,
+                                        .part = candidate->next_index,
+                                        .info = &(llmw_part_info){.kind = LLMW_PART_THINKING}}};
+  llmw_kept_part *note = llmw_keep_part(writer, &passed);
+  if (!note) return;
+  llmw_buffer text = {0};
+  for (size_t i = 0; i < LLMW_COUNT(names); i++) {
+    if (!(candidate->lost_media >> i & 1)) continue;
+    llmw_buffer_add_literal(&text, "\n[The model made ");
+    llmw_buffer_add_literal(&text, names[i]);
+    llmw_buffer_add_literal(&text, ", which this API cannot carry.]");
+  }
+  note->is_note = true;
+  add_prose(writer, note, llmw_buffer_text(&text));
+  llmw_end_prose(writer, candidate, false);
+  llmw_check_memory(&writer->reply, &text);
+  llmw_buffer_free(&text);
+}
+
 void llmw_hand_over(llmw_relay_writer *writer, llmw_kept_part *part,
                     const llmw_passed_event *news) {
   const llmw_part_info *info = &part->info;
@@ -153,8 +198,11 @@ void llmw_hand_over(llmw_relay_writer *writer, llmw_kept_part *part,
   } else if (info->kind == LLMW_PART_CALL) {
     hold_call(writer, part, news);
   } else if (info->state == LLMW_STATE_COMPLETE && !part->latest_stretch) {
-    if (info->kind == LLMW_PART_MEDIA) llmw_keep_text(writer, &part->text, news->event.text);
-    llmw_hand_over_whole(writer, part);
+    if (info->kind == LLMW_PART_MEDIA) {
+      hand_over_media(writer, part, news->event.text);
+    } else {
+      llmw_hand_over_whole(writer, part);
+    }
   }
 }
 

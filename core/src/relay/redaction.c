@@ -155,11 +155,11 @@ static void write_custom_metadata(llmw_relay_writer *writer, llmw_json *metadata
 
 /* ---- A candidate's extras ---- */
 
-static bool write_grounding(llmw_buffer *out, const char *key, llmw_json *extras) {
+static bool write_grounding(llmw_buffer *out, llmw_json *extras, const char *keys) {
   llmw_json *grounding = llmw_json_get(extras, "groundingMetadata");
   if (!grounding) return false;
-  llmw_write_key(out, key);
-  write_cleaned(out, grounding, false, "*");
+  llmw_write_key(out, "groundingMetadata");
+  write_cleaned(out, grounding, false, keys);
   return true;
 }
 
@@ -170,7 +170,7 @@ void llmw_write_public_extras(llmw_reply *reply, llmw_json *extras) {
   llmw_write_text(out, "requestId", llmw_public_word(llmw_json_text_at(extras, "requestId")));
   for (size_t i = 0; i < LLMW_COUNT(copied); i++)
     llmw_write_value(out, copied[i], llmw_json_member(extras, llmw_text_of(copied[i])));
-  write_grounding(out, "groundingMetadata", extras);
+  write_grounding(out, extras, "*");
   write_custom_metadata(llmw_writer_of(reply), llmw_json_get(extras, "customMetadata"));
 }
 
@@ -193,6 +193,6 @@ bool llmw_write_extra(llmw_reply *reply, const char *key, uint32_t candidate, co
   return true;
 }
 
-bool llmw_write_grounding_metadata(llmw_reply *reply, const char *key, uint32_t candidate) {
-  return write_grounding(&reply->out, key, llmw_extras_of(llmw_writer_of(reply), candidate));
+bool llmw_write_grounding_metadata(llmw_reply *reply, uint32_t candidate, const char *keys) {
+  return write_grounding(&reply->out, llmw_extras_of(llmw_writer_of(reply), candidate), keys);
 }

@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "relay/writer.h"
 
-/* Of a run's earlier turns the client has only the text, since their calls were answered. */
+/* Of a run's earlier turns the client has no calls, since they were answered. */
 static bool is_earlier(const llmw_kept_part *part) {
   return part->position < part->candidate->turn_start;
 }
@@ -12,19 +12,37 @@ static bool is_earlier(const llmw_kept_part *part) {
 /* A page cannot give back what it is shown of a block, so its envelope holds the whole block. */
 static bool is_listed(const llmw_kept_part *part, bool is_for_page) {
   llmw_part_kind kind = part->info.kind;
-  if (llmw_member_of_part(part, "discarded")) return false;
-  if (is_earlier(part)) return kind < LLMW_PROSE_KINDS && kind != LLMW_PART_THINKING;
+  if (part->is_note || llmw_member_of_part(part, "discarded")) return false;
+  if (is_earlier(part) && (kind == LLMW_PART_THINKING || kind == LLMW_PART_CALL)) return false;
   if (kind == LLMW_PART_CALL) return part->is_runnable || is_for_page;
-  return kind < LLMW_PROSE_KINDS ||
-         ((kind == LLMW_PART_BLOCK || is_for_page) && part->latest_stretch);
+  /* Speech has very many pieces, and few clients give it back. */
+  if (kind == LLMW_PART_MEDIA && !is_for_page &&
+      llmw_text_is(part->info.details[LLMW_DETAIL_NAME], "audio/*"))
+    return false;
+  return kind < LLMW_PROSE_KINDS || part->latest_stretch;
 }
 
-static bool needs_envelope(const llmw_kept_part *part, bool is_for_page) {
+static bool is_signed_media(const llmw_kept_part *part, const llmw_response_format *format) {
+  return part->info.kind == LLMW_PART_MEDIA && part->dialect &&
+         part->dialect == format->signs_media;
+}
+
+static bool is_before_prose(const llmw_kept_part *part) {
+  size_t next = part->position + 1;
+  return next < LLMW_KEPT_PART_COUNT(part->candidate) &&
+         LLMW_KEPT_PARTS(part->candidate)[next]->info.kind < LLMW_PROSE_KINDS;
+}
+
+static bool needs_envelope(const llmw_kept_part *part, const llmw_response_format *format) {
   const llmw_string *details = part->info.details;
+  bool is_for_page = format->is_for_page;
+  if (part->is_note) return true; /* What an envelope does not list is dropped. */
   if (!is_listed(part, is_for_page) || is_earlier(part)) return false;
   /* Even with no signature: a call's id and kind go back unchanged only to their own dialect. */
   if (is_for_page && part->info.kind >= LLMW_PROSE_KINDS) return true;
-  if (part->info.kind == LLMW_PART_BLOCK) return false;
+  if (part->info.kind == LLMW_PART_BLOCK || is_signed_media(part, format)) return false;
+  /* Some clients keep images apart from the text. */
+  if (part->info.kind == LLMW_PART_MEDIA && is_before_prose(part)) return true;
   /* Kimi needs its own ids back, such as functions.f:0, and other APIs refuse them. */
   if (part->info.kind == LLMW_PART_CALL && llmw_text_contains(details[LLMW_DETAIL_ID], ".|:"))
     return true;
@@ -61,12 +79,15 @@ static void write_part(llmw_buffer *json, const llmw_kept_part *part,
     llmw_write_string(json, "name", info->details[LLMW_DETAIL_NAME]);
     llmw_write_text(json, "namespace", info->details[LLMW_DETAIL_NAMESPACE]);
     llmw_write_close(json, '}');
-  } else if (is_thinking && (signature.len || format->seals_all_thinking)) {
+  } else if (is_thinking &&
+             (signature.len || format->seals_all_thinking || part->candidate->turn_start)) {
+    /* A length would be counted off an earlier turn's thinking, which the client also has. */
     llmw_write_string(json, "text", llmw_buffer_text(&part->text));
   } else {
     llmw_write_count(json, "length", (int64_t)part->text.len);
   }
-  if ((info->kind != LLMW_PART_BLOCK || is_for_page) && !is_earlier(part)) {
+  if ((info->kind != LLMW_PART_BLOCK || is_for_page) && !is_earlier(part) &&
+      !is_signed_media(part, format)) {
     llmw_write_text(json, "thoughtSignature", signature);
     llmw_write_flag(json, "redacted", info->is_redacted);
     if (is_thinking) llmw_write_text(json, "providerKey", info->details[LLMW_DETAIL_NAME]);
@@ -108,7 +129,7 @@ static void write_envelope(llmw_relay_writer *writer, llmw_buffer *envelope,
 /* A call that is held may never be released, and a block may never be finished. */
 static bool is_settled(const llmw_kept_part *part) {
   if (part->info.kind < LLMW_PROSE_KINDS || is_earlier(part) || part->latest_stretch) return true;
-  return part->position < part->candidate->settled;
+  return part->is_left_out || part->position < part->candidate->settled;
 }
 
 /* Looks at each part once, however often a format asks. */
@@ -118,7 +139,7 @@ static void seal_up_to(llmw_relay_writer *writer, llmw_buffer *envelope,
   for (; candidate->examined < end; candidate->examined++) {
     const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[candidate->examined];
     if (!is_settled(part)) break;
-    is_needed |= needs_envelope(part, writer->format->is_for_page);
+    is_needed |= needs_envelope(part, writer->format);
   }
   if (is_needed && writer->reply.dialect)
     write_envelope(writer, envelope, candidate, candidate->examined, false);
@@ -147,7 +168,7 @@ llmw_string llmw_seal_rest(llmw_reply *reply, uint32_t index) {
   } else if (reply->dialect) {
     bool is_needed = candidate->sealed > 0;
     for (size_t i = 0; i < count; i++)
-      is_needed |= needs_envelope(LLMW_KEPT_PARTS(candidate)[i], writer->format->is_for_page);
+      is_needed |= needs_envelope(LLMW_KEPT_PARTS(candidate)[i], writer->format);
     candidate->sealed = 0;
     if (is_needed) write_envelope(writer, envelope, candidate, count, true);
   }

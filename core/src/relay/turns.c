@@ -156,6 +156,7 @@ static void release_calls(llmw_relay_writer *writer) {
   for (size_t i = 0; i < LLMW_KEPT_CANDIDATE_COUNT(writer); i++) {
     llmw_kept_candidate *candidate = LLMW_KEPT_CANDIDATES(writer)[i];
     llmw_finish_kind *finish = &candidate->ending.finish;
+    if (!candidate->ending.error) llmw_tell_of_lost_media(writer, candidate);
     llmw_release_calls(writer, candidate);
     if (!writer->format->is_for_page && *finish == LLMW_FINISH_TOOL_EXECUTION &&
         !candidate->released_calls)

@@ -11,6 +11,11 @@ void llmw_write_arguments_object(llmw_buffer *out, const char *key, const llmw_r
   llmw_write_close(out, '}');
 }
 
+bool llmw_is_final_image(llmw_reply *reply, const llmw_reply_part *part) {
+  (void)reply;
+  return !part->is_thought && part->text.len && llmw_text_is(part->name, "image/*");
+}
+
 static void write_and_free(llmw_reply *reply, const char *key, llmw_buffer *text) {
   llmw_write_string(&reply->out, key, llmw_buffer_text(text));
   llmw_check_memory(reply, text);

@@ -8,6 +8,9 @@
  * member `input`. */
 void llmw_write_arguments_object(llmw_buffer *out, const char *key, const llmw_reply_part *call);
 
+/* Whether media is an image, and no draft among the model's thinking. */
+bool llmw_is_final_image(llmw_reply *reply, const llmw_reply_part *part);
+
 /* An error's `message`. Clients know an overflow by its words, so one begins with `overflow`. */
 void llmw_write_error_message(llmw_reply *reply, const llmw_reply_error *error,
                               const char *overflow);

@@ -18,6 +18,9 @@ typedef struct llmw_kept_part {
   llmw_dialect dialect;
   size_t latest_stretch; /* From 1; 0 until it has been handed over. */
   bool is_runnable;
+  bool is_left_out;      /* Media that the client does not get. */
+  bool is_note;          /* Thinking that the writer made up, which no provider gets back. */
+  llmw_buffer client_id; /* Of a call whose own id the client has seen before. */
 } llmw_kept_part;
 
 /* A part as a format has it. Prose that goes on after another part has several. */
@@ -41,6 +44,7 @@ typedef struct llmw_kept_candidate {
   int64_t turn_units; /* Those that come before the latest turn's. */
   bool needs_blank_line;
   size_t released_calls;
+  unsigned lost_media; /* A bit for each kind that the client could not be given. */
 
   size_t settled;   /* For this many of `parts` it is known whether the client gets them. */
   size_t examined;  /* This many have been looked at for an envelope. */
@@ -63,6 +67,7 @@ typedef struct llmw_kept_answer {
   llmw_buffer citations; /* Of llmw_reply_citation, whose strings lie in `passages`. */
   llmw_buffer passages;  /* Of llmw_buffer. */
   llmw_map passage_by_hash;
+  llmw_map seen_ids; /* Of the calls that the client has. */
 
   /* Of the latest turn. */
   llmw_map part_by_index;
@@ -184,6 +189,10 @@ void llmw_forget_answer(llmw_kept_answer *answer);
 void llmw_hand_over(llmw_relay_writer *writer, llmw_kept_part *part, const llmw_passed_event *news);
 void llmw_hand_over_whole(llmw_relay_writer *writer, llmw_kept_part *part);
 void llmw_hand_over_citation(llmw_relay_writer *writer, const llmw_response_event *event);
+
+/* Says that media was left out, if any was. It is thinking, so the text stays the model's. */
+void llmw_tell_of_lost_media(llmw_relay_writer *writer, llmw_kept_candidate *candidate);
+
 void llmw_end_prose(llmw_relay_writer *writer, llmw_kept_candidate *candidate, bool is_cut);
 
 /* ---- calls.c --------------------------------------------------------------------------------- */
@@ -216,7 +225,7 @@ void llmw_write_error_body(llmw_relay_writer *writer);
 llmw_cited llmw_public_citation(const llmw_cited *cited);
 
 /* The latest turn's extras for a candidate; NULL if it has none. */
-llmw_json *llmw_extras_of(llmw_relay_writer *writer, uint32_t candidate);
+llmw_json *llmw_extras_of(llmw_relay_writer *writer, uint32_t index);
 
 /* ---- from_json.c ----------------------------------------------------------------------------- */
 

@@ -140,7 +140,9 @@ static void add_media(llmw_encoder *encoder, const llmw_content *part, llmw_orig
     return;
   }
   llmw_piece piece = llmw_answer_piece(encoder, LLMW_PIECE_MEDIA, part, origin);
-  if (llmw_prepare_file(encoder, &piece, &part->file) && llmw_add_piece(encoder, &piece)) return;
+  if (llmw_prepare_file(encoder, &piece, &part->file) && !llmw_is_barred_upload(encoder, part) &&
+      llmw_add_piece(encoder, &piece))
+    return;
   llmw_string type = piece.file.mime_type;
   /* Speech comes in many pieces, and its transcript says what the model needs to know. */
   if (part->is_thought || llmw_text_is(type, "audio/*")) {

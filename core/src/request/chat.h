@@ -50,6 +50,12 @@ typedef struct llmw_file {
   llmw_string name;
 } llmw_file;
 
+/* Whether a file's `uri` is one that only the provider, with the server's key, can read. */
+static inline bool llmw_is_upload(llmw_string uri) {
+  return uri.len && (!llmw_text_is_like(uri, "http:*|https:*|data:*") ||
+                     llmw_text_is_like(uri, "https://generativelanguage.googleapis.com/*"));
+}
+
 typedef struct llmw_call {
   llmw_string id;
   llmw_string name;

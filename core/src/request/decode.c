@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "base/names.h"
 #include "base/utf8.h"
 #include "request/formats.h"
 #include "json/write.h"
@@ -50,6 +51,30 @@ static void keep_messages(llmw_decoder *decoder, bool drops_system_messages) {
   if (!chat->messages) llmw_refuse(decoder, NULL, "@ needs at least one message with content.");
 }
 
+static void unmark(llmw_string *id) {
+  size_t mark = id->len ? llmw_text_find(*id, LLMW_LITERAL(LLMW_REPEATED_ID_MARK)) : 0;
+  if (mark && mark != LLMW_NOT_FOUND) id->len = mark;
+}
+
+/* The writer needs the ids that the client has (relay/calls.c), and the provider its own. An upload
+ * is marked as the format's own, since no other provider or account can read it. */
+static void sort_out_ids(llmw_decoder *decoder) {
+  bool has_calls = false;
+  for (llmw_message *message = decoder->chat.messages; message; message = message->next) {
+    if (message->role == LLMW_ROLE_TOOL) unmark(&message->id);
+    for (llmw_content *part = message->parts; part; part = part->next) {
+      if (llmw_is_upload(part->file.uri) && !part->native.json.len)
+        part->native = (llmw_native){decoder->dialect, LLMW_LITERAL("{}")};
+      if (!part->call.id.len) continue;
+      if (!has_calls) llmw_write_open(&decoder->context, "callIds", '[');
+      has_calls = true;
+      llmw_write_string(&decoder->context, NULL, part->call.id);
+      unmark(&part->call.id);
+    }
+  }
+  if (has_calls) llmw_write_close(&decoder->context, ']');
+}
+
 static void read_body(llmw_decoder *decoder, llmw_string json, llmw_relay_format format,
                       bool drops_system_messages) {
   llmw_json *body = llmw_parse_body(decoder, json, LLMW_REQUEST_DEEPEST);
@@ -64,6 +89,7 @@ static void read_body(llmw_decoder *decoder, llmw_string json, llmw_relay_format
   body = llmw_document_root(&decoder->body); /* A reader may have parsed a respelled copy. */
   if (decoder->end_message) decoder->end_message(decoder);
   keep_messages(decoder, drops_system_messages && !decoder->dialect);
+  if (decoder->dialect) sort_out_ids(decoder);
   llmw_chat *chat = &decoder->chat;
   if (chat->format.schema && !llmw_text_trim(chat->format.name).len)
     chat->format.name = LLMW_LITERAL("response");

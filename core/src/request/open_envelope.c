@@ -139,7 +139,10 @@ static void restore_part(restorer *self, llmw_json *listed) {
   } else if (llmw_json_get(listed, "block") && peek(self, LLMW_CONTENT_BLOCK)) {
     append(self->message, use(self, LLMW_CONTENT_BLOCK));
   }
-  if (!part) return;
+  /* A file that the envelope does not sign may have come back with a signature of its own. */
+  if (!part ||
+      (llmw_json_get(listed, "file") && !llmw_json_get(listed, "thoughtSignature|providerFields")))
+    return;
   part->signature =
       llmw_quoted_of(&self->decoder->arena, llmw_json_get(listed, "thoughtSignature"));
   part->provider_fields = llmw_json_text_at(listed, "providerFields");
@@ -177,8 +180,8 @@ static void open_envelopes(llmw_decoder *decoder) {
   }
   for (size_t i = 0; i < self.count; i++) {
     llmw_content *part = self.given[i];
-    /* Thinking with no text was only a place for an envelope. */
-    if (part && (part->kind != LLMW_CONTENT_THINKING || part->text.len)) append(message, part);
+    /* Unsigned thinking that is not listed is an earlier turn's, or the writer's own note. */
+    if (part && (part->kind != LLMW_CONTENT_THINKING || part->signature.len)) append(message, part);
   }
   decoder->envelope = NULL;
   decoder->envelope_parts.len = 0;

@@ -31,7 +31,9 @@ static void leave_out(llmw_encoder *encoder, llmw_string what, bool is_link, boo
 
 static void add_file(llmw_encoder *encoder, const llmw_content *part, bool is_vital) {
   llmw_piece piece = llmw_piece_of(encoder, LLMW_PIECE_DOCUMENT, part);
-  if (!llmw_prepare_file(encoder, &piece, &part->file)) {
+  if (llmw_is_barred_upload(encoder, part)) {
+    leave_out(encoder, part->file.mime_type, true, is_vital);
+  } else if (!llmw_prepare_file(encoder, &piece, &part->file)) {
     leave_out(encoder, part->file.mime_type, false, is_vital);
   } else if (!llmw_add_piece(encoder, &piece)) {
     leave_out(encoder, piece.file.mime_type, piece.file.uri.len, is_vital);

@@ -12,6 +12,9 @@ typedef enum block_kind {
 typedef struct message_state {
   int64_t block_count;
   block_kind open;
+  bool is_text_ended; /* The open block waits only for citations. */
+  bool has_text;
+  size_t next_citation;
 } message_state;
 
 static llmw_buffer *begin_event(llmw_reply *reply, const char *type) {
@@ -46,6 +49,8 @@ static llmw_buffer *start_block(llmw_reply *reply, block_kind kind) {
   message_state *message = reply->state;
   stop_block(reply);
   message->open = kind;
+  message->is_text_ended = false;
+  message->has_text |= kind == TEXT_BLOCK;
   message->block_count++;
   llmw_buffer *out = begin_block_event(reply, "content_block_start");
   llmw_write_open(out, "content_block", '{');
@@ -67,7 +72,7 @@ static void write_delta(llmw_reply *reply, const char *type, const char *key, ll
 
 static void open_prose(llmw_reply *reply, block_kind kind) {
   const message_state *message = reply->state;
-  if (message->open == kind) return;
+  if (message->open == kind && !message->is_text_ended) return;
   llmw_buffer *out = start_block(reply, kind);
   if (kind == THINKING_BLOCK) {
     llmw_write_thinking_members(out, LLMW_NO_TEXT, LLMW_NO_TEXT);
@@ -78,6 +83,25 @@ static void open_prose(llmw_reply *reply, block_kind kind) {
   end_nested(reply);
 }
 
+/* A citation needs an open block of text, so it waits for one unless the answer is at its end. */
+static void stream_citations(llmw_reply *reply, bool is_at_end) {
+  message_state *message = reply->state;
+  if (message->open != TEXT_BLOCK && !(is_at_end && message->has_text)) return;
+  while (message->next_citation < llmw_citation_count(reply)) {
+    llmw_cited cited = llmw_citation_in(reply, message->next_citation++).cited;
+    if (!llmw_claude_can_cite(reply, &cited)) continue;
+    if (message->open != TEXT_BLOCK) open_prose(reply, TEXT_BLOCK);
+    begin_delta(reply, "citations_delta");
+    llmw_write_claude_citation(reply, "citation", &cited);
+    end_nested(reply);
+  }
+}
+
+static void stream_citation(llmw_reply *reply, const llmw_reply_citation *citation) {
+  (void)citation;
+  stream_citations(reply, false);
+}
+
 static void stream_prose(llmw_reply *reply, const llmw_reply_part *part, llmw_string text) {
   if (part->kind == LLMW_PART_THINKING) {
     open_prose(reply, THINKING_BLOCK);
@@ -85,6 +109,7 @@ static void stream_prose(llmw_reply *reply, const llmw_reply_part *part, llmw_st
   } else {
     open_prose(reply, TEXT_BLOCK);
     write_delta(reply, "text_delta", "text", text);
+    stream_citations(reply, false);
   }
 }
 
@@ -94,18 +119,16 @@ static void stream_envelope(llmw_reply *reply, llmw_string envelope) {
   write_delta(reply, "signature_delta", "signature", envelope);
 }
 
-/* A block that is cut stays open until it is known whether an error follows. */
+/* A block that is cut stays open until it is known whether an error follows, and text until the
+ * next block, since its citations may come later. */
 static void end_prose(llmw_reply *reply, const llmw_reply_part *part) {
-  if (part->kind == LLMW_PART_THINKING) stream_envelope(reply, llmw_seal(reply, part));
-  if (!part->is_cut && !llmw_flows_on(part)) stop_block(reply);
-}
-
-static void stream_citation(llmw_reply *reply, const llmw_reply_citation *citation) {
-  const message_state *message = reply->state;
-  if (message->open != TEXT_BLOCK || !llmw_claude_can_cite(reply, &citation->cited)) return;
-  begin_delta(reply, "citations_delta");
-  llmw_write_claude_citation(reply, "citation", &citation->cited);
-  end_nested(reply);
+  message_state *message = reply->state;
+  if (part->kind != LLMW_PART_THINKING) {
+    message->is_text_ended = !llmw_flows_on(part);
+    return;
+  }
+  stream_envelope(reply, llmw_seal(reply, part));
+  if (!part->is_cut && message->open == THINKING_BLOCK) stop_block(reply);
 }
 
 /* Ends a block's start. Clients take `input` from the deltas alone. */
@@ -118,7 +141,8 @@ static void stream_input(llmw_reply *reply, llmw_buffer *json) {
 }
 
 static void stream_whole_part(llmw_reply *reply, const llmw_reply_part *part) {
-  if (llmw_flows_on(part)) stop_block(reply);
+  message_state *message = reply->state;
+  message->is_text_ended = message->open == TEXT_BLOCK;
   if (part->kind != LLMW_PART_BLOCK || !llmw_is_claude(part->dialect)) return;
   llmw_document document = {0};
   llmw_json *block = llmw_parse_for(reply, &document, part->text);
@@ -169,6 +193,7 @@ static void end(llmw_reply *reply, const llmw_ending *ending) {
     llmw_end_frame(reply);
     return;
   }
+  stream_citations(reply, true);
   stop_block(reply);
   stream_envelope(reply, llmw_last_claude_envelope(reply));
   stream_calls(reply);
@@ -183,6 +208,12 @@ static void end(llmw_reply *reply, const llmw_ending *ending) {
   llmw_end_frame(reply);
 }
 
+static bool takes_media(llmw_reply *reply, const llmw_reply_part *part) {
+  (void)reply;
+  (void)part;
+  return false;
+}
+
 static void keep_alive(llmw_reply *reply) {
   begin_event(reply, "ping");
   llmw_end_frame(reply);
@@ -190,6 +221,7 @@ static void keep_alive(llmw_reply *reply) {
 
 const llmw_response_format llmw_anthropic_response = {.state_size = sizeof(message_state),
                                                       .stream_headers = LLMW_SSE_HEADERS,
+                                                      .takes_media = takes_media,
                                                       .begin = begin,
                                                       .delta = stream_prose,
                                                       .end_part = end_prose,

@@ -1,7 +1,7 @@
 /* An answer as Gemini's generateContent gives it. A stream is a series of responses: server-sent
  * events, or without `alt=sse` the items of one array. https://ai.google.dev/api/generate-content
  */
-#include "relay/values.h"
+#include "formats/gemini/write_response.h"
 
 typedef struct stream_state {
   bool has_items;
@@ -22,7 +22,11 @@ static bool is_shown(const llmw_reply *reply, const llmw_reply_part *part) {
   return part->text.len && part->kind != LLMW_PART_CALL;
 }
 
-/* No envelope holds the signature of media or of a block, so Gemini's own stays on its part. */
+static bool takes_media(llmw_reply *reply, const llmw_reply_part *part) {
+  return is_shown(reply, part);
+}
+
+/* Gemini's own signature of media or of a block stays on its part, since it can be very long. */
 static void write_media_or_block(llmw_reply *reply, const llmw_reply_part *part) {
   llmw_buffer *out = &reply->out;
   if (part->kind == LLMW_PART_MEDIA) {
@@ -90,6 +94,15 @@ static void write_last_parts(llmw_reply *reply, uint32_t candidate, bool is_whol
   if (envelope.len || out->len == start) write_empty_text(out, envelope);
 }
 
+/* Whether the client's parts may differ from the provider's, which a `partIndex` counts. */
+static bool renumbers_parts(llmw_reply *reply) {
+  for (size_t i = 1; i < llmw_part_count(reply); i++) {
+    llmw_reply_part before = llmw_part_in(reply, i - 1);
+    if (!is_shown(reply, &before) || before.kind == llmw_part_in(reply, i).kind) return true;
+  }
+  return false;
+}
+
 /* ---- Responses ---- */
 
 /* Leaves `parts` open. */
@@ -144,7 +157,7 @@ static void write_last_response(llmw_reply *reply, const llmw_ending *ending, bo
     write_last_parts(reply, ending->candidate, is_whole);
     llmw_buffer_add_literal(out, "]}");
     llmw_write_string(out, "finishReason", finish_reason(reply, ending));
-    llmw_write_grounding_metadata(reply, "groundingMetadata", ending->candidate);
+    llmw_write_gemini_grounding(reply, ending->candidate, renumbers_parts(reply));
     for (size_t i = 0; is_own(reply->dialect) && i < LLMW_COUNT(extras); i++)
       llmw_write_extra(reply, extras[i], ending->candidate, extras[i]);
     llmw_write_close(out, '}');
@@ -275,6 +288,8 @@ const llmw_response_format llmw_gemini_response = {.state_size = sizeof(stream_s
                                                    .stream_headers = LLMW_SSE_HEADERS,
                                                    .has_candidates = true,
                                                    .seals_all_thinking = true,
+                                                   .signs_media = LLMW_DIALECT_GEMINI,
+                                                   .takes_media = takes_media,
                                                    .begin = begin,
                                                    .delta = stream_part,
                                                    .whole_part = stream_whole_part,

@@ -189,6 +189,7 @@ const llmw_response_format llmw_openai_chat_response = {.state_size = sizeof(cha
                                                         .ends_with_done = true,
                                                         .goes_on_after_end = true,
                                                         .seals_all_thinking = true,
+                                                        .takes_media = llmw_chat_takes_media,
                                                         .begin = begin,
                                                         .delta = write_delta,
                                                         .whole_part = write_whole_part,

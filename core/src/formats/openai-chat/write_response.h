@@ -10,6 +10,7 @@ void llmw_write_chat_prose(llmw_reply *reply, uint32_t choice);
 
 /* One piece of them, or of speech, in a stream. */
 void llmw_write_chat_delta(llmw_reply *reply, llmw_part_kind kind, llmw_string text);
+bool llmw_chat_takes_media(llmw_reply *reply, const llmw_reply_part *part);
 bool llmw_is_chat_audio(llmw_reply *reply, const llmw_reply_part *part);
 
 void llmw_write_chat_calls(llmw_reply *reply, uint32_t choice);

@@ -2,6 +2,7 @@
 #include "base/base64.h"
 #include "base/utf8.h"
 #include "formats/openai-chat/write_response.h"
+#include "relay/values.h"
 
 /* Finds the choice's next part of that kind, from `*at` on. */
 static bool next_part(llmw_reply *reply, uint32_t choice, llmw_part_kind kind, size_t *at,
@@ -25,6 +26,10 @@ static bool wants_audio(llmw_reply *reply) { return llmw_json_flag(reply->contex
 
 bool llmw_is_chat_audio(llmw_reply *reply, const llmw_reply_part *part) {
   return part->kind == LLMW_PART_MEDIA && llmw_text_is(part->name, "audio/*") && wants_audio(reply);
+}
+
+bool llmw_chat_takes_media(llmw_reply *reply, const llmw_reply_part *part) {
+  return llmw_is_chat_audio(reply, part) || llmw_is_final_image(reply, part);
 }
 
 /* To a client that asked for no speech, a transcript is text. */
@@ -122,7 +127,7 @@ static void write_images(llmw_reply *reply, uint32_t choice) {
   llmw_reply_part image;
   size_t count = 0;
   for (size_t at = 0; next_part(reply, choice, LLMW_PART_MEDIA, &at, &image);) {
-    if (image.is_thought || !image.text.len || !llmw_text_is(image.name, "image/*")) continue;
+    if (!llmw_is_final_image(reply, &image)) continue;
     llmw_buffer_set(&url, LLMW_LITERAL("data:"));
     llmw_buffer_add(&url, image.name);
     llmw_buffer_add_literal(&url, ";base64,");
@@ -214,8 +219,12 @@ static void write_joined_audio(llmw_reply *reply, uint32_t choice) {
 
 static void write_speech(llmw_reply *reply, uint32_t choice, bool is_stream) {
   llmw_reply_part spoken;
-  if (!wants_audio(reply) || !next_part(reply, choice, LLMW_PART_TRANSCRIPT, &(size_t){0}, &spoken))
-    return;
+  if (!wants_audio(reply)) return;
+  bool has_speech = next_part(reply, choice, LLMW_PART_TRANSCRIPT, &(size_t){0}, &spoken);
+  for (size_t at = 0;
+       !has_speech && !is_stream && next_part(reply, choice, LLMW_PART_MEDIA, &at, &spoken);)
+    has_speech = llmw_is_chat_audio(reply, &spoken);
+  if (!has_speech) return;
   llmw_document document = {0};
   llmw_json *fields = llmw_parse_for(reply, &document, spoken.fields);
   llmw_write_open(&reply->out, "audio", '{');

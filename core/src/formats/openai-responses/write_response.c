@@ -8,6 +8,7 @@ static void free_state(void *state) {
   llmw_buffer_free(&items->done);
   llmw_map_free(&items->used_ids);
   llmw_buffer_free(&items->id);
+  llmw_buffer_free(&items->cited.id);
   llmw_buffer_free(&items->entries);
   llmw_buffer_free(&items->text);
   llmw_buffer_free(&items->annotations);
@@ -175,6 +176,7 @@ const llmw_response_format llmw_openai_responses_response = {
     .state_size = sizeof(llmw_output_items),
     .free_state = free_state,
     .stream_headers = LLMW_SSE_HEADERS,
+    .takes_media = llmw_is_final_image,
     .begin = begin,
     .begin_part = llmw_begin_prose_item,
     .delta = llmw_add_to_prose_item,

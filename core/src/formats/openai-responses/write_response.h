@@ -1,7 +1,7 @@
 #ifndef LLMW_FORMATS_OPENAI_RESPONSES_WRITE_RESPONSE_H
 #define LLMW_FORMATS_OPENAI_RESPONSES_WRITE_RESPONSE_H
 
-#include "relay/format.h"
+#include "relay/values.h"
 
 /* The answer's output items so far. Members and items are JSON, with commas between. */
 typedef struct llmw_output_items {
@@ -21,6 +21,15 @@ typedef struct llmw_output_items {
   llmw_buffer text;
   llmw_buffer annotations;
 
+  /* The latest message with text, which a citation can still be for once it has ended. */
+  struct {
+    llmw_buffer id;
+    size_t index;
+    size_t first_part;
+    size_t last_part;
+    size_t annotation_count;
+    size_t annotations_end; /* In `done`; 0 until it has ended. */
+  } cited;
   size_t next_citation;
   bool has_reasoning;
 } llmw_output_items;
@@ -67,5 +76,8 @@ void llmw_write_open_item(llmw_reply *reply, llmw_buffer *out, const char *statu
 
 /* Fills `annotations` for the open message, which is about to end. */
 void llmw_annotate_message(llmw_reply *reply);
+
+/* Gives the latest message the citations that came after its end. */
+void llmw_annotate_late(llmw_reply *reply);
 
 #endif

@@ -87,7 +87,7 @@ static void add_image(llmw_reply *reply, const llmw_reply_part *part, llmw_json 
 
 void llmw_add_whole_item(llmw_reply *reply, const llmw_reply_part *part) {
   llmw_document document = {0};
-  if (part->kind == LLMW_PART_MEDIA && !part->is_thought && llmw_text_is(part->name, "image/*")) {
+  if (part->kind == LLMW_PART_MEDIA) {
     llmw_end_prose_item(reply);
     add_image(reply, part, llmw_own_fields(reply, &document, part));
   } else if (part->kind == LLMW_PART_BLOCK && part->dialect == LLMW_DIALECT_OPENAI_RESPONSES) {
@@ -190,6 +190,7 @@ static void add_call(llmw_reply *reply, const llmw_reply_part *call) {
 void llmw_add_last_items(llmw_reply *reply) {
   const llmw_output_items *items = reply->state;
   llmw_end_prose_item(reply);
+  llmw_annotate_late(reply);
   llmw_string envelope = llmw_seal_rest(reply, 0);
   /* This API's own items have all that an envelope would, if no reasoning is bound to them. */
   if (envelope.len && (items->has_reasoning || reply->dialect != LLMW_DIALECT_OPENAI_RESPONSES)) {

@@ -119,6 +119,8 @@ void llmw_end_prose_item(llmw_reply *reply) {
     llmw_write_text(&item, "encrypted_content", llmw_seal(reply, &last));
   llmw_write_close(&item, '}');
   llmw_complete_item(reply, &item);
+  if (items->open == &text_row)
+    items->cited.annotations_end = items->done.len - LLMW_LITERAL("]}]}").len;
   items->open = NULL;
   items->entries.len = items->entry_count = 0;
 }
