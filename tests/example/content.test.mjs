@@ -85,6 +85,17 @@ pageTest("[3] leads to the third source, and sources that the text does not name
   );
 });
 
+pageTest("[1] keeps its brackets above a line that defines it", async (ui) => {
+  const content = "It costs 5[1], or 6[2][1].\n\n[1]: https://a.test/\n[2]: https://b.test/";
+  const links = ["[1] https://a.test/", "[2] https://b.test/", "[1] https://a.test/"];
+  for (const more of [{}, { citations: ["https://a.test/", "https://b.test/"] }]) {
+    await ui.exchange("Hi", sse(chat.delta({ content }, "stop", more), "[DONE]"));
+    const first = "article:last-of-type .markdown > p:first-child";
+    assert.deepEqual(await ui.textsOf(first), ["It costs 5[1], or 6[2][1]."]);
+    assert.deepEqual(await linksIn(ui, first), links);
+  }
+});
+
 pageTest("tildes, line breaks, numbers and definitions stay as they were written", async (ui) => {
   const text =
     "5~10 minutes at 180~200, ~~not 300~~\n\n3. one\n   two\n4. [x] three\n\nSee [it][a].\n\n[a]: https://a.test/";

@@ -186,3 +186,10 @@ test("THINK_TAGS and TOOL_TAGS read markup, which is otherwise text", PATIENCE, 
   assert.deepEqual([answer.parts[0].text, answer.parts[0].thought], ["Hm.", true]);
   assert.match(time.text, /\d:\d\d/);
 });
+
+test("however many chats follow it, an old one is listed", PATIENCE, async () => {
+  const insert = app.database.prepare("INSERT INTO chats VALUES (?, 'Listed', ?)");
+  for (let at = 0; at < 200; at++) insert.run(`listed-${at}`, at);
+  const chats = await (await fetch(`${app.url}/api/chats`)).json();
+  assert.equal(chats.at(-1).id, "listed-0");
+});

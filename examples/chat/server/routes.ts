@@ -64,7 +64,7 @@ export function createRoutes(agent: Agent, model: ChatState["model"], store: Sto
     ["GET /chats/:id", assets.page],
     ["GET /chat.js", assets.script],
     ["GET /chat.css", assets.styles],
-    ["GET /api/chats", () => Response.json(store.recentChats())],
+    ["GET /api/chats", () => Response.json(store.chats())],
     ["GET /api/chats/:id", readChat],
     ["POST /api/chats/:id/runs/:id", startRun],
     ["GET /api/chats/:id/runs/:id", readRun],

@@ -19,7 +19,6 @@ const SCHEMA = `
   CREATE TABLE IF NOT EXISTS notes (id INTEGER PRIMARY KEY, title TEXT NOT NULL, text TEXT NOT NULL);`;
 
 const TITLE_LENGTH = 80;
-const LISTED_CHATS = 50;
 const LOCKED_PAUSE_MS = 250;
 
 type Messages = readonly ChatMessage[];
@@ -34,9 +33,9 @@ export class Store {
     this.#database.exec(SCHEMA);
   }
 
-  recentChats(): ChatSummary[] {
-    const query = this.#database.prepare("SELECT id, title FROM chats ORDER BY updated_at DESC LIMIT ?");
-    return query.all(LISTED_CHATS) as ChatSummary[];
+  chats(): ChatSummary[] {
+    const query = this.#database.prepare("SELECT id, title FROM chats ORDER BY updated_at DESC");
+    return query.all() as ChatSummary[];
   }
 
   messages(chatId: string): ChatMessage[] {

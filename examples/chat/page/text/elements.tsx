@@ -1,5 +1,5 @@
 // Markdown's tree as elements. No HTML is parsed, so a model's tags stay text.
-import type { Definition, List, Nodes, Parents, Table, Text } from "mdast";
+import type { Definition, LinkReference, List, Nodes, Parents, Table, Text } from "mdast";
 import { createElement, Fragment, type ReactNode } from "react";
 import type { Mark } from "./sources.js";
 
@@ -28,7 +28,13 @@ export function Link({ href = "", children }: { href?: string | undefined; child
 }
 
 export function ListView({ ordered, start, items }: Pick<List, "ordered" | "start"> & { items: ReactNode }) {
-  return ordered ? <ol start={start ?? 1}>{items}</ol> : <ul>{items}</ul>;
+  return ordered ? (
+    <ol dir="auto" start={start ?? 1}>
+      {items}
+    </ol>
+  ) : (
+    <ul dir="auto">{items}</ul>
+  );
 }
 
 const all = (children: ReactNode[]) => createElement(Fragment, null, ...children);
@@ -96,9 +102,26 @@ function tableOf({ children, align }: Table, marks: readonly Mark[], context: Co
   );
 }
 
+const urlNamed = (name: string, { definitions }: Context) =>
+  definitions.find(({ identifier }) => identifier === name)?.url;
+
+/** Above a line "[1]: https://…", Markdown would show "5[1]" as "51", and "[2][1]" as "2". */
+function numberedLinks({ position }: LinkReference, marks: readonly Mark[], context: Context): ReactNode {
+  const text = context.source.slice(position?.start.offset, position?.end.offset);
+  if (!/^(\[\d+\])+$/.test(text)) return undefined;
+  const links = (text.match(/\d+/g) ?? [])
+    .filter((number) => !marks.some(({ written }) => written === `[${number}]`))
+    .map((number) => (
+      <Link key={number} href={urlNamed(number, context)}>
+        [{number}]
+      </Link>
+    ));
+  return all([...links, ...marks.map(markElement)]);
+}
+
 /** A node that no mark can go into. */
 function leafOf(node: Nodes, context: Context): ReactNode {
-  const named = (name: string) => context.definitions.find(({ identifier }) => identifier === name)?.url;
+  const named = (name: string) => urlNamed(name, context);
   switch (node.type) {
     case "link":
     case "linkReference":
@@ -162,9 +185,9 @@ export function elementOf(node: Nodes, marks: readonly Mark[], context: Context)
       );
     default: {
       const tag = TAGS[node.type];
-      return tag
-        ? createElement(tag, null, inner())
-        : all([leafOf(node, context), ...marks.map(markElement)]);
+      if (tag) return createElement(tag, null, inner());
+      const links = node.type === "linkReference" && numberedLinks(node, marks, context);
+      return links || all([leafOf(node, context), ...marks.map(markElement)]);
     }
   }
 }
