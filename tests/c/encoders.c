@@ -29,7 +29,8 @@ int main(int argc, char **argv) {
   for (int i = 1; i < argc; i++) {
     llmw_string input = load_file(argv[i]);
     check_subject = input;
-    check_relay_of(input);
+    for (int format = 0; format < RELAY_FORMATS; format++)
+      check_relay_of(input, (llmw_relay_format)format);
     check_requests(input);
     free_text(input);
   }

@@ -159,6 +159,9 @@ llmw_content *llmw_add_text_part(llmw_decoder *decoder, llmw_message *message, l
 
 /* ---- Files (take_files.c) -------------------------------------------------------------------- */
 
+/* It is not empty, and no URL. The stored form takes no other. */
+bool llmw_may_be_base64(llmw_quoted data);
+
 /* `link` is a data URL, another URL or the id of an upload. Where neither it nor `name` tells the
  * type, that is `usual_type`. */
 llmw_content *llmw_add_linked_file(llmw_decoder *decoder, llmw_message *message, llmw_json *link,

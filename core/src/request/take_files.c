@@ -3,6 +3,11 @@
 #include "request/decoder.h"
 #include "request/media_types.h"
 
+bool llmw_may_be_base64(llmw_quoted data) {
+  return data.len &&
+         llmw_scan_for(data.data, data.data + data.len, ':', ':') == data.data + data.len;
+}
+
 llmw_content *llmw_add_linked_file(llmw_decoder *decoder, llmw_message *message, llmw_json *link,
                                    llmw_string name, llmw_string usual_type) {
   llmw_content *part = llmw_add_part(decoder, message, LLMW_CONTENT_FILE);
@@ -13,9 +18,9 @@ llmw_content *llmw_add_linked_file(llmw_decoder *decoder, llmw_message *message,
     file->data = llmw_quote(&decoder->arena, url.data);
     file->uri = LLMW_NO_TEXT;
   }
-  if (!file->data.len && !llmw_text_trim(file->uri).len)
+  if (!llmw_may_be_base64(file->data) && !llmw_text_trim(file->uri).len)
     llmw_refuse(decoder, link, "@ holds no file.");
-  file->mime_type = url.type;
+  file->mime_type = llmw_text_trim(url.type);
   if (!file->mime_type.len && name.len) file->mime_type = llmw_media_type_of(name);
   if (!file->mime_type.len) file->mime_type = llmw_media_type_of(file->uri);
   if (!file->mime_type.len) file->mime_type = usual_type;
@@ -29,7 +34,7 @@ llmw_content *llmw_add_inline_file(llmw_decoder *decoder, llmw_message *message,
   llmw_quoted data = llmw_take_text(decoder, holder, "data");
   part->file = (llmw_file){.mime_type = llmw_text_trim(llmw_json_text(type)), .data = data};
   if (!part->file.mime_type.len) llmw_refuse(decoder, type, "@ must name the file's type.");
-  if (!data.len || llmw_scan_for(data.data, data.data + data.len, ':', ':') < data.data + data.len)
+  if (!llmw_may_be_base64(data))
     llmw_refuse(decoder, holder, "@ needs \"data\": base64, with no data: prefix.");
   return part;
 }

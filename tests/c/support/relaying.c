@@ -202,17 +202,15 @@ static void check_damaged(llmw_string chunks, relaying how, uint64_t *state) {
   free_response(&self);
 }
 
-void check_relay_of(llmw_string input) {
+void check_relay_of(llmw_string input, llmw_relay_format format) {
   llmw_buffer chunks = chunks_of(input);
-  uint64_t state = llmw_text_hash(0, input);
+  uint64_t state = llmw_text_hash((uint64_t)format, input);
   for (int i = 0; i < MUTATIONS; i++) mutate(&chunks, &state);
-  for (int format = 0; format < RELAY_FORMATS; format++) {
-    for (int mode = 0; mode < RELAY_MODES; mode++) {
-      relaying how = {(llmw_relay_format)format, (llmw_relay_mode)mode, !random_below(&state, 3)};
-      if (mode == LLMW_RELAY_WHOLE && !is_api_format(how.format)) continue;
-      check_relaying(reading_of(input), how);
-      check_damaged(llmw_buffer_text(&chunks), how, &state);
-    }
+  for (int mode = 0; mode < RELAY_MODES; mode++) {
+    relaying how = {format, (llmw_relay_mode)mode, !random_below(&state, 3)};
+    if (mode == LLMW_RELAY_WHOLE && !is_api_format(format)) continue;
+    check_relaying(reading_of(input), how);
+    check_damaged(llmw_buffer_text(&chunks), how, &state);
   }
   llmw_buffer_free(&chunks);
 }

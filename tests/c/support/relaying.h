@@ -30,7 +30,7 @@ llmw_buffer chunks_of(llmw_string input);
  * chunks. Read back, an API's has the answer's text and calls, and has failed just if that has. */
 void check_relaying(reading source, relaying how);
 
-/* check_relaying in each format and mode. Of damaged chunks, each is refused or written well. */
-void check_relay_of(llmw_string input);
+/* check_relaying in each mode. Of damaged chunks, each is refused or written well. */
+void check_relay_of(llmw_string input, llmw_relay_format format);
 
 #endif

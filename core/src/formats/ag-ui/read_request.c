@@ -43,7 +43,7 @@ static void read_file(llmw_decoder *decoder, llmw_message *message, llmw_json *i
   llmw_content *part = NULL;
   if (is_data && !llmw_json_is_word(value, "data:*")) {
     llmw_quoted data = llmw_quoted_of(&decoder->arena, value);
-    if (!type.len || !data.len)
+    if (!type.len || !llmw_may_be_base64(data))
       llmw_refuse(decoder, source, "@ needs base64 and its \"mimeType\".");
     part = llmw_add_part(decoder, message, LLMW_CONTENT_FILE);
     part->file = (llmw_file){.data = data, .name = name};

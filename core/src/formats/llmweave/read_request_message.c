@@ -108,7 +108,7 @@ static void read_input_part(const message_reader *self, llmw_json *stored, bool 
     part = llmw_add_part(decoder, self->message, LLMW_CONTENT_FILE);
     part->file = file_of(decoder, file);
     llmw_quoted data = part->file.data;
-    if (data.len && llmw_scan_for(data.data, data.data + data.len, ':', ':') < data.data + data.len)
+    if (data.len && !llmw_may_be_base64(data))
       llmw_refuse(decoder, file, "@.data must be bytes or base64, with no data: prefix.");
     llmw_warn_of_rest(decoder, file, self->message, "");
   } else if (!text && !file && llmw_take_stored_native(decoder, stored).json.len) {
