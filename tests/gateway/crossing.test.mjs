@@ -5,7 +5,7 @@ import Anthropic from "@anthropic-ai/sdk";
 import { createHandler, createModel, decodeRequest, encodeRequest, readStream, streamRun } from "llmweave";
 import OpenAI from "openai";
 import { post } from "../relay/handler-support.mjs";
-import { chat, gemini, sse } from "../support/wire.mjs";
+import { chat, claude, gemini, sse } from "../support/wire.mjs";
 
 const HI = { role: "user", content: "Hi" };
 const IMAGE = { inlineData: { mimeType: "image/png", data: "AAAA" } };
@@ -261,3 +261,30 @@ for (const [format, id, history] of [
     }
   });
 }
+
+for (const format of ["anthropic", "openai-responses", "openai-chat"]) {
+  test(`a run's answer goes back from ${format} to Claude with the last turn's thinking first`, async () => {
+    const says = (...blocks) =>
+      sse(
+        claude.start,
+        ...blocks.flatMap((block, at) => [claude.open(at, block), claude.close(at)]),
+        claude.finish("end_turn"),
+        claude.stop,
+      );
+    const thinking = [
+      { type: "thinking", thinking: "Hm.", signature: "S1" },
+      { type: "redacted_thinking", data: "S2" },
+    ];
+    const text = (text) => ({ type: "text", text });
+    const kept = await clientsOf(runOf(says(text("One.")), says(...thinking, text("Two."))), true)[format]();
+    const { sent, answer } = modelOf("anthropic", says(text("A")));
+    await clientsOf(answer, true)[format]([...kept, HI]);
+    const [first, second, ...rest] = sent[0].messages[1].content;
+    assert.deepEqual([first, second, rest.map(({ text }) => text).join("")], [...thinking, "One.\n\nTwo."]);
+  });
+}
+
+test("a provider that is down behind its proxy is a 502", async () => {
+  const answer = () => readStream(new Response("<h1>Bad Gateway</h1>", { status: 502 }));
+  await assert.rejects(clientsOf(answer, true).anthropic(), { status: 502 });
+});

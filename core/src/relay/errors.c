@@ -47,8 +47,10 @@ static bool is_refused_key(const llmw_turn_error *error) {
 static int status_of(const llmw_turn_error *error) {
   if (is_refused_key(error)) return BAD_GATEWAY;
   bool has_status = error->status >= FIRST_ERROR_STATUS && error->status <= LAST_ERROR_STATUS;
-  /* These tell more than their kinds: payment is due, or the request has too many bytes. */
-  bool is_telling = (error->kind == LLMW_ERROR_QUOTA && error->status == 402) ||
+  /* These tell more than their kinds: payment is due, the request has too many bytes, or the
+   * provider is down. */
+  bool is_telling = (error->kind == LLMW_ERROR_SERVER && error->status == BAD_GATEWAY) ||
+                    (error->kind == LLMW_ERROR_QUOTA && error->status == 402) ||
                     (error->kind == LLMW_ERROR_INVALID_REQUEST && error->status == 413);
   return has_status && (error->is_own || is_telling) ? (int)error->status
                                                      : rows[error->kind].status;

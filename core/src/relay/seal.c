@@ -101,6 +101,23 @@ static llmw_string wrapped_dialect(llmw_relay_writer *writer) {
   return llmw_json_text_at(llmw_extras_of(writer, 0), "customMetadata.wrappedDialect");
 }
 
+static bool may_be_claude(llmw_dialect dialect) {
+  return dialect == LLMW_DIALECT_ANTHROPIC || dialect == LLMW_DIALECT_BEDROCK;
+}
+
+/* Claude refuses an answer that does not begin with its thinking, so in a run the last turn's goes
+ * before the earlier turns' text. Returns the end of those parts. */
+static size_t write_opening_thinking(llmw_relay_writer *writer, llmw_buffer *json,
+                                     const llmw_kept_candidate *candidate, size_t end) {
+  size_t i = candidate->turn_start;
+  for (; !candidate->sealed && may_be_claude(writer->reply.dialect) && i < end; i++) {
+    const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[i];
+    if (part->info.kind != LLMW_PART_THINKING) break;
+    if (is_listed(part, writer->format->is_for_page)) write_part(json, part, writer->format);
+  }
+  return i;
+}
+
 /* Lists the parts from `sealed` up to, but without, `end`. */
 static void write_envelope(llmw_relay_writer *writer, llmw_buffer *envelope,
                            llmw_kept_candidate *candidate, size_t end, bool is_restart) {
@@ -115,8 +132,10 @@ static void write_envelope(llmw_relay_writer *writer, llmw_buffer *envelope,
   /* No two of a turn are then alike, so a client's repeat of one can be told. */
   if (candidate->sealed) llmw_write_count(&json, "from", (int64_t)candidate->sealed);
   llmw_write_open(&json, "parts", '[');
+  size_t opening_end = write_opening_thinking(writer, &json, candidate, end);
   for (; candidate->sealed < end; candidate->sealed++) {
     const llmw_kept_part *part = LLMW_KEPT_PARTS(candidate)[candidate->sealed];
+    if (!is_earlier(part) && part->position < opening_end) continue;
     if (is_listed(part, writer->format->is_for_page)) write_part(&json, part, writer->format);
   }
   llmw_buffer_add_literal(&json, "]}");
@@ -150,6 +169,7 @@ llmw_string llmw_seal(llmw_reply *reply, const llmw_reply_part *part) {
   llmw_stretch *stretch =
       &LLMW_ITEMS(llmw_stretch, writer->answer.stretches)[part->number - writer->earlier_stretches];
   llmw_kept_candidate *candidate = stretch->part->candidate;
+  candidate->must_reseal |= candidate->turn_start && may_be_claude(reply->dialect);
   if (!stretch->is_sealed && !candidate->must_reseal)
     seal_up_to(writer, &stretch->envelope, candidate, stretch->part->position + 1);
   stretch->is_sealed = true;
