@@ -50,6 +50,10 @@ function isQuoted(document) {
 // Until its end, such a line looks like the opening of a fence. A call in doubt is text.
 const looksLikeFence = (document) => /^[^a-z`]*`{3,}[^`\n]*CALL.*`/m.test(document);
 
+// Many templates put a call straight after the text, and so after the fence that closes it.
+const endsWithFenceAndCall = (document) =>
+  /[`~]CALL\s*$/.test(document) && !isQuoted(document.replace(MARK, `\n${MARK}`));
+
 test("a call runs where CommonMark has it unquoted, and nowhere else", () => {
   const random = seeded(1);
   const counts = { ran: 0, quoted: 0 };
@@ -59,7 +63,7 @@ test("a call runs where CommonMark has it unquoted, and nowhere else", () => {
     const answer = answerTo(round % 2 ? cut(text, random) : [text], { toolTags: true });
     const shown = JSON.stringify(document);
     if (answer.toolCalls) {
-      assert.ok(!isQuoted(document), `ran in ${shown}`);
+      assert.ok(!isQuoted(document) || endsWithFenceAndCall(document), `ran in ${shown}`);
       assert.deepEqual(callsOf(answer), [["f", {}]], shown);
       assert.equal((answer.text ?? "").trimEnd(), document.replace(MARK, "").trimEnd(), shown);
     } else {

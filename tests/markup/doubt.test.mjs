@@ -95,6 +95,32 @@ test("in a sentence, a call that comes to its end is one", () => {
   assert.deepEqual(callsOf(answerTo([`I call ${HERMES.slice(0, 55)}`], TOOLS, "length")), [["forecast"]]);
 });
 
+test("an example in quotation marks, brackets or emphasis is text", () => {
+  for (const example of [HERMES, "<function=forecast><parameter=city>", "[TOOL_CALLS]forecast[ARGS]{"]) {
+    for (const [open, close] of ['""', "''", "()", "[]", ["**", "**"], "__"])
+      assertIsText(`Write ${open}${example}${close} to call.`, TOOLS);
+  }
+  assert.deepEqual(outcome(`**Looking**${HERMES}`, TOOLS), [undefined, "**Looking**", [CALL]]);
+});
+
+test("calls that end the answer may follow a closing fence on its line", () => {
+  const code = "I will run:\n```sh\nls\n```";
+  for (const write of Object.values(SYNTAXES))
+    assert.deepEqual(outcome(code + write([CALL, CALL]), TOOLS), [undefined, code, [CALL, CALL]]);
+  for (const text of [`${code}${HERMES}\n\`\`\``, `\`\`\`\`\n\`\`\`${HERMES}`, `> ~~~\n> ~~~${HERMES}`])
+    assertIsText(text, TOOLS);
+});
+
+test("a model's closing tokens are no text", () => {
+  for (const text of [
+    `${LIST}<|eot|>`,
+    `<|python_start|>${LIST}<|python_end|><|eom|>`,
+    `<|tool_call|>[${OBJECT}]<|/tool_call|>`,
+    SYNTAXES["DeepSeek V3"]([CALL]).replace("<｜tool▁call▁end｜>", ""),
+  ])
+    assert.deepEqual(outcome(text, TOOLS), [undefined, undefined, [CALL]]);
+});
+
 test("every syntax is text when it is quoted", () => {
   for (const write of Object.values(SYNTAXES)) {
     const call = write([CALL]);

@@ -118,7 +118,54 @@ test("a value may have the tags of another syntax", () => {
 
 test("no call runs from the rest of a value that ended too soon", () => {
   const text = `End with </parameter>.\n${SYNTAXES.Hermes([["remove", {}]])}`;
-  assert.deepEqual(callsIn(SYNTAXES.Qwen([["write", { text }]])), [["write"], ["remove"]]);
+  assert.deepEqual(callsIn(SYNTAXES.MiniMax([["write", { text }]])), [["write"], ["remove"]]);
+});
+
+test("a value on lines of its own may mention its tags, and a call's", () => {
+  for (const text of [
+    "End with `</parameter>`.",
+    `End with </parameter>.\n${SYNTAXES.Hermes([["remove", {}]])}`,
+    `Like so:\n${SYNTAXES.Qwen([["remove", {}]])}\nThat is all.`,
+  ])
+    assert.deepEqual(callsIn(SYNTAXES.Qwen([["write", { text }]])), [["write", { text }]]);
+});
+
+test("a last value that is not closed ends with a call that ends the answer", () => {
+  for (const syntax of ["Qwen", "Qwen, bare", "GLM", "MiniMax", "DSML"]) {
+    const unclosed = (a) =>
+      SYNTAXES[syntax]([["f", { a }]]).replace(/(\n(?=<\/p))?<\/[^>]*(parameter|arg_value)>/, "");
+    assert.deepEqual(callsIn(unclosed("1")), [["f", { a: "1" }]], syntax);
+    // Here the closing tags may be those of the example.
+    assert.deepEqual(
+      callsIn(unclosed("<tool_call> <function=g> <invoke> <｜DSML｜invoke>")),
+      [["f"]],
+      syntax,
+    );
+  }
+});
+
+test("GLM may leave out a value's opening tag", () => {
+  const call = ["f", { a: "/tmp/a b", b: "2" }];
+  assert.deepEqual(callsIn(SYNTAXES.GLM([call]).replace(/\n<arg_value>/, "")), [call]);
+  assert.deepEqual(callsIn("<tool_call>f<arg_key>a</arg_key></tool_call>"), [["f"]]);
+});
+
+test("names may have either quotes, or none, and no space round them", () => {
+  const call = ["f", { a: "1" }];
+  for (const quote of ["'", ""])
+    assert.deepEqual(callsIn(SYNTAXES.MiniMax([call]).replaceAll('"', quote)), [call]);
+  assert.deepEqual(callsIn(SYNTAXES.MiniMax([["f", { "a's": "1" }]])), [["f", { "a's": "1" }]]);
+  for (const syntax of ["Qwen", "GLM"])
+    assert.deepEqual(callsIn(SYNTAXES[syntax]([["f", { " a ": "1" }]])), [call]);
+});
+
+test("a union of a string and an object gets an object that fits", () => {
+  const a = { anyOf: [{ type: "string" }, { type: "object", required: ["b"] }] };
+  const toolTags = [{ name: "f", parameters: { type: "object", properties: { a } } }];
+  for (const [text, value = text] of [['{"b": 1}', { b: 1 }], ['{"c": 1}'], ["{b"], ["3"]]) {
+    const answer = readBothWays(SYNTAXES.Qwen([["f", { a: text }]]), { toolTags });
+    assert.deepEqual(callsOf(answer), [["f", { a: value }]]);
+  }
 });
 
 test("a call may have no arguments", () => {

@@ -143,9 +143,10 @@ static size_t act(llmw_scanner *self, llmw_found found, llmw_string text, llmw_t
     break;
   case LLMW_SWITCH_PROSE:
   case LLMW_SWITCH_CHANNEL: llmw_switch_prose(self, tag); break;
-  case LLMW_END_VALUE: llmw_end_value(self); break;
+  case LLMW_END_VALUE:
+  case LLMW_END_OPEN_VALUE: llmw_end_value(self); break;
   case LLMW_SKIP: break;
-  default: llmw_begin_value(self, found.name, tag->action);
+  default: self->has_quoted_opener = false; llmw_begin_value(self, found.name, tag->action);
   }
   self->mode = tag->next;
   return found.len;
@@ -156,8 +157,11 @@ static size_t read_value(llmw_scanner *self, llmw_string text, llmw_text_end end
   if (*text.data == '<' || *text.data == '\n')
     found = llmw_find_tag(self, llmw_tags, self->mode, text, end);
   if (found.len == LLMW_WAIT) return LLMW_WAIT;
-  if (found.tag && found.tag->action != LLMW_DOUBT) return act(self, found, text, end);
-  self->is_in_doubt |= found.tag && self->call;
+  llmw_action action = found.tag ? found.tag->action : LLMW_SKIP;
+  if (action == LLMW_END_VALUE || (action == LLMW_END_OPEN_VALUE && !self->has_quoted_opener))
+    return act(self, found, text, end);
+  self->has_quoted_opener |= action == LLMW_QUOTE_OPENER;
+  self->is_in_doubt |= action == LLMW_DOUBT && self->call;
   text =
       llmw_text_between(text.data, llmw_scan_for(text.data + 1, text.data + text.len, '<', '\n'));
   llmw_add_value(self, text);

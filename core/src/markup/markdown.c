@@ -209,12 +209,19 @@ static void add_word(llmw_markdown *self) {
 
 llmw_quoting llmw_markdown_judge(const llmw_markdown *self, llmw_markdown *ahead) {
   *ahead = *self;
-  add_word(ahead);
+  bool ends_fence = false;
+  if (self->leaf == LLMW_FENCED_CODE && self->last == self->fence_mark) {
+    add_byte(ahead, '\n');
+    ends_fence = ahead->leaf == LLMW_NO_LEAF;
+    if (!ends_fence) *ahead = *self;
+  }
+  if (!ends_fence) add_word(ahead);
   if (ahead->leaf >= LLMW_INDENTED_CODE || ahead->opener_count == LLMW_DEEPEST_NESTING)
     return LLMW_IS_QUOTED;
   for (size_t i = 0; i < ahead->depth; i++) {
     if (ahead->containers[i] == QUOTE) return LLMW_IS_QUOTED;
   }
+  if (ends_fence) return LLMW_MAY_END_FENCE;
   ahead->watched = ahead->opener_count;
   return ahead->watched ? LLMW_MAY_BE_QUOTED : LLMW_IS_PLAIN;
 }

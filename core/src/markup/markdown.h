@@ -14,7 +14,8 @@ enum {
 typedef enum llmw_quoting {
   LLMW_MAY_BE_QUOTED, /* A backtick is open, and only its partner would make that a code span. */
   LLMW_IS_QUOTED,
-  LLMW_IS_PLAIN
+  LLMW_IS_PLAIN,
+  LLMW_MAY_END_FENCE /* It would be plain if a line break came first. */
 } llmw_quoting;
 
 typedef enum llmw_leaf {

@@ -72,6 +72,10 @@ static void begin_string(llmw_scanner *self) {
 void llmw_add_value(llmw_scanner *self, llmw_string text) {
   llmw_response *response = self->candidate->response;
   if (!self->call) return;
+  /* In a union, it may be an object. */
+  if (!self->value.len && *text.data == '{' && self->schema &&
+      !llmw_json_text_at(self->schema, "type").len)
+    self->longest_typed = SIZE_MAX;
   if (is_passed_on(self)) {
     llmw_add_escaped(&self->json, text);
   } else if (self->longest_typed != SIZE_MAX || llmw_count_appended(response, text.len)) {
@@ -94,7 +98,7 @@ static llmw_json *parse_value(llmw_scanner *self, llmw_document *document, llmw_
 static bool is_meant(const llmw_scanner *self, llmw_json *value) {
   if (!self->schema || !allows_string(self, llmw_buffer_text(&self->value))) return true;
   return value->type != LLMW_JSON_STRING && allows(self, value) &&
-         (value->type == LLMW_JSON_NULL || allows_list(self));
+         (value->type == LLMW_JSON_NULL || value->type == LLMW_JSON_OBJECT || allows_list(self));
 }
 
 /* A value that is not of its type stays the string that it is, for a validator to refuse. */

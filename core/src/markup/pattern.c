@@ -12,6 +12,7 @@ static bool is_in_name(char c, char kind, char next) {
 
 static llmw_fit match_name(llmw_tag_match *match, char kind, char next) {
   llmw_string text = llmw_text_between(match->at, match->end);
+  if (kind == '&' && is_choice(next)) next = match->at[-1]; /* The quote that opened it. */
   size_t len = 0;
   while (len < text.len && is_in_name(text.data[len], kind, next)) len++;
   if (kind == '%' && *text.data == '.') len = 0;
@@ -22,7 +23,8 @@ static llmw_fit match_name(llmw_tag_match *match, char kind, char next) {
     if (llmw_text_starts(text, name)) len = name.len;
   }
   if (len == text.len) return LLMW_MAY_FIT;
-  if (kind != '#') *(kind == '%' ? &match->name : &match->key) = (llmw_string){text.data, len};
+  if (kind == '%') match->name = (llmw_string){text.data, len};
+  if (kind == '&' && !match->key.len) match->key = llmw_text_trim((llmw_string){text.data, len});
   match->at += len;
   return len ? LLMW_FITS : LLMW_DOES_NOT_FIT;
 }
@@ -56,8 +58,9 @@ static llmw_fit match_choice(llmw_tag_match *match, const llmw_choice *choice) {
 
 llmw_fit llmw_match_tag(llmw_tag_match *match, const char *pattern) {
   for (char c; (c = *pattern++);) {
-    if (c == ' ') match->at = llmw_scan_space(match->at, match->end);
-    if (match->at == match->end) return LLMW_MAY_FIT;
+    if (c == ' ' || c == '!') match->at = llmw_scan_space(match->at, match->end);
+    if (match->at == match->end) return c == '!' && match->is_last ? LLMW_FITS : LLMW_MAY_FIT;
+    if (c == '!') return LLMW_DOES_NOT_FIT;
     llmw_fit fit = LLMW_FITS;
     if (c == '%' || c == '&' || c == '#') {
       fit = match_name(match, c, *pattern);

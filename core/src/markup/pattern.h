@@ -3,7 +3,8 @@
  *   space  any white space, or none      %  a tool's name, which is kept
  *   tab    one space                     &  a parameter's name, which is kept
  *   \20 and up to \37  a choice          #  a name that does not matter
- *   $      the tag ends here, but counts only if the rest follows */
+ *   $      the tag ends here, but counts only if the rest follows
+ *   !      any white space, and then the end of the answer */
 #ifndef LLMW_MARKUP_PATTERN_H
 #define LLMW_MARKUP_PATTERN_H
 
@@ -31,6 +32,7 @@ typedef enum llmw_fit {
 typedef struct llmw_tag_match {
   const char *at;   /* Moves past what fits. */
   const char *end;  /* Of the text. */
+  bool is_last;     /* The answer ends there too, and was not cut short. */
   llmw_json *tools; /* Their names are names, whatever is in them. */
   const char *rest; /* Where the tag ends, if that is before `at`. */
   llmw_string name;

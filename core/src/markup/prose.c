@@ -1,4 +1,6 @@
 /* Text and thinking: where a tag counts in them, and what it begins. */
+#include <string.h>
+
 #include "markup/scanner.h"
 
 static llmw_markdown *markdown_of(llmw_scanner *self) {
@@ -82,6 +84,7 @@ static uint32_t thinking_place(const llmw_scanner *self, llmw_quoting quoting) {
 
 static uint32_t call_place(const llmw_scanner *self, llmw_quoting quoting) {
   if (!self->settings->tool_tags || quoting == LLMW_IS_QUOTED) return 0;
+  if (quoting == LLMW_MAY_END_FENCE) return LLMW_MAY_CALL;
   uint32_t place = LLMW_IN_TEXT | LLMW_MAY_CALL | self->unparsed_thinking;
   if (self->has_begun) return place;
   return place | LLMW_AT_START | (self->settings->tools ? LLMW_MAY_CALL_BARE : 0);
@@ -93,8 +96,14 @@ static bool is_in_sentence(const llmw_markdown *text) {
   return text->last == ' ' && mark && mark < 0x80 && mark != '.' && mark != '!' && mark != '?';
 }
 
-static void begin_calls(llmw_scanner *self, const llmw_tag *tag) {
-  if (self->mode != LLMW_IN_TEXT || self->unparsed_thinking || (tag->modes & LLMW_MAY_CALL_BARE)) {
+/* Prose puts an example in quotation marks, brackets or emphasis. */
+static bool may_be_example(const llmw_markdown *text) {
+  return text->last && strchr("\"'([*_", text->last);
+}
+
+static void begin_calls(llmw_scanner *self, const llmw_tag *tag, llmw_quoting quoting) {
+  if (self->mode != LLMW_IN_TEXT || self->unparsed_thinking || (tag->modes & LLMW_MAY_CALL_BARE) ||
+      quoting == LLMW_MAY_END_FENCE || may_be_example(&self->text_markdown)) {
     llmw_begin_hold(self, LLMW_IF_ANSWER_ENDS);
   } else if (is_in_sentence(&self->text_markdown)) {
     llmw_begin_hold(self, LLMW_IF_CALL_ENDS);
@@ -119,7 +128,7 @@ static bool read_tag(llmw_scanner *self, llmw_string text, llmw_text_end end, si
     llmw_begin_hold(self, LLMW_IF_NOT_CODE);
     *used = 0;
   } else if (found.tag->action >= LLMW_BEGIN_CALL) {
-    begin_calls(self, found.tag);
+    begin_calls(self, found.tag, quoting);
     *used = 0;
   } else if (parsed) {
     llmw_switch_prose(self, found.tag);

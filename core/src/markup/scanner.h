@@ -30,7 +30,7 @@ typedef enum llmw_hold {
   LLMW_NO_HOLD,
   LLMW_IF_NOT_CODE,   /* It counts unless an open backtick finds its partner. */
   LLMW_IF_CALL_ENDS,  /* It is in a sentence, which may only mention it. */
-  LLMW_IF_ANSWER_ENDS /* It is bare, or in thinking: nothing but calls may follow. */
+  LLMW_IF_ANSWER_ENDS /* It may be data, a thought or an example: nothing but calls may follow. */
 } llmw_hold;
 
 /* How much of the candidate's thinking one source, tags or a field, has given or repeated. */
@@ -73,7 +73,8 @@ typedef struct llmw_scanner {
   llmw_buffer json; /* Arguments that the call has yet to get. */
 
   bool has_parameters;
-  llmw_json *schema; /* The parameter's. */
+  bool has_quoted_opener; /* In this value. */
+  llmw_json *schema;      /* The parameter's. */
   llmw_buffer value;
   size_t longest_typed; /* A longer value is a string, and is passed on as it comes. */
 

@@ -16,6 +16,7 @@
 #define BODY "\34"
 #define INVOKE_END "\35"
 #define RECIPIENT "\36"
+#define QUOTE "\37"
 
 #define OF(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -50,9 +51,9 @@ const llmw_choice llmw_choices[] = {
      OF("</" FILLER "tool_call>", "</" FILLER "tool_calls>", "</" FILLER "function_calls>",
         "</" FILLER "calls>", "</TOOLCALL>", "<|tool_call_end|>", "<|tool_call_section_end|>",
         "<|tool_calls_section_end|>", "``` <｜tool▁call▁end｜>", "<｜tool▁call▁end｜>",
-        "<｜tool▁calls▁end｜>", "<tool_call|>", "<|tool_response>", "<end_function_call>",
-        "<start_function_response>", "<|python_end|>", "<|eom_id|>", "<|eot_id|>", "<|call|>",
-        "<|end|>")},
+        "``` <｜tool▁calls▁end｜>", "<｜tool▁calls▁end｜>", "<|/tool_call|>", "<|eom|>", "<|eot|>",
+        "<tool_call|>", "<|tool_response>", "<end_function_call>", "<start_function_response>",
+        "<|python_end|>", "<|eom_id|>", "<|eot_id|>", "<|call|>", "<|end|>")},
     /* NOLINTEND(bugprone-suspicious-missing-comma) */
     /* LIST */
     {0, 1, OF("[ ")},
@@ -69,7 +70,9 @@ const llmw_choice llmw_choices[] = {
     /* INVOKE_END */
     {1, 1, OF("> $<", " $/>")},
     /* RECIPIENT */
-    {1, 1, OF("\tto=functions.", "to=functions.")}};
+    {1, 1, OF("\tto=functions.", "to=functions.")},
+    /* QUOTE */
+    {0, 1, OF("\"", "'")}};
 
 enum {
   CALL_PLACES = LLMW_MAY_CALL | LLMW_BEFORE_CALL | LLMW_BETWEEN_CALLS,
@@ -78,7 +81,8 @@ enum {
   CHANNEL_PLACES = THINKING_PLACES | LLMW_IN_HARMONY,
   AFTER_PARAMETERS = LLMW_BEFORE_PARAMETER | LLMW_BETWEEN_CALLS,
   QWEN_VALUES = LLMW_IN_QWEN_VALUE | LLMW_IN_FRAMED_QWEN_VALUE,
-  INVOKE_VALUES = LLMW_IN_INVOKE_VALUE | LLMW_IN_FRAMED_INVOKE_VALUE
+  INVOKE_VALUES = LLMW_IN_INVOKE_VALUE | LLMW_IN_FRAMED_INVOKE_VALUE,
+  FRAMED_VALUES = LLMW_IN_FRAMED_QWEN_VALUE | LLMW_IN_FRAMED_INVOKE_VALUE
 };
 
 const llmw_tag llmw_object_start[] = {
@@ -109,19 +113,23 @@ const llmw_tag llmw_tags[] = {
     {"<parameter=&>", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_QWEN_VALUE},
     {"\n</parameter>", QWEN_VALUES | LLMW_IN_FRAMED_INVOKE_VALUE, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
-    {"</parameter>", QWEN_VALUES | INVOKE_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    {"</parameter>", LLMW_IN_QWEN_VALUE | LLMW_IN_INVOKE_VALUE, LLMW_END_VALUE,
+     LLMW_BEFORE_PARAMETER},
+    {"</parameter>$ <", FRAMED_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"</function>", AFTER_PARAMETERS, LLMW_END_CALL, LLMW_AFTER_CALL},
     /* A model may forget to close a value. */
     {"\n$<parameter=&>", QWEN_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"$<parameter=&>", LLMW_IN_QWEN_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
-    {"\n$</function> " CLOSER, QWEN_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
-    {"$</function> " CLOSER, LLMW_IN_QWEN_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
-    {"\n$</function> <function=", QWEN_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$</function>!", QWEN_VALUES, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$</function> " CLOSER, QWEN_VALUES, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
+    {"$</function> " CLOSER, LLMW_IN_QWEN_VALUE, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$</function> <function=", QWEN_VALUES, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
     {"<function=#> <parameter=", QWEN_VALUES, LLMW_DOUBT},
+    {"<function=", QWEN_VALUES, LLMW_QUOTE_OPENER},
 
     /* DeepSeek's DSML, and MiniMax */
     {WRAPPERS "<" FILLER "invoke name=\"%\"> ${", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_IN_JSON},
-    {WRAPPERS "<" FILLER "invoke name=\"%\"" INVOKE_END, CALL_PLACES, LLMW_BEGIN_CALL,
+    {WRAPPERS "<" FILLER "invoke name=" QUOTE "%" QUOTE INVOKE_END, CALL_PLACES, LLMW_BEGIN_CALL,
      LLMW_BEFORE_PARAMETER},
     {"<" DSML "parameter name=\"&\" string=\"true\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_STRING,
      LLMW_IN_DSML_VALUE},
@@ -129,22 +137,29 @@ const llmw_tag llmw_tags[] = {
      LLMW_IN_INVOKE_VALUE},
     {"<" FILLER "parameter name=\"&\" string=\"false\">", LLMW_BEFORE_PARAMETER,
      LLMW_BEGIN_JSON_VALUE, LLMW_IN_INVOKE_VALUE},
-    {"<" FILLER "parameter name=\"&\">\n", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
+    {"<" FILLER "parameter name=" QUOTE "&" QUOTE ">\n", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
      LLMW_IN_FRAMED_INVOKE_VALUE},
-    {"<" FILLER "parameter name=\"&\">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
+    {"<" FILLER "parameter name=" QUOTE "&" QUOTE ">", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
      LLMW_IN_INVOKE_VALUE},
     {"</" DSML "parameter>", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
     {"/>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"</" FILLER "invoke>", AFTER_PARAMETERS, LLMW_END_CALL, LLMW_AFTER_CALL},
-    {"\n$<parameter name=\"&\">", INVOKE_VALUES, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
-    {"$<parameter name=\"&\">", LLMW_IN_INVOKE_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
+    {"\n$<parameter name=" QUOTE "&" QUOTE ">", INVOKE_VALUES, LLMW_END_VALUE,
+     LLMW_BEFORE_PARAMETER},
+    {"$<parameter name=" QUOTE "&" QUOTE ">", LLMW_IN_INVOKE_VALUE, LLMW_END_VALUE,
+     LLMW_BEFORE_PARAMETER},
     {"\n$<" DSML "parameter name=", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
     {"$<" DSML "parameter name=", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
     {"<" DSML "invoke name=", LLMW_IN_DSML_VALUE, LLMW_DOUBT},
-    {"<" FILLER "invoke name=\"#\"> <", INVOKE_VALUES, LLMW_DOUBT},
+    {"<" FILLER "invoke name=" QUOTE "#" QUOTE "> <", INVOKE_VALUES, LLMW_DOUBT},
+    {"<" FILLER "invoke", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_QUOTE_OPENER},
+    {"\n$</" FILLER "invoke> " CLOSER "!", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_OPEN_VALUE,
+     LLMW_BEFORE_PARAMETER},
+    {"$</" FILLER "invoke> " CLOSER "!", LLMW_IN_DSML_VALUE | INVOKE_VALUES, LLMW_END_OPEN_VALUE,
+     LLMW_BEFORE_PARAMETER},
 
     /* GLM. With spaces round it, a lone name is a word between two tags that are mentioned. */
     {"<tool_call> % $<arg_key>", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
@@ -152,12 +167,17 @@ const llmw_tag llmw_tags[] = {
     {"<tool_call> %\n $</tool_call>", CALL_PLACES, LLMW_BEGIN_CALL, LLMW_BEFORE_PARAMETER},
     {"<arg_key> &</arg_key> <arg_value>", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
      LLMW_IN_GLM_VALUE},
+    /* It may leave out either tag of a value. */
+    {"<arg_key> &</arg_key>$ &", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_GLM_VALUE},
     {"</arg_value>", LLMW_IN_GLM_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"</tool_call>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"\n$<arg_key>&</arg_key> <arg_value>", LLMW_IN_GLM_VALUE, LLMW_END_VALUE,
      LLMW_BEFORE_PARAMETER},
     {"$<arg_key>&</arg_key> <arg_value>", LLMW_IN_GLM_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"<tool_call> # <arg_key>", LLMW_IN_GLM_VALUE, LLMW_DOUBT},
+    {"<tool_call>", LLMW_IN_GLM_VALUE, LLMW_QUOTE_OPENER},
+    {"\n$</tool_call>!", LLMW_IN_GLM_VALUE, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
+    {"$</tool_call>!", LLMW_IN_GLM_VALUE, LLMW_END_OPEN_VALUE, LLMW_BEFORE_PARAMETER},
 
     /* Kimi */
     {WRAPPERS "<|tool_call_begin|> functions.%" FILLER " <|tool_call_argument_begin|>" BODY,
@@ -186,7 +206,7 @@ const llmw_tag llmw_tags[] = {
      LLMW_IN_CHANNEL},
     {WRAPPERS "<|channel|>final " FILLER "<|message|>", CHANNEL_PLACES | LLMW_IN_CHANNEL,
      LLMW_SWITCH_CHANNEL, LLMW_IN_TEXT},
-    {WRAPPERS "<|channel|>commentary<|message|>", CHANNEL_PLACES, LLMW_SWITCH_CHANNEL,
+    {WRAPPERS "<|channel|>commentary " FILLER "<|message|>", CHANNEL_PLACES, LLMW_SWITCH_CHANNEL,
      LLMW_IN_TEXT},
     {"<|end|>", LLMW_IN_CHANNEL | LLMW_IN_HARMONY, LLMW_SWITCH_CHANNEL, LLMW_IN_TEXT},
     {"<|return|>", LLMW_IN_HARMONY, LLMW_SWITCH_CHANNEL, LLMW_IN_TEXT},

@@ -60,6 +60,8 @@ typedef enum llmw_action {
   LLMW_BEGIN_JSON_VALUE,
   LLMW_BEGIN_VALUE, /* Of the type that the tool's schema gives it. */
   LLMW_END_VALUE,
+  LLMW_END_OPEN_VALUE, /* At its call's closing tag, unless it has quoted an opening one. */
+  LLMW_QUOTE_OPENER,
   LLMW_DOUBT, /* A call inside a value: one of the two is broken or quoted. */
   LLMW_END_CALL,
   LLMW_BEGIN_CALL,

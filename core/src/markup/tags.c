@@ -20,6 +20,7 @@ llmw_found llmw_find_tag(const llmw_scanner *self, const llmw_tag *tags, uint32_
     end = LLMW_PART_ENDS;
   }
   llmw_tag_match start = {.at = text.data, .end = text.data + text.len, .tools = tools};
+  start.is_last = end == LLMW_ANSWER_ENDS;
   if (self->mode & place & LLMW_STRICT_MODES) start.at = llmw_scan_space(start.at, start.end);
   for (const llmw_tag *tag = tags; tag->pattern; tag++) {
     if (!(tag->modes & place)) continue;
