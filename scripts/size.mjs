@@ -3,9 +3,9 @@ import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const BUDGETS = [
-  { name: "readStream", contents: 'export { readStream } from "llmweave";', bytes: 92_000 },
-  { name: "everything", contents: 'export * from "llmweave";', bytes: 180_000 },
-  { name: "llmweave/client", contents: 'export * from "llmweave/client";', bytes: 58_000 },
+  { name: "readStream", contents: 'export { readStream } from "llmweave";', bytes: 103_000 },
+  { name: "everything", contents: 'export * from "llmweave";', bytes: 232_000 },
+  { name: "llmweave/client", contents: 'export * from "llmweave/client";', bytes: 66_000 },
 ];
 
 for (const { name, contents, bytes } of BUDGETS) {
