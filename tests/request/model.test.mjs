@@ -347,6 +347,23 @@ test("a client cannot multiply the ceiling by asking for several answers", async
   assert.equal(free.seen[0].body.n, 8);
 });
 
+test("a client cannot pass the ceiling under another name for the limit", async (t) => {
+  const asking = (limits) =>
+    decodeRequest({ ...limits, messages: [{ role: "user", content: "Hi" }] }, { format: "openai-chat" })
+      .request;
+  const { model, seen } = await provider(t, [says("A"), says("B")], {
+    passThrough: true,
+    maxOutputTokens: 100,
+  });
+  assert.throws(() => model(asking({ n_predict: -1 })), /"n_predict" is refused/);
+  await model(asking({ max_tokens: 5000 })).final();
+  await model(asking({ max_tokens: 5000, max_completion_tokens: 50 })).final();
+  assert.deepEqual(
+    seen.map(({ body }) => Math.max(body.max_tokens ?? 0, body.max_completion_tokens ?? 0) <= 100),
+    [true, true],
+  );
+});
+
 test("a format's name is made one that OpenAI takes", async (t) => {
   const { model, seen } = await provider(t, [says("{}")]);
   const jsonSchema = { name: `A tree.${"x".repeat(70)}`, schema: { type: "object" } };

@@ -60,7 +60,7 @@ static void write_request(llmw_encoder *encoder, llmw_buffer *out) {
       (llmw_sent_parameters){.model = encoder->chat->model, .stream = encoder->to.stream};
   llmw_buffer_add_literal(&encoder->headers, "content-type: application/json\n");
   llmw_check_stored_history(encoder);
-  llmw_check_answer_count(encoder);
+  llmw_guard_ceiling(encoder);
   llmw_select_model(encoder);
   llmw_set_reasoning(encoder);
   llmw_set_parameters(encoder);

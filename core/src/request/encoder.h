@@ -350,8 +350,8 @@ void llmw_leave_out_native_message(llmw_encoder *encoder, llmw_native native);
 /* Notes a history that the server keeps, and refuses one that the request is not passed on to. */
 void llmw_check_stored_history(llmw_encoder *encoder);
 
-/* Refuses a client's wish for several answers, each of which could reach the sender's ceiling. */
-void llmw_check_answer_count(llmw_encoder *encoder);
+/* Refuses what a client could pass the sender's ceiling with: several answers, or another limit. */
+void llmw_guard_ceiling(llmw_encoder *encoder);
 
 /* ---- merge.c --------------------------------------------------------------------------------- */
 

@@ -71,8 +71,8 @@ void llmw_check_stored_history(llmw_encoder *encoder) {
               llmw_json_text(llmw_json_key(member)));
 }
 
-void llmw_check_answer_count(llmw_encoder *encoder) {
-  static const char *const keys[] = {"n", "best_of", "generationConfig.candidateCount"};
+void llmw_guard_ceiling(llmw_encoder *encoder) {
+  static const char *const keys[] = {"n", "n_cmpl", "best_of", "generationConfig.candidateCount"};
   llmw_native native = encoder->chat->native;
   if (encoder->to.ceiling < 0 || !llmw_sends_native(encoder, native)) return;
   llmw_json *members = llmw_parse_scratch(encoder, native.json);
@@ -82,6 +82,11 @@ void llmw_check_answer_count(llmw_encoder *encoder) {
       llmw_reject(encoder, "% must be 1: this model has a ceiling on its output.",
                   llmw_text_of(keys[i]));
   }
+  /* Local servers have names of their own for the limit, which win over the API's. */
+  llmw_json *limit = llmw_json_get(members, "n_predict|num_predict|max_new_tokens");
+  if (limit)
+    llmw_reject(encoder, "% is refused: this model has a ceiling on its output.",
+                llmw_json_text(llmw_json_key(limit)));
 }
 
 bool llmw_sends_clients_choice(llmw_encoder *encoder) {
