@@ -93,9 +93,10 @@ function unchecked(schema: object): StandardSchema {
 
 /** What a client has set of the parameters that the reader needs. Its schemas have no validators. */
 function outlinedParameters(source: ClientRequest): ChatRequestParametersOptions {
-  const { toolSpecifications, responseFormat: type } = openRequest(source).outline.request;
+  const { toolSpecifications, toolChoice, responseFormat: type } = openRequest(source).outline.request;
   return {
     ...(toolSpecifications ? { toolSpecifications: null } : {}),
+    ...(toolChoice ? { toolChoice: toolChoice as ChatRequestParametersOptions["toolChoice"] } : {}),
     ...(type ? { responseFormat: { type: type as "JSON" | "TEXT" } } : {}),
   };
 }
@@ -170,7 +171,7 @@ export function createModel(options: ModelOptions): Model {
         tools,
         ...formatOptions(parameters.responseFormat),
         ...read,
-        ...(read.toolTags === true && { toolTags: tools ?? false }),
+        ...(read.toolTags === true && { toolTags: parameters.toolChoice !== "NONE" && (tools ?? false) }),
         [onAttempt]: observer(onResponse, inContext, [...new Set(warnings)]),
       },
     );

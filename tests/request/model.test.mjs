@@ -291,6 +291,16 @@ test("toolTags: true means the request's tools", async (t) => {
   assert.match((await model("Hi").final()).text, /^<tool_call>/);
 });
 
+test("toolTags: true finds no call in the answer to a request that forbids calls", async (t) => {
+  const markup = '<tool_call>{"name":"f","arguments":{}}</tool_call>';
+  const { model } = await provider(t, [says(markup), says(markup)], { toolTags: true });
+  const request = { messages: [user], toolSpecifications: [{ name: "f" }], toolChoice: "NONE" };
+  for (const each of [request, decodeRequest(JSON.stringify(request), { format: "llmweave" }).request]) {
+    const { text, toolCalls } = await model(each).final();
+    assert.deepEqual([text, toolCalls], [markup, undefined]);
+  }
+});
+
 test("a decoded request is sent as it came, also long after it was decoded", async (t) => {
   const { model, seen } = await provider(t, [says("A"), says("B")]);
   const body = (text) => Buffer.from(JSON.stringify({ messages: [{ role: "user", text }], seed: 7 }));
