@@ -148,6 +148,10 @@ test("GLM may leave out a value's opening tag", () => {
   const call = ["f", { a: "/tmp/a b", b: "2" }];
   assert.deepEqual(callsIn(SYNTAXES.GLM([call]).replace(/\n<arg_value>/, "")), [call]);
   assert.deepEqual(callsIn("<tool_call>f<arg_key>a</arg_key></tool_call>"), [["f"]]);
+  assert.deepEqual(callsIn("<tool_call>f<arg_key>a</arg_key>b c</arg_value></tool_call>"), [
+    ["f", { a: "b c" }],
+  ]);
+  assert.deepEqual(callsIn("<tool_call>f<arg_key>a</arg_key> and so on to </tool_call>"), [["f"]]);
 });
 
 test("names may have either quotes, or none, and no space round them", () => {

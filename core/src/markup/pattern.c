@@ -24,7 +24,7 @@ static llmw_fit match_name(llmw_tag_match *match, char kind, char next) {
   }
   if (len == text.len) return LLMW_MAY_FIT;
   if (kind == '%') match->name = (llmw_string){text.data, len};
-  if (kind == '&' && !match->key.len) match->key = llmw_text_trim((llmw_string){text.data, len});
+  if (kind == '&') match->key = llmw_text_trim((llmw_string){text.data, len});
   match->at += len;
   return len ? LLMW_FITS : LLMW_DOES_NOT_FIT;
 }

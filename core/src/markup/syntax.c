@@ -168,7 +168,8 @@ const llmw_tag llmw_tags[] = {
     {"<arg_key> &</arg_key> <arg_value>", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE,
      LLMW_IN_GLM_VALUE},
     /* It may leave out either tag of a value. */
-    {"<arg_key> &</arg_key>$ &", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_GLM_VALUE},
+    {"<arg_key> &</arg_key>$#", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_GLM_VALUE},
+    {"<arg_key> &</arg_key>$/", LLMW_BEFORE_PARAMETER, LLMW_BEGIN_VALUE, LLMW_IN_GLM_VALUE},
     {"</arg_value>", LLMW_IN_GLM_VALUE, LLMW_END_VALUE, LLMW_BEFORE_PARAMETER},
     {"</tool_call>", LLMW_BEFORE_PARAMETER, LLMW_END_CALL, LLMW_AFTER_CALL},
     {"\n$<arg_key>&</arg_key> <arg_value>", LLMW_IN_GLM_VALUE, LLMW_END_VALUE,
