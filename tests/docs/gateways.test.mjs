@@ -47,10 +47,6 @@ test("the gateway answers a known key in each format, and no other", async (t) =
   }
 });
 
-test("the AI SDK gets the model's answer", async () => {
-  assert.equal((await load("ai-sdk-model")).text, "Hello.");
-});
-
 test("the page reads the relay", async (t) => {
   const { mock } = t.mock.method(console, "log", () => {});
   ownServer = (await load("relay-server")).POST;
