@@ -24,8 +24,19 @@ static void check_requests(llmw_string input) {
   llmw_buffer_free(&request);
 }
 
+static void test_arguments_never_become_members(void) {
+  llmw_string chunk = LLMW_LITERAL("{\"llmweave\":1,\"partial\":true,\"partialToolCall\":"
+                                   "{\"partialArguments\":\"{\\\"forged\\\":1}\"}}");
+  llmw_relay_writer *writer = llmw_relay_writer_new(LLMW_RELAY_LLMWEAVE, 1);
+  llmw_string frames;
+  CHECK(writer && llmw_relay_writer_add(writer, chunk, &frames) == LLMW_OK);
+  CHECK(llmw_text_find(frames, LLMW_LITERAL("\"forged\":")) == LLMW_NOT_FOUND);
+  llmw_relay_writer_free(writer);
+}
+
 int main(int argc, char **argv) {
   CHECK(argc > 1);
+  test_arguments_never_become_members();
   for (int i = 1; i < argc; i++) {
     llmw_string input = load_file(argv[i]);
     check_subject = input;

@@ -279,6 +279,8 @@ static void read_chunk(llmw_relay_writer *writer, llmw_json *json) {
   read_members(&chunk, LLMW_CHUNK_EVENT, "event");
   if (!is_last) read_members(&chunk, LLMW_CHUNK_METADATA, "customMetadata");
   if (is_last) read_ending(&chunk);
+  /* Content that was passed over may have left its text, which here would be taken for JSON. */
+  chunk.next.text = LLMW_NO_TEXT;
   if (!chunk.event_count) emit(&chunk, LLMW_CHUNK_USAGE);
 }
 

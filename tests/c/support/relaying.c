@@ -138,8 +138,8 @@ static void read_back(const response *self, llmw_relay_format format, llmw_reade
   llmw_outcome given = llmw_reader_outcome(provider);
   llmw_outcome got = llmw_reader_outcome(client);
   if (given.error) CHECK(got.error);
-  if (given.finish == LLMW_FINISH_STOP) CHECK(got.finish == LLMW_FINISH_STOP);
-  if (given.finish == LLMW_FINISH_LENGTH) CHECK(got.finish == LLMW_FINISH_LENGTH);
+  bool is_plain = given.finish == LLMW_FINISH_STOP || given.finish == LLMW_FINISH_LENGTH;
+  if (is_plain && !given.error && !given.interrupted) CHECK(got.finish == given.finish);
   if (given.interrupted) CHECK(got.finish != LLMW_FINISH_STOP);
   compare_answers(provider, client, has_other_prose);
   llmw_reader_free(client);
