@@ -18,7 +18,9 @@ test("the package has both licences, no source and no dependency", () => {
   const paths = files.map(({ path }) => path);
   assert.ok(paths.includes("LICENSE") && paths.includes("dist/LICENSE-cJSON"));
   assert.deepEqual(
-    paths.filter((path) => !/^(dist\/|docs\/|examples\/|LICENSE$|README.md$|package.json$)/.test(path)),
+    paths.filter(
+      (path) => !/^(dist\/|docs\/|examples\/|LICENSE$|(README|CHANGELOG).md$|package.json$)/.test(path),
+    ),
     [],
   );
   assert.equal(JSON.parse(readFileSync(join(installed, "package.json"))).dependencies, undefined);
