@@ -114,7 +114,13 @@ export class LlmweaveLlm extends BaseLlm {
     const { model, baseUrl, headers: credentials, ...encoding } = this.#options;
     const { path, headers, body, warnings } = encodeRequest(chatOf(request, model), { ...encoding, stream });
     for (const warning of warnings) this.logger.warn(warning);
-    const post = { method: "POST", headers: { ...headers, ...credentials }, body };
+    // A redirect would take the key to another host.
+    const post = {
+      method: "POST",
+      headers: { ...headers, ...credentials },
+      body,
+      redirect: "manual" as const,
+    };
     const chunks = readStream(({ signal }) => fetch(baseUrl + path, { ...post, signal }), {
       signal: request.config?.abortSignal,
     });
