@@ -15,7 +15,7 @@ import { chat, claude, overloaded, sse } from "../support/wire.mjs";
 import { root, samples } from "./pages.mjs";
 
 const CLAUDE = "https://api.anthropic.com/v1/messages";
-const LOCAL = "http://127.0.0.1:11434/v1/chat/completions";
+const LOCAL = "http://127.0.0.1:11434/api/chat";
 const HELLO = { messages: [{ role: "user", text: "Say hello." }] };
 
 const scratch = join(root, "build/guide");

@@ -28,7 +28,7 @@ test("the least request says nothing that was not asked for", () => {
       { model: "m", max_tokens: 4096, messages: [{ role: "user", content: [{ type: "text", text: "Hi" }] }] },
       { contents: [{ role: "user", parts: [{ text: "Hi" }] }] },
       { messages: [{ role: "user", content: [{ text: "Hi" }] }] },
-      { model: "m", messages, stream: false },
+      { model: "m", messages, truncate: false, shift: false, stream: false },
       { model: "m", messages, stream: false },
       { model: "m", input: [{ type: "user_input", content: [{ type: "text", text: "Hi" }] }] },
     ],

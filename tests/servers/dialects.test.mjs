@@ -112,8 +112,7 @@ function testEndings(server, dialect, { ask, read }, restart) {
       const { text, tokenUsage } = await ask(request, { stream: false });
       assert.deepEqual([text, tokenUsage.inputTokenCount], [NOON, server.contextTokens]);
     } else {
-      const extraBody = server === ollama ? { truncate: false, shift: false } : undefined;
-      await assert.rejects(ask(request, { extraBody }), { kind: "context_length", retryable: false });
+      await assert.rejects(ask(request), { kind: "context_length", retryable: false });
     }
   });
 

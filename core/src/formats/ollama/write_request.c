@@ -87,6 +87,9 @@ static void write_body(llmw_encoder *encoder, llmw_buffer *out) {
   llmw_write_count(out, "num_predict", sent->limit);
   llmw_write_stops(out, "stop", sent->stops);
   llmw_close_group(out, options);
+  /* Else it drops the start of a conversation that is too long, and says nothing. */
+  llmw_write_bool(out, "truncate", false);
+  llmw_write_bool(out, "shift", false);
   llmw_write_bool(out, "stream", sent->stream);
 }
 
