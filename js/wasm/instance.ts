@@ -15,7 +15,6 @@ export type AfterTrap = (name: string, trap: unknown) => number;
 
 const LONGEST_CHARACTER = 4;
 const MOST_BYTES_PER_UNIT = 3;
-const SHORT_TEXT = 12;
 const PAGE = 2 ** 16;
 const MEBIBYTE = 2 ** 20;
 const TAKES_NO_NEW_USERS = 256 * MEBIBYTE;
@@ -23,17 +22,6 @@ const DROPPED_WHEN_IDLE = 32 * MEBIBYTE;
 
 const decoder = /* @__PURE__ */ new TextDecoder("utf-8", { ignoreBOM: true });
 export const encoder = /* @__PURE__ */ new TextEncoder();
-
-/** For a token's few bytes this costs less than a call of the decoder. Undefined if they are not ASCII. */
-function asciiOf(bytes: Uint8Array, start: number, end: number): string | undefined {
-  let text = "";
-  for (let at = start; at < end; at++) {
-    const byte = bytes[at] as number;
-    if (byte > 0x7f) return undefined;
-    text += String.fromCharCode(byte);
-  }
-  return text;
-}
 
 /** Text goes in as UTF-8. */
 export type Input = Uint8Array | string;
@@ -126,10 +114,8 @@ export class Instance<Exports extends CommonExports> {
   }
 
   outputText(): string {
-    const start = this.#word(0);
     const length = this.#word(1);
-    const short = length <= SHORT_TEXT ? asciiOf(this.#bytes, start, start + length) : undefined;
-    return short ?? decoder.decode(new Uint8Array(this.#buffer, start, length));
+    return length ? decoder.decode(new Uint8Array(this.#buffer, this.#word(0), length)) : "";
   }
 
   /** Lends the last call's records, which lie from `start` to `end` in `words`, to `reader`. */
