@@ -267,7 +267,7 @@ test("markup: each row of the table of syntaxes is a call", () => {
 
 test("no sample is left out", () => {
   const users = readFileSync(import.meta.filename, "utf8") + written.map(({ code }) => code).join("");
-  // samples.test.mjs runs those that are tests.
-  for (const { name } of written.filter(({ name }) => !name.endsWith(".test.ts")))
+  // samples.test.mjs runs those that are tests, and printed.test.mjs those with no name.
+  for (const { name } of written.filter(({ name, hasFileName }) => hasFileName && !name.endsWith(".test.ts")))
     assert.ok(users.includes(`"${name}"`) || users.includes(`"./${name.replace(/ts$/, "js")}"`), name);
 });
