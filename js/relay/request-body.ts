@@ -32,10 +32,11 @@ export async function bodyOf(request: Request, maxBytes: number): Promise<Uint8A
   checkHeaders(request);
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
   check(!request.bodyUsed, "The request's body has been read; let other code read request.clone().");
-  const reader = request.body?.getReader();
+  // Firefox gives no request a `body`.
+  const reader = (request.body ?? (await request.blob()).stream()).getReader();
   const pieces: Uint8Array[] = [];
   let length = 0;
-  while (reader) {
+  for (;;) {
     const { done, value } = await reader.read().catch((cause) => {
       throw cause instanceof LlmError
         ? cause
