@@ -84,7 +84,7 @@ function testAnswers(server, dialect, { encode, ask }, stream) {
     const reasoning = server === ollama ? { effort: "none" } : null;
     const request = prompt("[[done]]", { responseFormat, reasoning, maxOutputTokens: 300 });
     if (IGNORES_SCHEMA.includes(`${server.provider} ${dialect}`)) {
-      assert.match(encode(request).warnings.join(), /"jsonSchema" was left out/);
+      assert.match(encode(request).warnings.join(), /schema was put into the system prompt/);
       assert.equal((await ask(request, { stream })).text, NOON);
     } else {
       assert.deepEqual((await ask(request, { stream, schema })).object, { n: 7 });
