@@ -1,11 +1,16 @@
 // A page as the AI SDK's own guide would have it. It knows nothing of llmweave.
 import { useChat } from "@ai-sdk/react";
-import { isToolUIPart, lastAssistantMessageIsCompleteWithApprovalResponses, lastAssistantMessageIsCompleteWithToolCalls } from "ai";
+import {
+  isToolUIPart,
+  lastAssistantMessageIsCompleteWithApprovalResponses,
+  lastAssistantMessageIsCompleteWithToolCalls,
+} from "ai";
 import { useState } from "react";
 import { createRoot } from "react-dom/client";
 
 const goesOn = (chat) =>
-  lastAssistantMessageIsCompleteWithToolCalls(chat) || lastAssistantMessageIsCompleteWithApprovalResponses(chat);
+  lastAssistantMessageIsCompleteWithToolCalls(chat) ||
+  lastAssistantMessageIsCompleteWithApprovalResponses(chat);
 
 function Tool({ part, decide }) {
   if (part.state === "approval-requested") {
@@ -13,8 +18,12 @@ function Tool({ part, decide }) {
     return (
       <div>
         <pre className="asking">{JSON.stringify(part.input)}</pre>
-        <button type="button" onClick={() => decide({ id, approved: true })}>Approve</button>
-        <button type="button" onClick={() => decide({ id, approved: false, reason: "Not now." })}>Deny</button>
+        <button type="button" onClick={() => decide({ id, approved: true })}>
+          Approve
+        </button>
+        <button type="button" onClick={() => decide({ id, approved: false, reason: "Not now." })}>
+          Deny
+        </button>
       </div>
     );
   }
@@ -37,14 +46,19 @@ function Page() {
     },
     // Counts how often the chat has come to rest, for the test to wait on.
     onFinish: ({ isError, finishReason, messages }) =>
-      setRests((count) => count + (isError || finishReason === "stop" || JSON.stringify(messages).includes("approval-requested") ? 1 : 0)),
+      setRests(
+        (count) =>
+          count +
+          (isError || finishReason === "stop" || JSON.stringify(messages).includes("approval-requested")
+            ? 1
+            : 0),
+      ),
   });
   return (
     <main data-rests={rests}>
       {messages.map(({ id, role, parts, metadata }) => (
         <section key={id} id={id} className={role} data-tokens={metadata?.usage.outputTokens}>
           {parts.map((part, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: parts are only added at the end
             <Part key={index} part={part} decide={addToolApprovalResponse} />
           ))}
         </section>
