@@ -16,7 +16,7 @@ static llmw_turn_error error_of(const llmw_failure *failure) {
 
 /* The aggregator keeps each candidate's ending as the members of a stored chunk. */
 static void write_ending(llmw_relay_writer *writer, llmw_response *response,
-                         llmw_response_event *event) {
+                         llmw_response_event event) {
   llmw_buffer json = {0};
   llmw_buffer ends = {0};
   llmw_document document = {.is_stored_form = true};
@@ -41,8 +41,8 @@ static void write_ending(llmw_relay_writer *writer, llmw_response *response,
                              .error = error.kind ? &error : NULL,
                              .is_interrupted = response->is_interrupted,
                              .is_socket = response->is_socket};
-  event->ending = &ending;
-  if (ending.candidate_count) llmw_write_event(writer, event);
+  event.ending = &ending;
+  if (ending.candidate_count) llmw_write_event(writer, &event);
   llmw_document_free(&document);
   llmw_buffer_free(&ends);
   llmw_buffer_free(&json);
@@ -83,7 +83,7 @@ static void write_pulled(llmw_relay_writer *writer, llmw_response *response) {
     event.citation = &cited;
     llmw_write_event(writer, &event);
   } else if (entry->type == LLMW_CHUNK_LAST) {
-    write_ending(writer, response, &event);
+    write_ending(writer, response, event);
   } else {
     write_members(writer, response, &event);
   }
