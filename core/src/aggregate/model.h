@@ -330,8 +330,4 @@ bool llmw_is_same_usage(const llmw_usage *a, const llmw_usage *b);
 llmw_string llmw_part_detail(llmw_part *part, llmw_view view, llmw_detail detail);
 llmw_string llmw_call_arguments(llmw_part *call, llmw_view view);
 
-static inline bool llmw_is_withheld(llmw_part *call, llmw_view view) {
-  return llmw_text_is(llmw_part_detail(call, view, LLMW_DETAIL_MEMBERS), LLMW_WITHHELD);
-}
-
 #endif

@@ -11,6 +11,14 @@ void llmw_write_arguments_object(llmw_buffer *out, const char *key, const llmw_r
   llmw_write_close(out, '}');
 }
 
+void llmw_write_text_block(llmw_buffer *out, llmw_string text) {
+  if (!text.len) return;
+  llmw_write_open(out, NULL, '{');
+  llmw_write_word(out, "type", "text");
+  llmw_write_string(out, "text", text);
+  llmw_write_close(out, '}');
+}
+
 bool llmw_is_final_image(llmw_reply *reply, const llmw_reply_part *part) {
   (void)reply;
   return !part->is_thought && part->text.len && llmw_text_is(part->name, "image/*");

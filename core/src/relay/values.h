@@ -19,4 +19,7 @@ void llmw_write_error_message(llmw_reply *reply, const llmw_reply_error *error,
  * Returns the index of the last part in it. */
 size_t llmw_write_joined_prose(llmw_reply *reply, const char *key, size_t index);
 
+/* A list's item {"type": "text", "text": ...}, unless the text is empty. */
+void llmw_write_text_block(llmw_buffer *out, llmw_string text);
+
 #endif

@@ -2,6 +2,7 @@
  * whole, and none that may not run. */
 #include "formats/ag-ui/call_ids.h"
 #include "formats/ag-ui/write_response.h"
+#include "relay/values.h"
 
 static size_t *count_of(llmw_reply *reply, llmw_string id) {
   llmw_ag_state *ag = reply->state;
@@ -97,14 +98,6 @@ void llmw_ag_write_provider_approval(llmw_reply *reply, const llmw_provider_appr
 
 /* ---- Results ---- */
 
-static void write_text_part(llmw_buffer *out, llmw_string text) {
-  if (!text.len) return;
-  llmw_write_open(out, NULL, '{');
-  llmw_write_word(out, "type", "text");
-  llmw_write_string(out, "text", text);
-  llmw_write_close(out, '}');
-}
-
 static void write_file_part(llmw_buffer *out, llmw_json *file) {
   llmw_string type = llmw_json_text_at(file, "mimeType");
   bool is_medium = llmw_text_is(type, "image/*|audio/*|video/*");
@@ -134,11 +127,11 @@ static void write_content(llmw_buffer *out, const llmw_tool_result *result) {
     return;
   }
   llmw_write_open(out, "content", '[');
-  write_text_part(out, result->text);
+  llmw_write_text_block(out, result->text);
   LLMW_EACH_ITEM (part, result->parts) {
     llmw_json *file = llmw_json_get(part, "inlineData|fileData");
     if (file) write_file_part(out, file);
-    write_text_part(out, llmw_json_text_at(part, "text"));
+    llmw_write_text_block(out, llmw_json_text_at(part, "text"));
   }
   llmw_write_close(out, ']');
 }

@@ -1,6 +1,7 @@
 /* The tool parts of a UI message stream: calls, requests for approval and results. */
 #include "base/names.h"
 #include "formats/ai-sdk-ui/write_response.h"
+#include "relay/values.h"
 
 typedef enum call_phase {
   CALL_UNSEEN,
@@ -130,14 +131,6 @@ void llmw_ui_write_block(llmw_reply *reply, const llmw_reply_part *block) {
 
 /* ---- Results ---- */
 
-static void write_text_block(llmw_buffer *out, llmw_string text) {
-  if (!text.len) return;
-  llmw_write_open(out, NULL, '{');
-  llmw_write_word(out, "type", "text");
-  llmw_write_string(out, "text", text);
-  llmw_write_close(out, '}');
-}
-
 static void write_file_block(llmw_reply *reply, llmw_json *file) {
   llmw_buffer *out = &reply->out;
   llmw_string type = llmw_json_text_at(file, "mimeType");
@@ -163,11 +156,11 @@ static void write_content(llmw_reply *reply, const llmw_tool_result *result) {
   llmw_buffer *out = &reply->out;
   llmw_write_open(out, "output", '{');
   llmw_write_open(out, "content", '[');
-  write_text_block(out, result->text);
+  llmw_write_text_block(out, result->text);
   LLMW_EACH_ITEM (part, result->parts) {
     llmw_json *file = llmw_json_get(part, "inlineData|fileData");
     if (file) write_file_block(reply, file);
-    write_text_block(out, llmw_json_text_at(part, "text"));
+    llmw_write_text_block(out, llmw_json_text_at(part, "text"));
   }
   llmw_write_close(out, ']');
   llmw_write_value(out, "structuredContent", result->output);
